@@ -1,0 +1,106 @@
+"""Every failure is a cause, a remedy and a code; the code decides the exit status."""
+
+from collections.abc import Sequence
+
+from .text import one_line
+
+EXIT_CODES = {
+    "rejected": 1,
+    "blocked": 1,
+    "unreadable": 1,
+    "partial": 1,
+    "internal": 1,
+    "usage": 2,
+    "config": 2,
+    "auth": 3,
+    "rate_limit": 4,
+    "quota": 4,
+    "budget": 4,
+    "network": 5,
+    "provider": 5,
+}
+INTERRUPTED = 130
+
+
+class WsearchError(Exception):
+    """A failure with a machine-readable `code`, a one-line `message` and a `hint`."""
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        hint: str,
+        *,
+        temporary: bool = False,
+        retry_after: float | None = None,
+        causes: Sequence["WsearchError"] = (),
+    ) -> None:
+        self.code = code
+        self.message = one_line(message)
+        self.hint = one_line(hint)
+        self.temporary = temporary
+        self.retry_after = retry_after
+        self.causes = causes
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.code]
+
+    @property
+    def needs_user(self) -> bool:
+        """True when only a key, credit or budget can help, so asking again is pointless."""
+        return all(cause.code in ("auth", "quota", "budget") for cause in self.causes or [self])
+
+    def to_dict(self) -> dict[str, str]:
+        return {"error": self.message, "code": self.code, "hint": self.hint}
+
+
+class TransferError(WsearchError):
+    """An exchange that gave no whole reply. If it was `sent`, the provider may bill it."""
+
+    def __init__(
+        self,
+        message: str,
+        hint: str,
+        *,
+        code: str = "network",
+        sent: bool = True,
+        temporary: bool = False,
+    ) -> None:
+        super().__init__(code, message, hint, temporary=temporary)
+        self.sent = sent
+
+
+def combine(errors: Sequence[WsearchError], lead: str) -> WsearchError:
+    """One error that lists every cause; the first decides the code and the remedy."""
+    first = errors[0]
+    if len(errors) == 1:
+        return first
+    listed = "; ".join(dict.fromkeys(error.message.rstrip(".") for error in errors))
+    return WsearchError(first.code, f"{lead}: {listed}.", first.hint, causes=errors)
+
+
+def summarize(first: WsearchError, failed: int, total: int, noun: str) -> WsearchError:
+    """How independent jobs end when some failed: as partial or, if all did, as the first."""
+    if total == 1:
+        return first
+    code = first.code if failed == total else "partial"
+    return WsearchError(code, f"{failed} of {total} {noun} failed. First: {first}", first.hint)
+
+
+def as_failure(error: Exception) -> WsearchError:
+    """Any exception as a typed error. Only a bug's type is shown: its text could hold a key."""
+    if isinstance(error, WsearchError):
+        return error
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return WsearchError(
+        "internal",
+        f"wsearch hit a bug: {type(error).__name__} in {frame.name}, line {frame.lineno}.",
+        "Please report it, with the command that led to it.",
+    )

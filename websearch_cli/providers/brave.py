@@ -1,0 +1,135 @@
+"""Brave Search API."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from ..errors import WsearchError
+from ..models import Json, Query, Request, Response, Result
+from ..text import one_line
+from .base import Provider
+from .reading import Reply, dig, iso_date, list_at, questions, result, results, text_at, texts_at
+
+# Brave answers 422 to anything outside these lists.
+_COUNTRIES = (
+    "ar at au be br ca ch cl cn de dk es fi fr gb hk id in it jp kr mx my nl no nz ph pl pt ru sa "
+    "se tr tw us za"
+)
+_LANGUAGES = (
+    "ar bg bn ca cs da de en en-gb es et eu fi fr gl gu he hi hr hu is it jp kn ko lt lv ml mr ms "
+    "nb nl pa pl pt-br pt-pt ro ru sk sl sr sv ta te th tr uk vi zh-hans zh-hant"
+)
+_ERROR_CODES = {
+    "SUBSCRIPTION_TOKEN_INVALID": "auth",
+    "OPTION_NOT_IN_PLAN": "auth",
+    "USAGE_LIMIT_EXCEEDED": "quota",
+    "QUOTA_LIMITED": "quota",
+    "RATE_LIMITED": "rate_limit",
+}
+
+
+class Brave(Provider):
+    name = "brave"
+    default_url = "https://api.search.brave.com"
+    key_variables = ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")
+    default_price = 0.005
+    default_rate = 1.0
+    default_concurrency = 32
+    default_cache_ttl = "0"  # Its terms reportedly forbid storing results.
+    max_chars = 400
+    max_words = 50
+    sites_in_query = True
+    question_source = "faq"
+    error_paths = ("error.meta.errors.0.msg", "error.detail")
+
+    def request(self, query: Query) -> Request:
+        freshness = query.period and f"p{query.period[0]}"
+        if query.dates:
+            freshness = f"{query.dates[0]}to{query.dates[1]}"
+        params = {
+            "q": query.text,
+            "count": query.limit,
+            "offset": (query.page or 1) - 1 or None,
+            "country": query.country and (_country(query) or "ALL"),
+            "search_lang": _language(query),
+            "freshness": freshness,
+            "safesearch": query.safe or "moderate",
+            "extra_snippets": None if query.reads_pages else "true",
+            "text_decorations": None if query.news else "false",
+        }
+        # Brave's own docs give the base URL with this prefix.
+        prefix = "" if self.account.base_url.endswith("/res/v1") else "/res/v1"
+        path = f"{prefix}/{'news' if query.news else 'web'}/search"
+        headers = {"X-Subscription-Token": self.account.key or "", "Accept": "application/json"}
+        return Request(self.url(path, params), headers)
+
+    def unsupported(self, query: Query) -> set[str]:
+        mapped = {"country": _country(query), "language": _language(query)}
+        return {name for name, value in mapped.items() if not value}
+
+    def last_page(self, query: Query) -> int:
+        return 10
+
+    def rate(self, headers: Mapping[str, str]) -> float | None:
+        first = re.match(r"[1-9][0-9]{0,5}\b", headers.get("x-ratelimit-limit", ""))
+        return super().rate(headers) or (float(first[0]) if first else None)
+
+    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+        def read_item(item: Json) -> Result | None:
+            return result(
+                item.get("url"),
+                _decoded(text_at(item, "title")),
+                _decoded(text_at(item, "description")),
+                iso_date(text_at(item, "page_age", "age"), now),
+                map(_decoded, texts_at(item, "extra_snippets")),
+            )
+
+        block = "results" if query.news else "web"
+        items = data.get(block) if query.news else dig(data, "web.results")
+        # With nothing found the block is absent, but the query is still echoed.
+        if data.get(block) is None and isinstance(data.get("query"), dict):
+            items = []
+        return Reply(
+            *results(items, read_item),
+            questions=questions(list_at(data, "faq.results"), "faq", _decoded),
+            related_searches=texts_at(data, "query.related_queries"),
+            answer=_decoded(text_at(data, "infobox.results.0.long_desc")),
+            corrected_query=text_at(data, "query.altered"),
+        )
+
+    def classify(self, status: int, data: Any) -> str:
+        if text_at(data, "error.meta.errors.0.loc.1") == "x-subscription-token":
+            return "auth"
+        return _ERROR_CODES.get(text_at(data, "error.code")) or super().classify(status, data)
+
+    def refusal(self, response: Response, data: Any) -> WsearchError:
+        error = super().refusal(response, data)
+        if text_at(data, "error.code") == "OPTION_NOT_IN_PLAN":
+            error.hint = f"The key must belong to Brave's Search plan. {self.key_hint()}"
+        return error
+
+
+def _decoded(text: str) -> str:
+    """Decode whole entities only: `?a=1&copy=2` is not one."""
+    if "&" not in text:
+        return text
+    from html import unescape
+
+    return one_line(re.sub(r"&#?\w{1,10};", lambda entity: unescape(entity[0]), text))
+
+
+def _country(query: Query) -> str | None:
+    return query.country.upper() if query.country and query.country in _COUNTRIES.split() else None
+
+
+def _language(query: Query) -> str | None:
+    base, *rest = (query.language or "").lower().split("-")
+    if base == "zh":
+        traditional = "hans" not in rest and {"hant", "tw", "hk", "mo"} & set(rest)
+        return "zh-hant" if traditional else "zh-hans"
+    if base == "pt":
+        return "pt-pt" if (rest[-1] if rest else query.country) == "pt" else "pt-br"
+    known = _LANGUAGES.split()
+    names = ("-".join([base, *rest]), {"ja": "jp", "no": "nb", "nn": "nb"}.get(base, base))
+    return next((name for name in names if name in known), None)

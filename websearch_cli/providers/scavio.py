@@ -1,0 +1,119 @@
+"""Scavio: Google results and People Also Ask."""
+
+import re
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from ..models import Json, Query, Request, Result
+from .base import Provider, base_language, present
+from .reading import (
+    Reply,
+    dig,
+    iso_date,
+    list_at,
+    questions,
+    result,
+    results,
+    text_at,
+    texts_at,
+    web_url,
+)
+
+# Any block may be missing, so these are what shows an empty reply to be Scavio's.
+_SIGNATURE = ("search_information", "search_parameters", "credits_used", "credits_remaining")
+_QUESTION_BLOCKS = ("related_questions", "people_also_ask")
+_LINK_BLOCKS = ("ai_overview.references", "organic_results", "top_stories", "video_results")
+
+
+class Scavio(Provider):
+    name = "scavio"
+    default_url = "https://api.scavio.dev"
+    key_variables = ("SCAVIO_API_KEY",)
+    default_price = 0.005
+    default_rate = 1.0
+    default_concurrency = 1
+    max_chars = 500
+    sites_in_query = True
+    question_source = "paa"
+
+    @property
+    def _tutorial_form(self) -> bool:
+        return self.account.api == "v1"
+
+    def request(self, query: Query) -> Request:
+        key = self.account.key or ""
+        if self._tutorial_form:
+            body: Json = {"query": query.text, "country_code": query.country or "us"}
+            return Request(self.url("/api/v1/search"), {"x-api-key": key}, body)
+        body = {"query": query.text, "gl": query.country, "hl": base_language(query)}
+        if not query.news:
+            body |= {
+                "start": ((query.page or 1) - 1) * 10 or None,
+                "time_period": query.period and f"last_{query.period}",
+                "safe": "active" if query.safe in ("moderate", "strict") else None,
+            }
+        path = "/api/v2/google/news" if query.news else "/api/v2/google"
+        return Request(self.url(path), {"Authorization": f"Bearer {key}"}, present(body))
+
+    def unsupported(self, query: Query) -> set[str]:
+        if self._tutorial_form:
+            return {"language", "period", "dates", "news", "safe"}
+        return {"period", "dates", "safe"} if query.news else {"dates"}
+
+    def last_page(self, query: Query) -> int:
+        return 1 if self._tutorial_form or query.news else 100
+
+    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+        def read_item(item: Json) -> Result | None:
+            title, link, domain = text_at(item, "title"), item.get("link") or item.get("url"), None
+            if _is_opaque(link):
+                domain = _displayed_host(item)
+                link = _true_link(data, title, domain) or link
+            snippet = text_at(item, "snippet").removesuffix("Read more").rstrip()
+            published = iso_date(text_at(item, "date"), now)
+            lead, dash, rest = snippet.partition(" — ")
+            if dash and len(lead) <= 18 and (dated := iso_date(lead, now)):
+                snippet, published = rest, published or dated
+            return result(link, title, snippet, published, domain=domain)
+
+        items = data.get(
+            "news_results" if query.news and not self._tutorial_form else "organic_results"
+        )
+        if items is None and any(name in data for name in _SIGNATURE + _QUESTION_BLOCKS):
+            items = []
+        asked = [item for block in _QUESTION_BLOCKS for item in list_at(data, block)]
+        return Reply(
+            *results(items, read_item),
+            questions=questions(asked, "paa"),
+            related_searches=texts_at(data, "related_searches", "query", "title"),
+            answer=text_at(
+                data, "ai_overview.text_blocks.0.snippet", "knowledge_graph.description"
+            ),
+            cost=self.credits_cost(data, "credits_used"),
+        )
+
+
+def _is_opaque(link: object) -> bool:
+    return bool(re.match(r"https?://(?:www\.)?google\.[a-z.]{2,6}/goto\?", str(link)))
+
+
+def _displayed_host(item: Json) -> str | None:
+    """The host at the start of the breadcrumb that Google shows."""
+    shown = text_at(item, "displayed_link").lower()
+    match = re.match(r"(?:https?://)?((?:[\w-]++\.)+[^\W\d][\w-]*+)(?:[ /›]|$)", shown[:300])
+    return match[1] if match else None
+
+
+def _true_link(data: Json, title: str, host: str | None) -> str | None:
+    """The one real URL that the reply gives elsewhere for this title on this host."""
+    stem = title.rstrip(". …")
+    links = {
+        link
+        for block in _LINK_BLOCKS
+        for other in list_at(data, block)[:100]
+        if stem and text_at(other, "title").startswith(stem)
+        if (link := web_url(dig(other, "link"))) and not _is_opaque(link)
+        if host
+        and (urlsplit(link).hostname or "").removeprefix("www.") == host.removeprefix("www.")
+    }
+    return links.pop() if len(links) == 1 else None

@@ -1,0 +1,1 @@
+"""Settings: one typed table, read from flags, the environment and config.toml."""

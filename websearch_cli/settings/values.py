@@ -1,0 +1,176 @@
+"""Turning what a user typed, or TOML holds, into a checked value."""
+
+import math
+import os
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+from urllib.parse import urlsplit
+
+from ..providers import PROVIDERS
+from ..text import suggest
+
+Parser = Callable[[Any], Any]
+
+SANITIZE_LEVELS = ("secrets", "all", "off")
+
+
+class Invalid(ValueError):
+    """Says what was expected. It never repeats a value that could be a secret."""
+
+
+def _text(value: Any, expected: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise Invalid(f"Expected {expected}.")
+    return str(value).strip()
+
+
+def _matching(value: Any, pattern: str, expected: str) -> re.Match[str]:
+    if match := re.fullmatch(pattern, _text(value, expected).lower(), re.ASCII):
+        return match
+    raise Invalid(f"Expected {expected}.")
+
+
+def _number(value: Any, low: float, high: float, expected: str) -> float:
+    try:
+        number = float(_text(value, expected))
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high:
+        raise Invalid(f"Expected {expected}.")
+    return number
+
+
+def whole(low: int, high: int) -> Parser:
+    def parse(value: Any) -> int:
+        expected = f"a whole number from {low} to {high}"
+        if not (number := _number(value, low, high, expected)).is_integer():
+            raise Invalid(f"Expected {expected}.")
+        return int(number)
+
+    return parse
+
+
+def decimal(low: float, high: float) -> Parser:
+    return lambda value: _number(value, low, high, f"a number from {low:g} to {high:g}")
+
+
+def usd(value: Any) -> float:
+    expected = "US dollars, such as 0.50"
+    return _number(_text(value, expected).removeprefix("$"), 0, 1e6, expected)
+
+
+def duration(value: Any) -> float:
+    expected = "seconds, or a time such as 30m, 12h or 7d"
+    amount, unit = _matching(value, r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", expected).groups()
+    return float(amount) * {"m": 60, "h": 3600, "d": 86400}.get(unit, 1)
+
+
+def timeout(value: Any) -> float:
+    return _number(duration(value), 0.001, 86400, "more than 0 seconds and at most a day")
+
+
+def boolean(value: Any) -> bool:
+    word = _matching(str(value), "true|false|yes|no|on|off|1|0", "true or false")[0]
+    return word in ("true", "yes", "on", "1")
+
+
+def choice(*names: str) -> Parser:
+    def parse(value: Any) -> str:
+        name = _text(value, f"one of {', '.join(names)}").lower()
+        if name not in names:
+            raise Invalid(suggest(name, names, f"Expected one of {', '.join(names)}."))
+        return name
+
+    return parse
+
+
+def sanitize_level(value: Any) -> str:
+    """True and False stand for --sanitize and --no-sanitize."""
+    named = ("all" if value else "off") if isinstance(value, bool) else value
+    return str(choice(*SANITIZE_LEVELS)(named))
+
+
+def _items(value: Any, expected: str) -> list[str]:
+    entries = value if isinstance(value, list | tuple) else [value]
+    return [item for entry in entries for item in re.findall(r"[^\s,;]+", _text(entry, expected))]
+
+
+def providers(value: Any) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(map(choice(*PROVIDERS), _items(value, "provider names"))))
+    if not names:
+        raise Invalid(f"Expected one or more of {', '.join(PROVIDERS)}.")
+    return names
+
+
+def sites(value: Any) -> tuple[str, ...]:
+    """Domains. A pasted URL stands for its host."""
+    expected = "domains such as docs.python.org"
+    pattern = r"(?:site:)?(?:https?://)?(?:\*?\.)?([\w-]+(?:\.[\w-]+)*)\.?(?::\d+)?(?:/\S*)?"
+    hosts = []
+    for item in _items(value, expected):
+        match = re.fullmatch(pattern, item.lower())
+        if not match or len(match[1]) > 253:
+            raise Invalid(f"Expected {expected}.")
+        hosts.append(match[1].removeprefix("www."))
+    return tuple(dict.fromkeys(hosts))
+
+
+def country(value: Any) -> str:
+    code = _matching(value, "[a-z]{2}", "a two-letter country code, such as de")[0]
+    return "gb" if code == "uk" else code
+
+
+def language(value: Any) -> str:
+    pattern = r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?"
+    base, script, region = _matching(value, pattern, "a code such as de or pt-BR").groups("")
+    return "-".join(filter(None, (base, script.title(), region.upper().replace("UK", "GB"))))
+
+
+def freshness(value: Any) -> str | tuple[date, date]:
+    """A period's name, or the first and last day of a range."""
+    expected = "day, week, month, year, or a range such as 2026-01-01..2026-06-30"
+    typed = _text(value, expected).lower()
+    for period in ("day", "week", "month", "year"):
+        if typed in (period, period[0], f"p{period[0]}"):
+            return period
+    try:
+        first, last = map(date.fromisoformat, re.split(r" ?(?:\.\.|to) ?", typed))
+    except ValueError:
+        raise Invalid(f"Expected {expected}.") from None
+    if first > last:
+        raise Invalid("The range ends before it starts.")
+    return first, last
+
+
+def text(value: Any) -> str:
+    return _text(value, "text")
+
+
+def api_key(value: Any) -> str:
+    expected = "a key of printable ASCII characters, without spaces"
+    key = _text(value, expected).lstrip("\ufeff").strip("\"'")
+    if not (0 < len(key) <= 4096 and key.isascii() and key.isprintable() and " " not in key):
+        raise Invalid(f"Expected {expected}.")
+    return key
+
+
+def base_url(value: Any) -> str:
+    expected = "an http:// or https:// address with no query, such as http://localhost:8888"
+    url = _text(value, expected).rstrip("/")
+    try:
+        parts = urlsplit(url)
+        well_formed = parts.hostname and parts.port != 0 and url.isprintable()
+        if parts.scheme in ("http", "https") and well_formed and not set(url) & set("?# "):
+            return parts.geturl()
+    except ValueError:
+        pass
+    raise Invalid(f"Expected {expected}.")
+
+
+def folder(value: Any) -> str:
+    path = _text(value, "a folder")
+    if not path or not path.isprintable():
+        raise Invalid("Expected a folder.")
+    return os.path.abspath(os.path.expanduser(path))

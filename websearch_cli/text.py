@@ -1,0 +1,58 @@
+"""Making untrusted text safe to print, and other small jobs on strings."""
+
+import json
+import re
+from collections.abc import Iterable
+
+# Terminal escape sequences, then control, bidirectional and invisible characters.
+# The joiners U+200C and U+200D stay: Persian and emoji need them.
+_UNSAFE = (
+    r"\x1b\[[0-?]*+[ -/]*+[@-~]|\x1b\][^\x07\x1b\n]*+(?:\x07|\x1b\\)"
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    r"\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def printable(text: str) -> str:
+    """Drop whatever a terminal would obey or hide. Newlines and tabs stay."""
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, "", re.sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def clip(text: str, length: int) -> str:
+    """Cut to at most `length` characters, at a word where there is one, and mark the cut."""
+    if len(text) <= length:
+        return text
+    if length < 2:
+        return ""
+    head = text[: length - 1]
+    space = head.rfind(" ")
+    return (head[:space] if space > length // 2 else head).rstrip() + "…"
+
+
+def decode_saved(data: bytes) -> str:
+    """The text of a file saved as UTF-8 or, as PowerShell does, UTF-16."""
+    return data.decode(json.detect_encoding(data))
+
+
+def suggest(name: str, choices: Iterable[str], otherwise: str) -> str:
+    """A hint that opens with the nearest valid name, if one is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name.lower(), list(choices), n=1)
+    return f"Did you mean '{nearest[0]}'? {otherwise}" if nearest else otherwise
+
+
+def dollars(amount: float) -> str:
+    """$0.005 and $12.50: at least cents, and no digit that is spent is rounded away."""
+    whole, _, fraction = f"{amount:.6f}".partition(".")
+    return f"${whole}.{fraction.rstrip('0'):0<2}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
