@@ -1,0 +1,1 @@
+"""The only user of SQLite files: the cache, pacing and the ledger."""
