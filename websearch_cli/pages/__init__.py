@@ -1,0 +1,1 @@
+"""Reading web pages: download, Markdown and passages."""

@@ -1,0 +1,125 @@
+"""Finding a page's main content, by HTML's landmarks and the class names that sites share."""
+
+import re
+
+from turbohtml import Element
+
+_NEVER_TEXT = (
+    "script, style, template, svg, canvas, iframe, object, embed, video, audio, input, select, "
+    "textarea, dialog, link, meta"
+)
+# Narrowest first: what documentation generators, wikis and blog engines wrap the text in.
+_CONTAINERS = (
+    "[itemprop=articleBody], .theme-doc-markdown, .md-content, .vp-doc, #mw-content-text",
+    "main, [role=main]",
+    "article",
+    "#main-content, #content, #main, .main-content",
+)
+_LANDMARKS = (
+    "nav, aside, footer, menu, button, [hidden], [aria-hidden=true], [role=navigation], "
+    "[role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], "
+    "[role=alertdialog], [role=menu], [role=toolbar], [role=tooltip], "
+    "[style*='display:none'], [style*='display: none']"
+)
+# Whole words of a class or id, which are split at `-`, `_` and capitals.
+_FURNITURE = re.compile(
+    r"\b(?:nav|navbar|navigation|navbox|navheader|navfooter|menu|breadcrumbs?|crumbs|sidebar|toc"
+    r"|table of contents|footer|masthead|pagination|pager|paging|pagelink|toolbar|dropdown|modal"
+    r"|popup|popover|cookies?|consent|newsletter|subscribe|signup|login|share|sharing|social"
+    r"|related|recommended|promo|cta|ads?|advert\w*|sponsor\w*|feedback|skip|sr only|noprint"
+    r"|visually hidden|screen reader|editsection|headerlink|permalink|hash link|catlinks"
+    # Around each post in a forum.
+    r"|avatar|user (?:info|details|card|profile)|userinfo|postprofile|postleft|postfoot|postlinks"
+    r"|post ?signature|message (?:signature|user)|signaturecontainer|votes?|voting|votecell"
+    r"|reactions?|likes|actions|controls|author bio|taglist|post tags)\b"
+)
+_HIDING_CLASSES = {"hidden", "d-none", "dno", "hide"}
+_CALLOUT = re.compile(r"note|tip|warning|caution|admonition|callout|footnote|starlight-aside")
+# A block this much of the text is the content, whatever it is called.
+_MOST_REMOVED = 0.4
+
+
+def main_content(body: Element) -> Element:
+    """Strip the page's furniture in place, and return the element that holds the rest."""
+    body.remove(_NEVER_TEXT)
+    fallback = sum(map(_size, body.select("noscript")))
+    if fallback < _size(body) / 2:  # Otherwise it is the page, as Discourse serves it.
+        body.remove("noscript")
+    root = _container(body)
+    title = _title_outside(body, root)
+    limit = _size(root) * _MOST_REMOVED
+    for element in _furniture(root):
+        if _size(element) < limit or _is_mostly_links(element):
+            element.extract()
+    if title and not root.select_one("h1"):
+        root.insert(0, title.extract())
+    return root
+
+
+def _size(element: Element) -> int:
+    return sum(map(len, element.text.split()))
+
+
+def _is_mostly_links(element: Element) -> bool:
+    return sum(map(_size, element.select("a"))) > 0.7 * _size(element)
+
+
+def _container(body: Element) -> Element:
+    def prose(element: Element) -> int:
+        return _size(element) - sum(map(_size, element.select("a")))
+
+    whole = prose(body)
+    for selector in _CONTAINERS:
+        found = body.select(selector)
+        # Several peers are the posts of a thread, and none of them is the whole.
+        outermost = [
+            e
+            for e in found[:50]
+            if not (isinstance(e.parent, Element) and e.parent.closest(selector))
+        ]
+        sizes = [prose(element) for element in outermost]
+        if sizes and max(sizes) > 0.25 * whole and max(sizes) > 0.85 * sum(sizes):
+            return outermost[sizes.index(max(sizes))]
+    return body
+
+
+def _title_outside(body: Element, root: Element) -> Element | None:
+    titles = [] if root == body else body.select("h1")
+    return titles[0] if len(titles) == 1 and not titles[0].closest("nav, a") else None
+
+
+def _furniture(root: Element) -> list[Element]:
+    found = [e for e in root.select(_LANDMARKS) if not _is_content_landmark(e)]
+    found += [e for e in root.select("header") if not e.select_one("h1, h2, h3, h4")]
+    verdicts: dict[str, bool] = {}
+    for element in root.select("[class]:not(pre *, code *, h1, h2, h3, h4), div[id], ul[id]"):
+        # The id of a section or a heading is the author's own words, such as "cookies".
+        is_section = element.has_class("section") or element.tag not in ("div", "ul")
+        names = f"{element.attr('class') or ''} {'' if is_section else element.attr('id') or ''}"
+        if names not in verdicts:
+            verdicts[names] = _names_furniture(names)
+        if verdicts[names] and not element.select_one("pre, h1, th") and element.tag != "code":
+            found.append(element)
+    return found
+
+
+def _is_content_landmark(element: Element) -> bool:
+    """Code in a closed tab, an accordion's heading, and notes, which some sites put in `aside`."""
+    if element.select_one("pre") or element.attr("hidden") == "until-found":
+        return True
+    if element.tag == "button":
+        return bool(element.closest("h2, h3, h4, th, dt")) and _size(element) > 12
+    names = f"{element.attr('class')} {element.attr('role')}"
+    return "tabpanel" in names or (element.tag == "aside" and bool(_CALLOUT.search(names)))
+
+
+def _names_furniture(names: str) -> bool:
+    classes = names.split()
+    # Tailwind's `hidden md:block` shows on a desktop, and its `[&_nav]:p-2` names nothing.
+    if _HIDING_CLASSES & set(classes) and ":" not in names and "d-md" not in names:
+        return True
+    plain = " | ".join(
+        c for c in classes if not re.search(r"[:\[(]|^(?:has|with|no|tag|category)-", c)
+    )
+    words = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", plain).lower()
+    return bool(_FURNITURE.search(words))
