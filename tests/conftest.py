@@ -1,0 +1,85 @@
+import gc
+import io
+import os
+import sys
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from websearch_cli.cli.main import main
+
+from .support.server import Server
+from .support.services import Services
+from .support.world import Run, bare_environment, enabling
+
+_RELAXED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=60, derandomize=True, **_RELAXED)
+settings.register_profile("long", max_examples=10_000, derandomize=True, **_RELAXED)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def web():
+    """The stand-in providers, with `.url` and the requests `.seen`."""
+    services = Services()
+    with Server(services) as server:
+        services.url, services.seen = server.url, server.seen
+        yield services
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, web):
+    """No test sees the developer's keys, files or proxy."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    variables = bare_environment(folder, web.url)
+    for name in list(os.environ):
+        if not name.startswith(("PYTEST_", "WSEARCH_TEST_", "COVERAGE_")):
+            monkeypatch.delenv(name)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(tempfile, "tempdir", variables["TMPDIR"])
+    monkeypatch.chdir(tmp_path)
+    yield folder
+    gc.enable()
+
+
+@pytest.fixture
+def env(monkeypatch):
+    def set_variables(**variables):
+        for name, value in variables.items():
+            if value is None:
+                monkeypatch.delenv(name, raising=False)
+            else:
+                monkeypatch.setenv(name, str(value))
+
+    return set_variables
+
+
+@pytest.fixture
+def enable(env, web):
+    return lambda *names, paced=False: env(**enabling(web.url, *names, paced=paced))
+
+
+@pytest.fixture
+def wsearch(capsys, monkeypatch):
+    """Run the command in this process."""
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        code = main([str(argument) for argument in arguments])
+        return Run(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def no_backoff(monkeypatch):
+    """Retry as often as usual, but without the pauses."""
+    from websearch_cli.pipeline import call
+
+    real = call.pause_before_retry
+    monkeypatch.setattr(call, "pause_before_retry", lambda *args: real(*args) and 0.001)
+    monkeypatch.setattr("websearch_cli.state.pacing.Pacer.hold", lambda *_: None)

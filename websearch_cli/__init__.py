@@ -1,0 +1,59 @@
+"""Web search for people and agents. The API loads on first use, so the command starts quickly."""
+
+from typing import TYPE_CHECKING
+
+from .version import __version__ as __version__
+
+__all__ = [
+    "SEARCH_TOOL",
+    "FetchResponse",
+    "Notice",
+    "Page",
+    "Question",
+    "QuestionsResponse",
+    "Result",
+    "SearchResponse",
+    "WsearchError",
+    "fetch",
+    "find_search_calls",
+    "format_results_for_model",
+    "handle_tool_call",
+    "is_available",
+    "people_also_ask",
+    "sanitize_query",
+    "search",
+    "search_web",
+]
+
+if TYPE_CHECKING:
+    from .api import (
+        SEARCH_TOOL,
+        FetchResponse,
+        Notice,
+        Page,
+        Question,
+        QuestionsResponse,
+        Result,
+        SearchResponse,
+        WsearchError,
+        fetch,
+        find_search_calls,
+        format_results_for_model,
+        handle_tool_call,
+        is_available,
+        people_also_ask,
+        sanitize_query,
+        search,
+        search_web,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from . import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

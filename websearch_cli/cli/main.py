@@ -1,0 +1,76 @@
+"""The entry point: picks the command, and turns every error into an exit code."""
+
+import gc
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+
+from ..errors import INTERRUPTED, WsearchError, as_failure
+
+
+def console() -> None:
+    """The `wsearch` process. What is set here would be rude in a program that imports us."""
+    gc.disable()  # Start-up makes little garbage. Commands that run long turn it on again.
+    # Where click is installed, httpx would load its own CLI, with Rich and Pygments.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    try:
+        code = main(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    gc.freeze()  # Spares the exit a last pass over every object.
+    sys.exit(code)
+
+
+def main(arguments: Sequence[str]) -> int:
+    import typer
+
+    from ..output.terminal import PipeClosed, status
+    from .commands import route
+    from .options import SAFE_FORM
+
+    name = ""
+    try:
+        name, command, rest = route(list(arguments))
+        return int(
+            command.main(rest, prog_name=f"wsearch {name}".strip(), standalone_mode=False) or 0
+        )
+    except PipeClosed:
+        return 0
+    except typer.Abort:
+        return INTERRUPTED
+    except typer.TyperException as error:
+        help_call = " ".join(filter(None, ("wsearch", name, "--help")))
+        hint = f"See `{help_call}`. To search for these words, use {SAFE_FORM}"
+        return _report(WsearchError("usage", error.format_message(), hint), arguments)
+    except OSError as error:
+        cause = f"Cannot read the input or write the output: {error.strerror}."
+        return _report(WsearchError("unreadable", cause, "Check the pipe or the disk."), arguments)
+    except Exception as error:
+        return _report(as_failure(error), arguments)
+    finally:
+        status("")
+
+
+def _report(error: WsearchError, arguments: Sequence[str]) -> int:
+    from ..output.data import to_json
+    from ..output.terminal import PipeClosed, tell, write
+    from ..pipeline.session import scrubbed
+    from .emit import AlreadyShown
+
+    shown = isinstance(error, AlreadyShown)
+    failure = scrubbed(error)
+    if not shown and _wants_json(arguments):
+        with suppress(PipeClosed, OSError):
+            write(to_json(failure), utf8=True)
+    tell(f"error: {failure.message}")
+    tell(f"hint: {failure.hint}")
+    return failure.exit_code
+
+
+def _wants_json(arguments: Sequence[str]) -> bool:
+    """Read from the words themselves, as the error may be that they could not be parsed."""
+    words = list(arguments[: arguments.index("--")] if "--" in arguments else arguments)
+    pairs = {f"{first} {second}".lower() for first, second in pairwise(words)}
+    named = "--json" in words or "--format=json" in words or "--format json" in pairs
+    return named or words[:2] == ["tool", "call"]

@@ -1,0 +1,124 @@
+"""Views of `usage`, `config show` and `config check`."""
+
+from collections.abc import Sequence
+
+from ..models import Json
+from ..text import dollars
+
+_BAR_WIDTH = 16
+
+
+def columns(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    *,
+    drawn: bool,
+    numeric: Sequence[str] = (),
+) -> str:
+    if drawn:
+        return _drawn_table(header, rows, numeric)
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    lines = (
+        "  ".join(
+            cell.rjust(width) if name in numeric else cell.ljust(width)
+            for name, cell, width in zip(header, row, widths, strict=True)
+        )
+        for row in (header, *rows)
+    )
+    return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _drawn_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], numeric: Sequence[str]
+) -> str:
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    from .drawn import to_string
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in header:
+        table.add_column(
+            name,
+            justify="right" if name in numeric else "left",
+            overflow="fold" if name else "crop",
+            no_wrap=name == header[0],
+            style=None if name else "green",
+        )
+    for row in rows:
+        table.add_row(*map(Text, row))
+    return to_string(table)
+
+
+def _bar(value: float, full: float) -> str:
+    return "█" * max(round(_BAR_WIDTH * min(1, value / full)), 1) if value and full else ""
+
+
+def usage_view(report: Json, *, drawn: bool) -> str:
+    days, budget = report["days"], report["budget"]
+    # With only free providers, the bars compare calls.
+    measure = "cost_usd" if any(day["cost_usd"] for day in days) else "calls"
+    most = max((day[measure] for day in days), default=0)
+
+    def row(label: str, entry: Json, bar: str = "") -> list[str]:
+        counts = [str(entry["calls"]), str(entry["cache_hits"]), dollars(entry["cost_usd"])]
+        return [label, entry["provider"], *counts, *([bar] if drawn else [])]
+
+    rows = [row(day["day"], day, _bar(day[measure], most)) for day in days]
+    if len(days) > len(report["providers"]):
+        rows += [row("total", provider) for provider in report["providers"]]
+    header = ["Day (UTC)", "Provider", "Calls", "Cached", "Cost", *([""] if drawn else [])]
+    text = (
+        columns(header, rows, drawn=drawn, numeric=header[2:5])
+        if rows
+        else f"No searches since {report['since']}.\n"
+    )
+    text += "\n"
+    for label, spent, period in (
+        ("Today", "today_usd", "daily"),
+        ("This month", "month_usd", "monthly"),
+    ):
+        cap, left = budget[f"{period}_usd"], budget[f"{period}_left_usd"]
+        limit = "" if cap is None else f" of {dollars(cap)}, {dollars(left)} left"
+        gauge = f"  {_bar(report[spent], cap):░<{_BAR_WIDTH}}" if drawn and cap else ""
+        text += f"{label}: {dollars(report[spent])}{limit}{gauge}\n"
+    return text + "Costs are estimates unless the provider reports them.\n"
+
+
+def setting_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.6f}".rstrip("0").rstrip(".")
+    return (
+        ",".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
+    )
+
+
+def config_view(report: Json, names: Sequence[str], *, drawn: bool) -> str:
+    entries = ((name, report["settings"][name]) for name in names)
+    rows = [
+        [
+            name,
+            setting_text(entry["value"]) or "-",
+            entry["source"].replace(report["path"], "config file"),
+        ]
+        for name, entry in entries
+    ]
+    return (
+        columns(["Setting", "Value", "Source"], rows, drawn=drawn)
+        + f"\nProviders, in order: {', '.join(report['providers'])}\n"
+        + f"Config file: {report['path']}\n"
+    )
+
+
+def check_view(report: Json) -> str:
+    lines = [
+        f"{row['provider']}: ok in {row['seconds']:.2f} s"
+        if row["ok"]
+        else f"{row['provider']}: FAILED. {row['error']['error']} {row['error']['hint']}"
+        for row in report["providers"]
+    ]
+    lines.append(f"Hosts that a firewall must allow: {', '.join(report['hosts'])}")
+    return "\n".join([*lines, f"This check cost {dollars(report['cost_usd'])}.\n"])

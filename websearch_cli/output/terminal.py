@@ -1,0 +1,52 @@
+"""Standard output and error: the only place that writes to them."""
+
+import os
+import sys
+from contextlib import suppress
+
+from ..text import one_line
+
+_status_shown = False
+
+
+class PipeClosed(Exception):
+    """The reader has gone, as `head` does."""
+
+
+def is_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def write(text: str, *, utf8: bool = False) -> None:
+    """Data formats are always UTF-8; text for eyes follows the console's encoding."""
+    write_bytes(text.encode("utf-8" if utf8 else sys.stdout.encoding, "replace"))
+
+
+def write_bytes(data: bytes) -> None:
+    status("")
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # Or Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise PipeClosed from None
+
+
+def tell(message: str) -> None:
+    status("")
+    _to_stderr(one_line(message) + "\n")
+
+
+def status(message: str) -> None:
+    """Progress on a terminal: one line, which the next output of any kind erases."""
+    global _status_shown
+    if (message or _status_shown) and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        _status_shown = bool(message)
+        _to_stderr(f"\r\x1b[K{message}")
+
+
+def _to_stderr(text: str) -> None:
+    with suppress(OSError):
+        sys.stderr.write(text)
+        sys.stderr.flush()
