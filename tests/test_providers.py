@@ -87,7 +87,9 @@ def test_a_bad_item_is_skipped_and_counted(search, web, name):
     web.hits = [None, hit(1, url=None), hit(2, url="javascript:x()"), hit(3, title=None, snippet=7)]
     run = search(name, "q")
     assert [(r["title"], r["snippet"]) for r in run.json["results"]] == [("site3.example.org", "")]
-    assert run.json["warnings"] == [{"code": "skipped", "message": "Skipped 3 results with no web address."}]
+    assert run.json["warnings"] == [
+        {"code": "skipped", "message": "Skipped 3 results with no web address."}
+    ]
 
 
 @every_provider
@@ -165,10 +167,22 @@ def test_default_addresses(search, env, name, url):
         ("brave", "--freshness 2026-01-01..2026-06-30", {"freshness": "2026-01-01to2026-06-30"}),
         ("scavio", "--page 3 --freshness m", {"start": 20, "time_period": "last_month"}),
         ("scavio", "--country uk --language pt-BR", {"gl": "gb", "hl": "pt"}),
-        ("searxng", "--language DE --country at --safe off", {"language": "de-AT", "safesearch": "0"}),
+        (
+            "searxng",
+            "--language DE --country at --safe off",
+            {"language": "de-AT", "safesearch": "0"},
+        ),
         ("serper", "--freshness year --page 2", {"tbs": "qdr:y", "page": 2}),
-        ("tavily", "--country us --site a.org", {"country": "united states", "include_domains": ["a.org"]}),
-        ("exa", "--freshness 2026-01-01..2026-06-30", {"endPublishedDate": "2026-06-30T23:59:59.999Z"}),
+        (
+            "tavily",
+            "--country us --site a.org",
+            {"country": "united states", "include_domains": ["a.org"]},
+        ),
+        (
+            "exa",
+            "--freshness 2026-01-01..2026-06-30",
+            {"endPublishedDate": "2026-06-30T23:59:59.999Z"},
+        ),
         ("keenable", "--site https://www.A.org/", {"site": "a.org"}),
     ],
 )
@@ -184,23 +198,38 @@ def test_scavio_speaks_its_tutorial_form_when_asked(search, web, env):
     web.questions = lambda query: ["Why?"]
     run = search("scavio", "--language", "de", "q")
     assert web.seen[0].fields == {"query": "q", "country_code": "us"}
-    assert (run.json["count"], run.json["related_questions"], run.warnings) == (5, ["Why?"], ["filter"])
+    assert (run.json["count"], run.json["related_questions"], run.warnings) == (
+        5,
+        ["Why?"],
+        ["filter"],
+    )
 
 
 def test_scavio_resolves_an_opaque_link_only_for_the_same_title_and_host(search, web):
     def opaque(title, host):
         link = f"https://www.google.com/goto?url={host[0]}"
         snippet = "Jul 11, 2024 — Text ...Read more"
-        return {"title": title, "link": link, "displayed_link": f"https://{host} › x", "snippet": snippet}
+        return {
+            "title": title,
+            "link": link,
+            "displayed_link": f"https://{host} › x",
+            "snippet": snippet,
+        }
 
     references = [
         {"title": "Alpha guide - A", "link": "https://a.example/guide"},
         {"title": "Beta guide", "link": "https://mirror.example/beta"},
     ]
     found = [opaque("Alpha guide ...", "a.example"), opaque("Beta guide", "b.example")]
-    web.script["scavio"] = [Reply({"organic_results": found, "ai_overview": {"references": references}})]
+    web.script["scavio"] = [
+        Reply({"organic_results": found, "ai_overview": {"references": references}})
+    ]
     first, second = search("scavio", "q").json["results"]
-    assert (first["url"], first["published"], first["snippet"]) == ("https://a.example/guide", "2024-07-11", "Text ...")
+    assert (first["url"], first["published"], first["snippet"]) == (
+        "https://a.example/guide",
+        "2024-07-11",
+        "Text ...",
+    )
     assert (second["url"], second["domain"]) == ("https://www.google.com/goto?url=b", "b.example")
 
 

@@ -34,7 +34,9 @@ ERRORS = {
 
 def recordings():
     folder = shared("recorded")
-    return sorted({path.relative_to(folder).as_posix() for path in folder.glob("*/*.json")} - NOT_CALLED)
+    return sorted(
+        {path.relative_to(folder).as_posix() for path in folder.glob("*/*.json")} - NOT_CALLED
+    )
 
 
 def listed(data):
@@ -50,7 +52,9 @@ def replay(wsearch, web, enable, no_backoff):
         web.script[name] = lambda seen: reply
         enable(name)
         news = ["--news"] if "news" in file else []
-        return wsearch("--json", "--no-cache", "-n", 20, "--max-tokens", 0, "-p", name, *news, *flags, "q")
+        return wsearch(
+            "--json", "--no-cache", "-n", 20, "--max-tokens", 0, "-p", name, *news, *flags, "q"
+        )
 
     return run
 
@@ -64,9 +68,14 @@ def test_every_success_gives_its_results(replay):
         for item, result in zip(items, run.json["results"], strict=True):
             link = item.get("url") or item["link"]
             assert result["url"] == link or "/goto?" in link, file
-            assert result["title"] == " ".join(item["title"].split()) or not item["title"].isprintable(), file
+            assert (
+                result["title"] == " ".join(item["title"].split())
+                or not item["title"].isprintable()
+            ), file
             assert not re.search(r"</?strong>|&#x27;|&quot;|\n", result["snippet"]), file
-            has_text = any(item.get(k) for k in ("description", "snippet", "content", "text", "highlights"))
+            has_text = any(
+                item.get(k) for k in ("description", "snippet", "content", "text", "highlights")
+            )
             assert bool(result["snippet"]) == has_text, file
             if any(item.get(key) for key in ("page_age", "date", "publishedDate")):
                 assert re.fullmatch(r"\d{4}-\d\d-\d\d", result["published"]), file

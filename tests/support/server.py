@@ -102,7 +102,9 @@ class Server(ThreadingHTTPServer):
     def __init__(self, answer, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         if tls:
-            self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+            self.socket = tls.wrap_socket(
+                self.socket, server_side=True, do_handshake_on_connect=False
+            )
         self.answer, self.seen, self.stopped = answer, [], threading.Event()
         self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()

@@ -29,8 +29,21 @@ BRAVE = {
     "extra_snippets": "true|false",
 }
 SCAVIO = {"query": ".{1,500}", "gl": "[a-z]{2}", "hl": "[a-z]{2,3}"}
-SERPER = {"q": ANY, "num": "10", "page": r"[1-9]\d*", "gl": "[a-z]{2}", "hl": "[a-z]{2,3}", "tbs": "qdr:[hdwmy]"}
-KEENABLE = {"query": ANY, "max_results": TO_50, "site": r"[\w.-]+", "published_after": DATE, "published_before": DATE}
+SERPER = {
+    "q": ANY,
+    "num": "10",
+    "page": r"[1-9]\d*",
+    "gl": "[a-z]{2}",
+    "hl": "[a-z]{2,3}",
+    "tbs": "qdr:[hdwmy]",
+}
+KEENABLE = {
+    "query": ANY,
+    "max_results": TO_50,
+    "site": r"[\w.-]+",
+    "published_after": DATE,
+    "published_before": DATE,
+}
 # For each endpoint: its method, the list that holds its results, and the fields that it takes.
 ENDPOINTS = {
     "/brave/res/v1/web/search": ("GET", "web", BRAVE | {"text_decorations": "true|false"}),
@@ -38,10 +51,19 @@ ENDPOINTS = {
     "/scavio/api/v2/google": (
         "POST",
         "organic_results",
-        SCAVIO | {"start": r"0|[1-9]\d?0", "time_period": "last_(hour|day|week|month|year)", "safe": "active"},
+        SCAVIO
+        | {
+            "start": r"0|[1-9]\d?0",
+            "time_period": "last_(hour|day|week|month|year)",
+            "safe": "active",
+        },
     ),
     "/scavio/api/v2/google/news": ("POST", "news_results", SCAVIO),
-    "/scavio/api/v1/search": ("POST", "organic_results", {"query": ANY, "country_code": "[a-z]{2}"}),
+    "/scavio/api/v1/search": (
+        "POST",
+        "organic_results",
+        {"query": ANY, "country_code": "[a-z]{2}"},
+    ),
     "/serper/search": ("POST", "organic", SERPER),
     "/serper/news": ("POST", "news", SERPER),
     "/keenable/v1/search": ("POST", "results", KEENABLE),
@@ -125,7 +147,9 @@ def refusal(name, seen):
         if name == "brave":
             return Reply({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422)
         return Reply({"error": "bad key"}, 403 if name == "serper" else 401)
-    wrong = [key for key, value in fields.items() if not re.fullmatch(rules.get(key, "$^"), str(value))]
+    wrong = [
+        key for key, value in fields.items() if not re.fullmatch(rules.get(key, "$^"), str(value))
+    ]
     clashes = ({"time_range", "start_date"}, {"topic", "country"})
     if wrong or seen.method != method or not seen.query or any(c <= set(fields) for c in clashes):
         return Reply({"error": f"bad request: {wrong}"}, 422 if name == "brave" else 400)
@@ -138,13 +162,19 @@ def success(seen, hits, questions=()):
     text_key = {"brave": "description", "searxng": "content", "tavily": "content", "exa": "text"}
     renamed = {"url": url_key, "snippet": text_key.get(name, "snippet")}
     items = [
-        {renamed.get(key, key): value for key, value in item.items()} if isinstance(item, dict) else item
+        {renamed.get(key, key): value for key, value in item.items()}
+        if isinstance(item, dict)
+        else item
         for item in hits
     ]
     asked = [q if isinstance(q, dict) else {"question": q} for q in questions]
     if name == "brave":
         found = {block: {"results": items} if block == "web" else items} if items else {}
-        return {"type": "search", "query": {"original": seen.query}, "faq": {"results": asked}} | found
+        return {
+            "type": "search",
+            "query": {"original": seen.query},
+            "faq": {"results": asked},
+        } | found
     if name == "scavio":
         where = "people_also_ask" if "/v1/" in seen.path else "related_questions"
         return {block: items, where: asked, "credits_used": 1}
@@ -174,7 +204,10 @@ class Services:
         with self._lock:
             now, headers = time.monotonic(), {}
             if self.rate:
-                headers = {"X-RateLimit-Limit": f"{self.rate}, 0", "X-RateLimit-Reset": "1, 2500000"}
+                headers = {
+                    "X-RateLimit-Limit": f"{self.rate}, 0",
+                    "X-RateLimit-Reset": "1, 2500000",
+                }
                 headers["X-RateLimit-Remaining"] = "0, 0"
                 if len(self.billed) >= self.rate and now - self.billed[-self.rate] < 1:
                     self.limited += 1

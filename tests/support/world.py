@@ -75,7 +75,9 @@ def in_terminal(*arguments, columns=80, typed=None):
 
     ours, theirs = pty.openpty()
     env = {**os.environ, "COLUMNS": str(columns), "TERM": "xterm-256color"}
-    process = start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs, env=env, start_new_session=True)
+    process = start(
+        *arguments, stdin=theirs, stdout=theirs, stderr=theirs, env=env, start_new_session=True
+    )
     os.close(theirs)
     screen = b""
     with open(ours, "r+b", buffering=0) as terminal:

@@ -1,6 +1,7 @@
 """Finding a page's main content, by HTML's landmarks and the class names that sites share."""
 
 import re
+from functools import lru_cache
 
 from turbohtml import Element
 
@@ -23,16 +24,20 @@ _LANDMARKS = (
 )
 # Whole words of a class or id, which are split at `-`, `_` and capitals.
 _FURNITURE = re.compile(
-    r"\b(?:nav|navbar|navigation|navbox|navheader|navfooter|menu|breadcrumbs?|crumbs|sidebar|toc"
-    r"|table of contents|footer|masthead|pagination|pager|paging|pagelink|toolbar|dropdown|modal"
+    r"\b(?:nav|navigation|navbox|navheader|\w*(?:navbar|menu|footer)|breadcrumbs?|crumbs|sidebar"
+    r"|toc|table of contents|masthead|pagination|pager|paging|pagelink|toolbar|dropdown|modal"
     r"|popup|popover|cookies?|consent|newsletter|subscribe|signup|login|share|sharing|social"
-    r"|related|recommended|promo|cta|ads?|advert\w*|sponsor\w*|feedback|skip|sr only|noprint"
-    r"|visually hidden|screen reader|editsection|headerlink|permalink|hash link|catlinks"
+    r"|related|recommended|promo|cta|ads?|advert\w*|sponsor\w*|feedback|catlinks"
     # Around each post in a forum.
     r"|avatar|user (?:info|details|card|profile)|userinfo|postprofile|postleft|postfoot|postlinks"
     r"|post ?signature|message (?:signature|user)|signaturecontainer|votes?|voting|votecell"
     r"|reactions?|likes|actions|controls|author bio|taglist|post tags)\b"
 )
+# Within a line of text only these go: a link classed `toc-backref` is its heading's words.
+_INLINE_FURNITURE = re.compile(
+    r"\b(?:skip|sr only|noprint|visually hidden|screen reader|editsection|headerlink|hash link)\b"
+)
+_INLINE_TAGS = ("a", "span", "code", "kbd", "em", "strong", "b", "i", "dt", "dd", "td", "tr")
 _HIDING_CLASSES = {"hidden", "d-none", "dno", "hide"}
 _CALLOUT = re.compile(r"note|tip|warning|caution|admonition|callout|footnote|starlight-aside")
 # A block this much of the text is the content, whatever it is called.
@@ -91,14 +96,12 @@ def _title_outside(body: Element, root: Element) -> Element | None:
 def _furniture(root: Element) -> list[Element]:
     found = [e for e in root.select(_LANDMARKS) if not _is_content_landmark(e)]
     found += [e for e in root.select("header") if not e.select_one("h1, h2, h3, h4")]
-    verdicts: dict[str, bool] = {}
     for element in root.select("[class]:not(pre *, code *, h1, h2, h3, h4), div[id], ul[id]"):
         # The id of a section or a heading is the author's own words, such as "cookies".
         is_section = element.has_class("section") or element.tag not in ("div", "ul")
         names = f"{element.attr('class') or ''} {'' if is_section else element.attr('id') or ''}"
-        if names not in verdicts:
-            verdicts[names] = _names_furniture(names)
-        if verdicts[names] and not element.select_one("pre, h1, th") and element.tag != "code":
+        named = _names_furniture(names, element.tag in _INLINE_TAGS)
+        if named and not element.select_one("pre, h1, th"):
             found.append(element)
     return found
 
@@ -113,7 +116,8 @@ def _is_content_landmark(element: Element) -> bool:
     return "tabpanel" in names or (element.tag == "aside" and bool(_CALLOUT.search(names)))
 
 
-def _names_furniture(names: str) -> bool:
+@lru_cache(maxsize=4096)
+def _names_furniture(names: str, inline: bool) -> bool:
     classes = names.split()
     # Tailwind's `hidden md:block` shows on a desktop, and its `[&_nav]:p-2` names nothing.
     if _HIDING_CLASSES & set(classes) and ":" not in names and "d-md" not in names:
@@ -122,4 +126,4 @@ def _names_furniture(names: str) -> bool:
         c for c in classes if not re.search(r"[:\[(]|^(?:has|with|no|tag|category)-", c)
     )
     words = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", plain).lower()
-    return bool(_FURNITURE.search(words))
+    return bool(_INLINE_FURNITURE.search(words) or (not inline and _FURNITURE.search(words)))

@@ -8,6 +8,10 @@ from typing import NamedTuple
 from ..models import Document, Fence
 
 _FENCE_LINE = r"(?m)^([ \t>]*+(?:(?:[-*+]|\d{1,9}\.) +)?)(`{3,}+|~{3,}+)([^`\n]*+)$"
+_LINK = (
+    r"!?\[((?:[^\[\]\n]|\[[^\[\]\n]{0,80}+\]){0,300}+)\]"
+    r"\((?=[^()\s]{0,200}(?:[/#]|\.md|\.html))(?:[^()\s]|\([^()\s]{0,200}+\)){1,2000}+\)"
+)
 
 
 class Heading(NamedTuple):
@@ -47,8 +51,9 @@ def headings(text: str, fences: Sequence[Fence]) -> Iterator[Heading]:
             yield Heading(line.start(), line.end(), len(line[1]), line[2].strip())
 
 
-def without_link_targets(text: str) -> str:
-    return re.sub(r"\]\((?:[^()\s]|\([^()\s]{0,200}\)){0,2000}+\)", "]", text)
+def unlinked(text: str, fences: Sequence[Fence] = ()) -> str:
+    """Links as their words alone. Code such as `handlers[0](event)` is left as it is."""
+    return re.sub(_LINK, lambda link: link[0] if fence_at(fences, link.start()) else link[1], text)
 
 
 def find_section(text: str, fragment: str) -> int | None:
@@ -62,7 +67,7 @@ def find_section(text: str, fragment: str) -> int | None:
 
     wanted = letters(fragment.removeprefix("user-content-"))
     for heading in headings(text, find_fences(text)):
-        title, _, explicit = without_link_targets(heading.title).partition("{#")
+        title, _, explicit = unlinked(heading.title).partition("{#")
         if wanted in (letters(title), letters(explicit) or None):
             return heading.start
     return None

@@ -2,18 +2,21 @@
 
 import re
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
+from math import log
 
 from ..models import Document, Passage
-from .document import cut_point, fence_at, headings, without_link_targets
+from .document import cut_point, fence_at, find_fences, headings, unlinked
 
 _PROSE_CHARS = 500
 _CODE_CHARS = 1500
 _MOST_PASSAGES = 40
 _MOST_TERMS = 64
-# A passage scoring under this share of the best is noise.
+# Past the first few, a passage scoring under this share of the best is noise.
+_ALWAYS_KEPT = 8
 _RELEVANT_SHARE = 0.1
 # The example or the next sentence often holds the answer without holding the query's words.
 _NEIGHBOUR_SHARE = 0.2
@@ -29,6 +32,7 @@ _UNSPACED = r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 
 def rank_passages(documents: Sequence[Document], query: str) -> list[Document]:
     """The documents with their relevant passages, ranked across all of them."""
+    documents = list(map(_without_links, documents))
     found = [(n, passage) for n, doc in enumerate(documents) for passage in _split(doc)]
     scores = _score(
         [(" ".join(p.headings), documents[n].text[p.start : p.end]) for n, p in found], query
@@ -43,7 +47,7 @@ def rank_passages(documents: Sequence[Document], query: str) -> list[Document]:
     for rank, index in enumerate(order):
         number, passage = found[index]
         relevant = rank < _MOST_PASSAGES and blended[index] >= _RELEVANT_SHARE * blended[order[0]]
-        if relevant or not chosen[number]:
+        if relevant or rank < _ALWAYS_KEPT or not chosen[number]:
             chosen[number].append(passage._replace(rank=rank))
     return [
         doc._replace(passages=tuple(sorted(own)))
@@ -55,6 +59,15 @@ def opening(document: Document) -> Document:
     """A page with no matching passage is shown by its start, after every real match."""
     first = next(_split(document), None)
     return document._replace(passages=(first._replace(rank=1 << 30),) if first else ())
+
+
+def _without_links(document: Document) -> Document:
+    """Link targets would match the query and use up the budget without answering anything."""
+    if not document.is_markdown:
+        return document
+    text = unlinked(document.text, document.fences)
+    start = len(unlinked(document.text[: document.start], document.fences))
+    return document._replace(text=text, fences=find_fences(text), start=start)
 
 
 def _same_section(one: tuple[int, Passage], other: tuple[int, Passage]) -> bool:
@@ -105,14 +118,17 @@ def _sentence_end(document: Document, start: int, size: int) -> int | None:
 
 
 def _terms(query: str) -> list[str]:
-    """Words, and `snake_case` or `dotted.names` as phrases too. Operators are left out."""
+    """Words, and neighbouring words as phrases too. Search operators are left out."""
     query = re.sub(r"(?<!\S)-?(?:site|filetype|inurl):\S+", " ", query.lower())
     pairs = [f"{a} {b}" for a, b in re.findall(f"(?=({_UNSPACED})({_UNSPACED}))", query)]
     query = re.sub(f"{_UNSPACED}{{2,}}", " ", query)
     words = re.findall(r"[^\W_]+", query)
-    phrases = re.findall(r"(?<![^\W_])[^\W_]++(?:[_.][^\W_]++)++", query)
-    telling = [word for word in words if word not in _STOP_WORDS.split()] or words
-    return list(dict.fromkeys([*telling, *phrases, *pairs]))[:_MOST_TERMS]
+    stop_words = set(_STOP_WORDS.split())
+    telling = [word for word in words if word not in stop_words] or words
+    pairs += [" ".join(pair) for pair in pairwise(words) if stop_words.isdisjoint(pair)]
+    # People type utf8 and http2 for UTF-8 and HTTP/2.
+    pairs += [" ".join(parts) for parts in re.findall(r"\b([a-z]{2,20})(\d+)\b", query)]
+    return list(dict.fromkeys([*telling, *pairs]))[:_MOST_TERMS]
 
 
 def _score(rows: Sequence[tuple[str, str]], query: str) -> dict[int, float]:
@@ -121,7 +137,6 @@ def _score(rows: Sequence[tuple[str, str]], query: str) -> dict[int, float]:
     unspaced = not query.isascii() and re.search(_UNSPACED, query)
 
     def indexed(text: str) -> str:
-        text = without_link_targets(text)
         return re.sub(_UNSPACED, r" \g<0> ", text) if unspaced else text
 
     with closing(sqlite3.connect(":memory:")) as db:
@@ -136,5 +151,14 @@ def _score(rows: Sequence[tuple[str, str]], query: str) -> dict[int, float]:
                 for index, (heading, body) in enumerate(rows)
             ),
         )
-        match = " OR ".join(f'"{term}"' for term in terms)
-        return dict(db.execute(f"SELECT rowid, -bm25(p, {_HEADING_WEIGHT}, 1) FROM p(?)", (match,)))
+        scores: defaultdict[int, float] = defaultdict(float)
+        for term in terms:
+            ask = f"SELECT rowid, -bm25(p, {_HEADING_WEIGHT}, 1) FROM p(?)"
+            hits = db.execute(ask, (f'"{term}"',)).fetchall()
+            # FTS5 gives no weight to a term in half of the rows, and on one page that is its very
+            # subject. Trade that weight for Lucene's, which stays positive.
+            odds = (len(rows) - len(hits) + 0.5) / (len(hits) + 0.5)
+            correction = log(1 + odds) / max(log(odds), 1e-6)
+            for index, score in hits:
+                scores[index] += score * correction
+        return scores

@@ -55,8 +55,7 @@ def _choose(documents: Sequence[Document], allowance: int | None) -> list[list[P
         overhead = sum(len(line) + 2 for line in passage.headings if line not in shown)
         room = allowance - overhead
         if passage.end - passage.start > room:
-            # Lesser passages give way to a piece of this one only if nothing better is shown.
-            if any(chosen) or room < _SHORTEST_PIECE:
+            if room < _SHORTEST_PIECE:
                 continue
             passage = passage._replace(end=cut_point(documents[number], passage.start, room))
         chosen[number].append(passage)

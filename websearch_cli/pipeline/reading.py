@@ -48,11 +48,12 @@ def fetch(
     notices: list[Notice] = []
     pages = _read_all(session, urls, session.deadline(), notices, start)
     if query and query.strip():
-        pages = _rank(pages, query)
-        for number, page in enumerate(pages):
+        for number, page in enumerate(_rank(pages, query)):
             if page.document and not page.document.passages:
-                notices.append(Notice("no_match", f"Nothing in {page.url} matches the query."))
-                pages[number] = replace(page, document=page.document._replace(passages=None))
+                message = f"Nothing in {page.url} matches the query; it is shown from the top."
+                notices.append(Notice("no_match", message))
+            else:
+                pages[number] = page
     failures = [page.error for page in pages if page.error]
     all_failed = len(failures) == len(pages)
     error = summarize(failures[0], len(pages), len(pages), "pages") if all_failed else None
