@@ -2,12 +2,16 @@
 
 import json
 import socket
+import ssl
 import struct
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+import trustme
 
 
 @dataclass
@@ -110,8 +114,6 @@ class Server(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def handle_error(self, request, client_address):
-        import sys
-
         if not isinstance(sys.exception(), OSError):  # Clients hang up on purpose.
             super().handle_error(request, client_address)
 
@@ -123,10 +125,6 @@ class Server(ThreadingHTTPServer):
 
 def certified(folder, *names):
     """A server's TLS context for these names and 127.0.0.1, and the path of its CA."""
-    import ssl
-
-    import trustme
-
     authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1", *names).configure_cert(context)
     authority.cert_pem.write_to_path(folder / "ca.pem")

@@ -2,8 +2,11 @@
 
 import json
 import os
+import pty
 import subprocess
 import sys
+import termios
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,8 +74,6 @@ def together(*commands):
 
 def in_terminal(*arguments, columns=80, typed=None):
     """What the command writes to a pseudo-terminal; `typed` answers a prompt."""
-    import pty
-
     ours, theirs = pty.openpty()
     env = {**os.environ, "COLUMNS": str(columns), "TERM": "xterm-256color"}
     process = start(
@@ -85,6 +86,8 @@ def in_terminal(*arguments, columns=80, typed=None):
             while chunk := terminal.read(65536):
                 screen += chunk
                 if typed and screen.rstrip().endswith(b":"):
+                    while termios.tcgetattr(ours)[3] & termios.ECHO:  # Earlier input is discarded.
+                        time.sleep(0.01)
                     terminal.write(typed.encode() + b"\n")
                     typed = None
         except OSError:  # How Linux ends a pseudo-terminal.

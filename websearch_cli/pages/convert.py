@@ -30,7 +30,7 @@ def convert(page: Download, fragment: str, deadline: Deadline) -> Converted:
     media_type = page.content_type.partition(";")[0].strip().lower()
     head = page.body[:1024]
     looks_like_html = re.match(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)", head)
-    is_wide_text = "16" in (charset or "") or head.startswith((b"\xff\xfe", b"\xfe\xff"))
+    is_wide_text = "16" in (charset or "")
     is_markdown = "markdown" in media_type or page.url.lower().endswith((".md", ".mdx"))
 
     if head.lstrip().startswith(b"%PDF-") or media_type == "application/pdf":
@@ -47,9 +47,7 @@ def convert(page: Download, fragment: str, deadline: Deadline) -> Converted:
         title, text, start = from_html(page.body, page.url, charset, fragment)
         is_markdown = True
     else:
-        from .html import decode
-
-        text = printable(decode(page.body, charset))
+        text = printable(_decode(page.body, charset))
         first = next(headings(text, find_fences(text)), None) if is_markdown else None
         title, start = first.title if first else "", find_section(text, fragment) if fragment else 0
     if not text.strip():
@@ -57,6 +55,15 @@ def convert(page: Download, fragment: str, deadline: Deadline) -> Converted:
     return Converted(
         clip(one_line(title), 300) or None, text, start if fragment else 0, is_markdown
     )
+
+
+def _decode(body: bytes, charset: str | None) -> str:
+    try:
+        return body.decode(charset or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise WsearchError(
+            "unreadable", "The page names an unknown character set.", "Download it with curl."
+        ) from None
 
 
 def _from_pdf(body: bytes, fragment: str, deadline: Deadline) -> tuple[str, str, int | None]:

@@ -34,11 +34,6 @@ def _parse(body: bytes, charset: str | None) -> turbohtml.Document:
         return turbohtml.parse(body, positions=False)
 
 
-def decode(body: bytes, charset: str | None) -> str:
-    """A text file's characters, by the same standard rules as a page's."""
-    return body.decode(f"whatwg-{_parse(body[:65536], charset).encoding}").removeprefix("\ufeff")
-
-
 def from_html(
     html: bytes, url: str, charset: str | None = None, fragment: str = ""
 ) -> tuple[str, str, int | None]:

@@ -162,7 +162,8 @@ RULES = (
     Rule(
         "user_name",
         "home|users",
-        r"(?:(?<![\w.-])(?:/mnt/[a-z]|/[a-z]|/var|/usr)?/(?:home|Users)/|(?i:\b[A-Z]:[\\/]{1,2}Users[\\/]{1,2}))"
+        r"(?:(?<![\w.-])(?:/mnt/[a-z]|/[a-z]|/var|/usr)?/(?:home|Users)/"
+        r"|(?i:\b[A-Z]:(\\{1,2}|/)Users\1))"
         r"(?P<value>\w[\w.-]{0,40}+(?: \w[\w.-]{0,40}+(?=\\))?)",
         _is_personal_home,
     ),

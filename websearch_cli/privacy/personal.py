@@ -6,7 +6,7 @@ from .rule import Rule
 
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
 _WORD = r"[^\W\d_][\w'’-]{0,30}+"
-_PROPER = rf"{_CAPITAL}[\w'’-]{{0,30}}+"
+_PROPER = rf"(?![A-Z]{{1,2}}\d){_CAPITAL}[\w'’-]{{0,30}}+"
 _PARTICLE = r"(?:(?:d[aeiou]s?|del(?:l[aeo]?)?|l[aeo]s?|v[ao]n|der|den|am|of|el) |[dl]['’])"
 _NAME = rf"{_PARTICLE}{{0,2}}{_PROPER}(?:\.? {_PARTICLE}{{0,2}}{_PROPER}){{0,3}}"
 _PERSON = rf"{_PROPER}(?: (?:{_CAPITAL}\. |{_PARTICLE})?{_PROPER}){{0,3}}"

@@ -50,7 +50,8 @@ _BARE = r"(?P<value>(?:[^\s\"'`&;,\\]|\\(?![nr\"'])|[&;,](?![\w.-]{1,40}[=:]|[\s
 _NOT_A_VALUE = (
     r"(?i)none|null|nil|true|false|undefined|yes|no|str|string|text|bytes|int|bool|required"
     r"|optional|empty|hidden|masked|redacted|value|include|same-origin|omit|example|placeholder"
-    r"|(?:(?:my|your|the|db|user|api|access|auth|secret)[ _-]?)*+(?:pass(?:word|wd)?|pwd|token|key)"
+    r"|(?:(?:my|your|the)[ _-])?(?:(?:my|your|db|user|api|access|auth|secret)[ _-]?)?"
+    r"(?:pass(?:word|wd)?|pwd|token|key)"
     r"|(?:your|insert|enter|replace)[ _-].*|.*[_-]here|[\w-]{0,12}(?:x{3,}|\*{3,}|\.{3}|…)|\W+"
     r"|\$\{.*|\$\(.*|\$(?-i:[A-Z_][A-Z0-9_]*|[a-z][A-Za-z_]*|\d)|\{\{.*|\{[\w.]*\}?|<.*>|<[a-z _-]+"
     r"|%\(\w+\)s|%[sd]|%\w+%|#\{.*|\[[a-z _]+\]"
@@ -90,7 +91,8 @@ def _is_token(match: Match) -> bool:
 def _is_credential(match: Match) -> bool:
     """The value after `Bearer` or `Basic`, which prose follows with ordinary words."""
     value = value_of(match)
-    return _is_real(match) and (_is_random(value, 8) or len(value) >= 24 or value.endswith("="))
+    encoded = value.endswith("=") or len(re.findall(r"[a-z][A-Z]", value)) >= 2
+    return _is_real(match) and (encoded or _is_random(value, 8) or len(value) >= 24)
 
 
 def _name_of(match: Match) -> str:
@@ -197,7 +199,7 @@ RULES = (
         "password",
         "://",
         r"://[^\s:/@\[]{0,128}+(?:@[\w.-]{1,80}+)?(?P<glue>:)(?!\d{1,5}[/?#])"
-        r"(?P<value>[^\s/\"]{1,256}|[^\s@\"]{1,256})@[\w\[$<{]",
+        r"(?P<value>[^\s/\"]{1,256}(?=@[\w-]{1,63}+[.:])|[^\s\"]{1,256})@[\w\[$<{]",
         _is_real,
     ),
     Rule(

@@ -1,0 +1,145 @@
+import csv
+import io
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from websearch_cli.pipeline import merge
+
+from .support.secrets import token
+from .support.server import Reply
+from .support.services import hit, success
+from .support.world import finish, in_terminal, start
+
+
+@pytest.fixture(autouse=True)
+def serper(enable):
+    enable("serper")
+
+
+def test_lines_run_at_once_and_come_in_order_past_a_failure(wsearch, web):
+    replies = {"slow": Reply({"organic": []}, delay=0.5), "bad": Reply({}, 400)}
+    web.script["serper"], web.latency = lambda seen: replies.get(seen.query), 0.2
+    run = wsearch("--batch", "-", stdin=f"slow\n\nbad\n{token(1)[0]}\na\nb\n")
+    rows = [(row["line"], row["query"], row.get("code")) for row in run.lines]
+    assert rows == [
+        (1, "slow", None),
+        (3, "bad", "rejected"),
+        (4, "", "usage"),
+        (5, "a", None),
+        (6, "b", None),
+    ]
+    assert (run.code, web.most_in_flight) == (1, 2)
+
+
+def test_waiting_for_a_turn_does_not_use_up_the_deadline(wsearch, env):
+    env(WSEARCH_SERPER_RATE=2)
+    assert wsearch("--batch", "-", "--timeout", 1, stdin="a\nb\nc\nd\ne").code == 0
+
+
+@pytest.mark.parametrize(("status", "code"), [(403, 3), (402, 4)])
+def test_once_nobody_can_answer_the_rest_fail_unsent(wsearch, web, env, status, code):
+    env(WSEARCH_SERPER_CONCURRENCY=1)
+    web.script["serper"] = [None, Reply({}, status)]
+    run = wsearch("--batch", "-", "--format", "csv", stdin="\n".join("abcdef"))
+    failed = [
+        bool(row["error"])
+        for row in csv.DictReader(io.StringIO(run.out))
+        if row["rank"] in ("", "1")
+    ]
+    assert (run.code, len(web.seen), failed) == (code, 2, [False] + [True] * 5)
+
+
+def test_a_budget_stops_a_batch(wsearch, web, env):
+    env(WSEARCH_BUDGET_DAILY=0.003)
+    run = wsearch("--batch", "-", stdin="\n".join("abcdefghij"))
+    assert (run.code, len(web.seen), len(run.lines)) == (4, 3, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "lines"),
+    [
+        ("a.txt", "\ufeffcafé, bar\r\n\r\n  two \r\n", [1, 3]),
+        ("a.txt", "café, bar\rtwo", [1, 2]),
+        ("a.csv", 'id,Query\n1,"café, bar"\n,\n2,two\n', [2, 4]),
+        ("a.CSV", "\ufeffKeywords;\r\n\r\nVolume; KEYWORD \r\n1,5;café, bar\r\n2;two\r\n", [4, 5]),
+        ("a.csv", "Keywords\nkeyword\ncafé, bar\ntwo\n", [3, 4]),
+        ("a.csv", 'sep=\t\nquery\tnote\ncafé, bar\t"x\ny"\ntwo\n', [3, 5]),
+        ("piped", "query;note\ncafé, bar;x\ntwo;y\n", [2, 3]),
+    ],
+)
+def test_lists_as_people_save_them(wsearch, name, text, lines):
+    Path(name).write_text(text, newline="")
+    run = wsearch("--batch", name, "--dry-run")
+    assert [(row["line"], row["query"]) for row in run.lines] == list(
+        zip(lines, ["café, bar", "two"], strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (b"topic,volume\na,1\n", "query or keyword"),
+        (b"query,volume\na,1\nb, c,2\n", "line 3, has more cells"),
+        (b'query,volume\n"a,1\nb,2\n', "line 2, opens a quote"),
+        (b"query\ncaf\xe9\n", "not UTF-8 at line 2"),
+        (b"\n", "no queries"),
+    ],
+)
+def test_an_ambiguous_list_is_refused_before_anything_is_sent(wsearch, web, data, said):
+    Path("a.csv").write_bytes(data)
+    run = wsearch("--batch", "a.csv")
+    assert (run.code, web.seen) == (2, [])
+    assert said in run.err
+
+
+def test_rows_stream_and_ctrl_c_prints_the_finished_ones(web):
+    web.script["serper"] = lambda seen: Reply(fault="stall") if seen.query == "stuck" else None
+    Path("a.txt").write_text("first\nstuck\nlast\n")
+    process = start("--batch", "a.txt")
+    assert '"first"' in process.stdout.readline()
+    time.sleep(1)
+    process.send_signal(signal.SIGINT)
+    run = finish(process)
+    assert (run.code, [row["query"] for row in run.lines], run.err) == (130, ["last"], "")
+
+
+def test_progress_shows_on_a_terminal():
+    Path("a.txt").write_text("a\nb\n")
+    assert "1/2 lines, $0.001" in in_terminal("--batch", "a.txt").out
+
+
+def test_merge_fuses_by_rank_and_knows_one_page_by_its_variants(wsearch, web, enable):
+    enable("exa")
+    urls = {
+        "serper": [
+            "https://a.example/",
+            "https://www.b.example/x?id=1&utm_source=z#top",
+            "https://c.example/?id=1",
+        ],
+        "exa": ["https://c.example/?id=2", "http://b.example/x?gclid=9&id=1"],
+    }
+    for name, found in urls.items():
+        web.script[name] = lambda seen, found=found: Reply(
+            success(seen, [hit(1, url=u) for u in found])
+        )
+    merged = wsearch("q", "--merge", "--json").json
+    assert [(r["domain"], r["providers"]) for r in merged["results"]] == [
+        ("www.b.example", ["serper", "exa"]),
+        ("a.example", ["serper"]),
+        ("c.example", ["exa"]),
+        ("c.example", ["serper"]),
+    ]
+    assert merged["cost_usd"] == 0.008
+    assert wsearch("q", "-p", "exa", "--json").json["cached"]
+
+
+@pytest.mark.parametrize("failure", [Reply({}, 401), Reply(fault="stall")], ids=["fails", "stalls"])
+def test_merge_survives_one_provider(wsearch, web, enable, monkeypatch, failure):
+    monkeypatch.setattr(merge, "GRACE_SECONDS", 0.5)
+    enable("exa")
+    web.script["exa"] = [failure]
+    run = wsearch("q", "--merge", "--json")
+    assert (run.json["provider"], run.json["count"], run.warnings) == ("serper", 5, ["merge"])
