@@ -53,6 +53,12 @@ def damaged(chance, seen):
     )
 
 
+def faults(seed, storm):
+    """In a storm every request meets the same fault."""
+    rolls = random.Random(seed)
+    return lambda seen: damaged(random.Random(seed) if storm else rolls, seen)
+
+
 def outcome(data):
     """The error code, or None for an answer, which must then hold what the server holds."""
     if "code" in data:
@@ -111,10 +117,7 @@ def test_every_case_ends_in_an_answer_or_a_typed_error(wsearch, web, enable, env
             # In the file, so that a running MCP server sees it too.
             config.write_text(f'providers = "{",".join(chosen)}"\nstate_dir = "{home}/{number}"')
             for name in NAMES:
-                storm, own = chance.random() < 0.5, f"{way} {number} {name}"
-                web.script[name] = lambda seen, storm=storm, own=own, rolls=random.Random(own): (
-                    damaged(random.Random(own) if storm else rolls, seen)
-                )
+                web.script[name] = faults(chance.random(), storm=chance.random() < 0.5)
             web.pages["/page"] = page(
                 "<p>Text", fault=chance.choice([None, "reset", "stall", "truncate"])
             )

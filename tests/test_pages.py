@@ -43,10 +43,12 @@ def test_the_main_content_keeps_its_structure():
     "html",
     [
         f'<pre><code class="hljs language-python">{CODE}</code></pre>',
-        f'<div class="highlight-python notranslate"><div class=highlight><pre>{CODE}</pre></div></div>',
-        f"<div class=language-python><table><tr><td><pre>1\n2</pre><td><pre>{CODE}</pre></table></div>",
-        "<pre data-lang=python><span class=linenos>1</span>def f():\n<span class=linenos>2</span>    return 1</pre>",
-        "<pre class=lang-python><span class=line>def f():</span><span class=line>    return 1</span></pre>",
+        f'<div class="highlight-python notranslate"><div class=highlight><pre>{CODE}</pre>',
+        f"<div class=language-python><table><tr><td><pre>1\n2</pre><td><pre>{CODE}</pre>",
+        "<pre data-lang=python><span class=linenos>1</span>def f():\n"
+        "<span class=linenos>2</span>    return 1</pre>",
+        "<pre class=lang-python><span class=line>def f():</span>"
+        "<span class=line>    return 1</span></pre>",
         '<pre class="brush: python">def f():<br>    return 1<button>Copy</button></pre>',
         f"<div role=tabpanel hidden><pre class=lang-python>{CODE}</pre></div>",
         f"<table><tr><td>Post<td><pre class=lang-python>{CODE}</pre></table>",
@@ -69,7 +71,8 @@ def test_every_post_of_a_thread_is_kept():
 
 def test_passages_come_in_page_order_under_their_headings_with_gaps_marked():
     filler = "Nothing of note here. " * 20
-    text = f"# Guide\n\n{filler}\n\n## Retry\n\nA [backoff](https://a.example/b) doubles.\n\n## Other\n\n{filler}"
+    text = f"# Guide\n\n{filler}\n\n## Retry\n\nA [backoff](https://a.example/b) doubles."
+    text += f"\n\n## Other\n\n{filler}"
     assert passages(text, "backoff") == "[…]\n\n# Guide\n\n## Retry\n\nA backoff doubles.\n\n[…]"
 
 

@@ -66,16 +66,16 @@ def joined(*pieces, most=14):
 
 ITEMS = st.lists(
     objects(
-        "url link title description snippet content text highlights extra_snippets date age page_age "
-        "publishedDate published_at displayed_link question answer",
+        "url link title description snippet content text highlights extra_snippets date age "
+        "page_age publishedDate published_at displayed_link question answer",
         st.just("https://a.example/") | ANYTHING,
     )
     | SCALARS,
     max_size=3,
 )
 REPLIES = objects(
-    "web faq results organic organic_results related_questions peopleAlsoAsk query ai_overview error "
-    "answers unresponsive_engines credits credits_used costDollars detail",
+    "web faq results organic organic_results related_questions peopleAlsoAsk query ai_overview "
+    "error answers unresponsive_engines credits credits_used costDollars detail",
     ITEMS | objects("results references total code meta", ITEMS | ANYTHING, 2) | SCALARS,
 )
 

@@ -242,7 +242,8 @@ def test_start_up_loads_only_what_it_needs():
     def loaded():
         script = (
             "import atexit, json, sys; from websearch_cli.cli.main import console;"
-            "atexit.register(lambda: json.dump([k for k, v in sys.modules.items() if v], sys.stderr));"
+            "names = lambda: [name for name, module in sys.modules.items() if module];"
+            "atexit.register(lambda: json.dump(names(), sys.stderr));"
             "console()"
         )
         done = subprocess.run(

@@ -1,4 +1,7 @@
-"""The values that pass between layers. Each `to_dict` is what `--json` prints."""
+"""The values that pass between layers. Each `to_dict` is what `--json` prints.
+
+Treat them as immutable. The dataclasses are not frozen only because that slows every start.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -77,8 +80,10 @@ class Document(NamedTuple):
     is_markdown: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
+    """`providers` is set by a merge; `content` or `content_error` when its page was read."""
+
     rank: int
     title: str
     url: str
@@ -110,8 +115,10 @@ class Question(NamedTuple):
     parent: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class SearchResponse:
+    """`query` is the text after redaction and shortening; `raw` is the provider's own reply."""
+
     query: str
     provider: str
     results: list[Result] = field(default_factory=list)
@@ -135,7 +142,7 @@ class SearchResponse:
         return head | _plain(self, "raw") | {"results": [r.to_dict() for r in self.results]}
 
 
-@dataclass(frozen=True)
+@dataclass
 class QuestionsResponse:
     """People Also Ask. `error` is set when part of the tree could not be asked for."""
 
@@ -160,8 +167,10 @@ class QuestionsResponse:
         return head | _plain(self, "error") | questions | failure
 
 
-@dataclass(frozen=True)
+@dataclass
 class Page:
+    """It has `content` or an `error`."""
+
     url: str
     final_url: str | None = None
     title: str | None = None
@@ -176,7 +185,7 @@ class Page:
         return _plain(self, "document") | {"error": self.error and self.error.to_dict()}
 
 
-@dataclass(frozen=True)
+@dataclass
 class FetchResponse:
     """Pages in input order. `error` is set when none of them could be read."""
 
@@ -189,8 +198,7 @@ class FetchResponse:
         return _plain(self, "error") | pages | (self.error.to_dict() if self.error else {})
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     """What a dry run would send, and the most that it could cost."""
 
     query: str
@@ -200,7 +208,7 @@ class Plan:
     warnings: list[Notice]
 
     def to_dict(self) -> Json:
-        return _plain(self)
+        return self._asdict() | {"warnings": [notice._asdict() for notice in self.warnings]}
 
 
 def _plain(value: object, *omit: str) -> Json:

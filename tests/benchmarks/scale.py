@@ -49,7 +49,10 @@ def large_cache(wsearch, web, home, env):
         own = env | {"WSEARCH_STATE_DIR": str(home / str(count)), "WSEARCH_BRAVE_CACHE_TTL": "1h"}
         run([wsearch, "q"], own)
         with closing(sqlite3.connect(home / f"{count}/cache/cache.sqlite3")) as db, db:
-            copy = "INSERT INTO entries SELECT lower(hex(randomblob(16))), kind, stored, expires, label, body FROM entries WHERE rowid = 1"
+            copy = (
+                "INSERT INTO entries SELECT lower(hex(randomblob(16))), "
+                "kind, stored, expires, label, body FROM entries WHERE rowid = 1"
+            )
             db.executemany(copy, [()] * (count - 1))
 
         def hit_it(_):

@@ -115,9 +115,8 @@ def measure(wsearch, tvly, home, secure):
                 f"{value / seconds[other]:5.2f} x {other}" for other in ("baseline", "tvly", "curl")
             )
             print(f"  {name:10} {value * 1000:6.1f} ms  {ratios}")
-        print(
-            f"  peak memory of a search: {peak_megabytes([wsearch, '--json', 'memory'], env):.0f} MB"
-        )
+        peak = peak_megabytes([wsearch, "--json", "memory"], env)
+        print(f"  peak memory of a search: {peak:.0f} MB")
 
 
 def main():

@@ -46,7 +46,7 @@ def _index(database, docs_url):
         for path in sorted(DOCS.glob("library/*.html")):
             source = path.read_text("utf-8")
             title = re.search(r"<title>(.*?)</title>", source, re.S)[1]
-            text = re.sub(r"<[^>]+>", " ", source.partition('role="main">')[2])
+            text = re.sub(r"(?s)<pre>.*?</pre>|<[^>]+>|¶", "", source.partition('role="main">')[2])
             row = (f"{docs_url}/library/{path.name}", html.unescape(title), html.unescape(text))
             db.execute("INSERT INTO docs VALUES (?, ?, ?)", row)
 

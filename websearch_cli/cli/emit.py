@@ -54,7 +54,7 @@ class Printer:
     def render(self, response: Any) -> str:
         if self.format == "json":
             return to_json(response)
-        if self.format == "csv" and hasattr(response, "count"):
+        if self.format == "csv":
             return csv_header(self.columns) + csv_rows(response, self.columns, 1, response.query)
         if self.format == "table":
             from ..output import drawn

@@ -1,7 +1,7 @@
 """Which addresses are public. Pure functions: nothing here looks a name up."""
 
-import socket
 import unicodedata
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import unquote
 
@@ -22,10 +22,13 @@ def _normal(host: str) -> str:
 def literal_address(host: str) -> Address | None:
     """The address that a host spells out, in any form that resolvers accept (0x7f.1)."""
     host = _normal(host)
-    try:
-        return ip_address(host) if ":" in host else IPv4Address(socket.inet_aton(host))
-    except (OSError, ValueError):
-        return None
+    with suppress(ValueError):
+        return ip_address(host)
+    from socket import inet_aton
+
+    with suppress(OSError, ValueError):
+        return IPv4Address(inet_aton(host))
+    return None
 
 
 def is_public(address: Address) -> bool:

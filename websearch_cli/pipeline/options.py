@@ -52,7 +52,8 @@ def build_query(session: Session, options: Options, text: str = "") -> tuple[Que
         raise WsearchError(
             "usage", f"{min(both)} is both wanted and excluded.", "Drop one of the two filters."
         )
-    if session.redact(f"{options.site} {options.exclude_site}", "secrets").kinds:
+    typed_sites = f"{options.site} {options.exclude_site}" if sites or excluded else ""
+    if typed_sites and session.redact(typed_sites, "secrets").kinds:
         raise WsearchError("usage", "A site filter holds a secret.", "Give a domain alone.")
     if options.merge and (options.raw or (page or 1) > 1):
         raise WsearchError(
@@ -80,7 +81,7 @@ def build_query(session: Session, options: Options, text: str = "") -> tuple[Que
         page=page,
         reads_pages=options.content,
     )
-    has_path = re.search(r"[^/:]/\w", f"{options.site} {options.exclude_site}")
+    has_path = typed_sites and re.search(r"[^/:]/\w", typed_sites)
     path_notice = Notice("filter", "Site filters go by domain; the path was ignored.")
     return query, [path_notice] if has_path else []
 

@@ -51,7 +51,7 @@ def redact(
                 text, kinds["api_key"] = _cut(text, list(_occurrences(text, key))), None
         lowered = text.lower()
         for rule in rules:
-            if re.search(rule.cue, lowered) and (spans := list(_find(rule, text, keep))):
+            if rule.is_cued(lowered) and (spans := list(_find(rule, text, keep))):
                 text, kinds[rule.kind] = _cut(text, spans), None
         if text == original:
             return Redaction(text if kinds else given, list(kinds))

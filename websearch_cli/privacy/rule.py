@@ -16,11 +16,17 @@ class Rule(NamedTuple):
     """
 
     kind: str
-    # Searched for in the lower-cased text first. Compiling every pattern would slow each start.
-    cue: str
+    # Words, or a small pattern, sought in the lower-cased text first: compiling every rule's
+    # pattern would slow each start.
+    cue: tuple[str, ...] | str
     pattern: str
     check: Callable[[Match], bool] | None = None
     language: str | None = None
+
+    def is_cued(self, lowered: str) -> bool:
+        if isinstance(self.cue, tuple):
+            return any(word in lowered for word in self.cue)
+        return bool(re.search(self.cue, lowered))
 
 
 def value_of(match: Match) -> str:

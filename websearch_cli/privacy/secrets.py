@@ -39,7 +39,7 @@ _SECRET = (
     r"secret(?:[_-]?key)?(?:[_-]?base)?|token|credentials?|auth|signature|sig|key"
     r"|session[_-]?id|sessid|client-key-data"
 )
-_NAME_CUE = "pass|pwd|kennwort|contrase|secret|token|credential|auth|sig|key|sess"
+_NAME_CUE = r"(?:pass|pwd|kennwort|contrase|secret|token|credent|auth|sig|key|sess).{0,60}[=:0-9]"
 # A name is matched by its last word, and `_name_of` looks back for the rest.
 _NAMED = rf"(?i)(?P<name>{_PASSWORD}|{_SECRET})"
 _ASSIGNS = r"(?P<sign>\\?[\"']?\]?[ \t]{0,8}(?::[ \t]?str[ \t]?=|=>|:=|=(?!=)|:(?!:))[ \t]{0,8})"
@@ -178,11 +178,11 @@ _WORD = r"(?P<value>[^\s\"'`]++)"
 RULES = (
     Rule(
         "private_key",
-        "private key",
+        ("private key",),
         rf"(?s)-----BEGIN {_PEM_EDGE}(?:(?:(?!-----(?:BEGIN|END)).)*+-----END {_PEM_EDGE}"
         r"|(?:(?:\s|\\[nr]|[\w-]{1,20}: \S{1,80})*+[A-Za-z0-9+/=]{16,}+)++)",
     ),
-    Rule("jwt", "eyj", rf"{_TOKEN_START}(?<![-_])eyJ[\w-]{{8,}}+(?:\.[\w-]*+){{2,4}}"),
+    Rule("jwt", ("eyj",), rf"{_TOKEN_START}(?<![-_])eyJ[\w-]{{8,}}+(?:\.[\w-]*+){{2,4}}"),
     Rule(
         "api_key",
         _LONG_WORD,
@@ -191,81 +191,79 @@ RULES = (
     ),
     Rule(
         "api_key",
-        "hook",
+        ("hook",),
         r"(?:hooks\.slack\.com/\w{1,12}|discord(?:app)?\.com/api/webhooks"
         r"|webhook\.office\.com/webhookb2)/(?P<value>[\w/@-]{20,}+)",
     ),
     Rule(
         "password",
-        "://",
+        ("://",),
         r"://[^\s:/@\[]{0,128}+(?:@[\w.-]{1,80}+)?(?P<glue>:)(?!\d{1,5}[/?#])"
         r"(?P<value>[^\s/\"]{1,256}(?=@[\w-]{1,63}+[.:])|[^\s\"]{1,256})@[\w\[$<{]",
         _is_real,
     ),
     Rule(
         "authorization",
-        "authorization",
+        ("authorization",),
         rf"(?i)authorization\\?[\"']?\]?[ \t]?[:=,][ \t]{{0,4}}\\?[\"']?(?:{_SCHEME} {{1,4}})?+"
         r"(?P<value>[\w.~+/:|-]++=*+)",
         _is_credential,
     ),
     Rule(
         "authorization",
-        "bearer ",
+        ("bearer ",),
         r"(?i)\bbearer (?P<value>[\w.~+/|-]{16,}+=*+)",
         lambda match: _is_credential(match) and _is_random(value_of(match), 16),
     ),
     Rule(
         "cookie",
-        "cookie",
+        ("cookie",),
         r"(?i)\bcookie[\"']?:? {1,4}[\"']?"
         r"(?P<value>[\w.-]{1,60}=[^\s;\"']++(?:; ?[\w.-]{1,60}=[^\s;\"']++)*+)",
         lambda match: len(match[0]) >= 256 or _is_random(value_of(match).partition("=")[2], 10),
     ),
     Rule(
         "password",
-        "curl",
+        ("curl",),
         rf"(?<!\S)(?:-u|--user|--proxy-user)[ =]?[\"']?[^\s:\"']{{1,128}}+(?P<glue>:){_WORD}",
         _is_real,
     ),
     Rule(
         "password",
-        "mysql|mariadb|sshpass|docker login|redis-cli",
+        ("mysql", "mariadb", "sshpass", "docker login", "redis-cli"),
         r"(?:(?:mysql|mariadb)\w{0,8} .{0,120}?(?<= )-p|(?:sshpass|docker login.{0,80}?) -p ?"
         rf"|redis-cli.{{0,80}}? -a )[\"']?(?!-){_WORD}",
         lambda match: _is_real(match) and value_of(match) != "assword",
     ),
     Rule(
         "password",
-        "identified|password '",
+        ("identified", "password '"),
         rf"(?i)(?:identified (?:with \w{{1,40}} )?by|(?:with|encrypted|login) password) {_QUOTED}",
         _is_real,
     ),
     Rule(
         "password",
-        "</",
+        ("</",),
         rf"(?i)<\w{{0,20}}(?:{_PASSWORD}|secret|token|api_?key)>(?P<value>[^<]++)</",
         _is_real,
     ),
-    Rule(
-        "password", rf"(?:{_NAME_CUE}).{{0,24}}[=:]", _NAMED + _ASSIGNS + _QUOTED, _is_quoted_secret
-    ),
+    Rule("password", _NAME_CUE, _NAMED + _ASSIGNS + _QUOTED, _is_quoted_secret),
     Rule(
         "password",
-        rf"(?:{_NAME_CUE}).{{0,24}}[=:]",
+        _NAME_CUE,
         rf"{_NAMED}(?P<glue>{_ASSIGNS})(?![bru][\"']){_BARE}",
         _is_bare_secret,
     ),
     Rule(
         "password",
-        "--",
+        ("--",),
         rf"(?<!\S)--(?:[a-z]{{1,12}}-)?(?:password|passwd|pass|token|secret|api-?key)"
         rf" [\"']?{_WORD}",
         lambda match: _is_real(match) and _is_random(value_of(match), 6),
     ),
     Rule(
         "password",
-        rf"(?:{_NAME_CUE})\w* .{{0,60}}\d",
+        _NAME_CUE,
         rf"{_NAMED} (?P<verb>is:? |ist |est |es )?[\"']?(?P<value>[^\s\"'`,]{{7,512}}+)",
         _is_spoken_secret,
     ),

@@ -72,7 +72,9 @@ def web_url(value: Any) -> str | None:
     if not isinstance(value, str) or len(value) > _MAX_URL:
         return None
     try:
-        url = "".join(c if c.isprintable() and c != " " else quote(c) for c in value.strip())
+        url = value.strip().replace(" ", "%20")
+        if not url.isprintable():
+            url = "".join(char if char.isprintable() else quote(char) for char in url)
         parts = urlsplit(url)
         return url if parts.scheme in ("http", "https") and parts.hostname else None
     except ValueError:
@@ -124,9 +126,10 @@ def questions(items: list[Any], source: str, clean: Callable[[str], str] = str) 
 
 def iso_date(text: str, now: datetime) -> str | None:
     """YYYY-MM-DD from an ISO time, "Jul 11, 2024", "Thu, 11 Jul 2024" or "5 days ago"."""
-    text = text[:40].lower()
+    if not (text := text[:40].lower()):
+        return None
     try:
-        if not text or text[:4].isdigit():
+        if text[:4].isdigit():
             return date.fromisoformat(text[:10]).isoformat()
         if ago := re.match(r"(\d{1,3}) (sec|min|hou|day|wee|mon|yea)[a-z]* ago", text):
             return (now - timedelta(hours=int(ago[1]) * _UNIT_HOURS[ago[2]])).date().isoformat()

@@ -63,8 +63,10 @@ def usd(value: Any) -> float:
 
 def duration(value: Any) -> float:
     expected = "seconds, or a time such as 30m, 12h or 7d"
-    amount, unit = _matching(value, r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", expected).groups()
-    return float(amount) * {"m": 60, "h": 3600, "d": 86400}.get(unit, 1)
+    typed = _text(value, expected).lower()
+    unit = {"s": 1, "m": 60, "h": 3600, "d": 86400}.get(typed[-1:])
+    seconds = _number(typed[:-1] if unit else typed, 0, 1e9, expected) * (unit or 1)
+    return min(seconds, 1e9)
 
 
 def timeout(value: Any) -> float:

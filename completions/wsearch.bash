@@ -1,0 +1,104 @@
+_wsearch_offer() {
+  case $1 in
+    'wsearch')
+      offered='search paa fetch config usage cache tool skill mcp' ;;
+    'wsearch -')
+      offered='--version --completion -n --num-results -p --provider --merge --country --language --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --raw --help' ;;
+    'wsearch --completion =')
+      offered='bash zsh fish' ;;
+    'wsearch -n ='|'wsearch --num-results ='|'wsearch --country ='|'wsearch --language ='|'wsearch --site ='|'wsearch --exclude-site ='|'wsearch --page ='|'wsearch --keep ='|'wsearch --max-tokens ='|'wsearch --timeout ='|'wsearch search'|'wsearch search -n ='|'wsearch search --num-results ='|'wsearch search --country ='|'wsearch search --language ='|'wsearch search --site ='|'wsearch search --exclude-site ='|'wsearch search --page ='|'wsearch search --keep ='|'wsearch search --max-tokens ='|'wsearch search --timeout ='|'wsearch paa'|'wsearch paa --max-requests ='|'wsearch paa --country ='|'wsearch paa --language ='|'wsearch paa --keep ='|'wsearch paa --max-tokens ='|'wsearch paa --timeout ='|'wsearch fetch'|'wsearch fetch -q ='|'wsearch fetch --query ='|'wsearch fetch --offset ='|'wsearch fetch --keep ='|'wsearch fetch --max-tokens ='|'wsearch fetch --timeout ='|'wsearch config show'|'wsearch config path'|'wsearch config check'|'wsearch config check --timeout ='|'wsearch usage'|'wsearch usage --days ='|'wsearch cache info'|'wsearch cache clear'|'wsearch tool schema'|'wsearch tool call --max-tokens ='|'wsearch tool call --timeout ='|'wsearch tool markers'|'wsearch tool markers --max-calls ='|'wsearch tool markers --max-tokens ='|'wsearch tool markers --timeout ='|'wsearch skill show'|'wsearch skill install'|'wsearch mcp')
+      offered='' ;;
+    'wsearch -p ='|'wsearch --provider ='|'wsearch search -p ='|'wsearch search --provider ='|'wsearch paa -p ='|'wsearch paa --provider ='|'wsearch config set providers =')
+      offered='searxng brave scavio serper tavily exa keenable' ;;
+    'wsearch --freshness ='|'wsearch search --freshness =')
+      offered='day week month year' ;;
+    'wsearch --safe ='|'wsearch search --safe ='|'wsearch paa --safe ='|'wsearch config set safe =')
+      offered='off moderate strict' ;;
+    'wsearch --batch ='|'wsearch search --batch ='|'wsearch paa --batch =')
+      offered='<files>' ;;
+    'wsearch --format ='|'wsearch search --format ='|'wsearch paa --format =')
+      offered='table text json csv' ;;
+    'wsearch search -')
+      offered='-n --num-results -p --provider --merge --country --language --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --raw --help' ;;
+    'wsearch paa -')
+      offered='--depth --max-requests -p --provider --country --language --safe --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --help' ;;
+    'wsearch paa --depth =')
+      offered='1 2 3' ;;
+    'wsearch fetch -')
+      offered='-q --query --offset --allow-private --sanitize --no-sanitize --keep --max-tokens --no-cache --timeout -v --verbose --format --json --help' ;;
+    'wsearch fetch --format =')
+      offered='table text json' ;;
+    'wsearch config')
+      offered='show get set unset path check' ;;
+    'wsearch config -'|'wsearch config show -')
+      offered='--all --json --help' ;;
+    'wsearch config get'|'wsearch config set'|'wsearch config unset')
+      offered='providers num_results country language safe exclude_sites sanitize timeout max_tokens cache.ttl cache.page_ttl cache.paa_ttl cache.max_mb state_dir budget.daily budget.monthly fetch.allow_private scavio.api searxng.api_key searxng.base_url searxng.price searxng.rate searxng.concurrency searxng.cache_ttl brave.api_key brave.base_url brave.price brave.rate brave.concurrency brave.cache_ttl scavio.api_key scavio.base_url scavio.price scavio.rate scavio.concurrency scavio.cache_ttl serper.api_key serper.base_url serper.price serper.rate serper.concurrency serper.cache_ttl tavily.api_key tavily.base_url tavily.price tavily.rate tavily.concurrency tavily.cache_ttl exa.api_key exa.base_url exa.price exa.rate exa.concurrency exa.cache_ttl keenable.api_key keenable.base_url keenable.price keenable.rate keenable.concurrency keenable.cache_ttl' ;;
+    'wsearch config get -'|'wsearch cache info -'|'wsearch cache clear -')
+      offered='--json --help' ;;
+    'wsearch config set -'|'wsearch config unset -'|'wsearch config path -'|'wsearch cache -'|'wsearch tool -'|'wsearch skill -'|'wsearch skill show -'|'wsearch mcp -')
+      offered='--help' ;;
+    'wsearch config set sanitize =')
+      offered='secrets all off' ;;
+    'wsearch config set fetch.allow_private =')
+      offered='true false' ;;
+    'wsearch config set scavio.api =')
+      offered='v2 v1' ;;
+    'wsearch config check -')
+      offered='--timeout -v --verbose --json --help' ;;
+    'wsearch usage -')
+      offered='--days --json --help' ;;
+    'wsearch cache')
+      offered='info clear' ;;
+    'wsearch tool')
+      offered='schema call markers' ;;
+    'wsearch tool schema -')
+      offered='--for --help' ;;
+    'wsearch tool schema --for =')
+      offered='generic openai openai-responses anthropic gemini mcp' ;;
+    'wsearch tool call')
+      offered='web_search people_also_ask web_fetch' ;;
+    'wsearch tool call -')
+      offered='--max-tokens --timeout --help' ;;
+    'wsearch tool markers -')
+      offered='--prompt --max-calls --max-tokens --timeout --help' ;;
+    'wsearch skill')
+      offered='show install' ;;
+    'wsearch skill install -')
+      offered='--project --force --help' ;;
+    *) return 1 ;;
+  esac
+}
+
+# Sets $offered, given the words before the cursor and then the one under it.
+_wsearch_find() {
+  local place=wsearch previous=
+  while [ $# -gt 1 ]; do
+    if _wsearch_offer "$place $previous ="; then :
+    elif _wsearch_offer "$place $1"; then place="$place $1"
+    elif [ "$place" = wsearch ] && [ "${1#-}" = "$1" ]; then place="wsearch search"
+    fi
+    previous=$1
+    shift
+  done
+  offered=
+  _wsearch_offer "$place $previous =" && return
+  case $1 in
+    -*) _wsearch_offer "$place -" ;;
+    *) _wsearch_offer "$place" ;;
+  esac
+}
+
+_wsearch() {
+  local offered current=${COMP_WORDS[COMP_CWORD]} listed=
+  _wsearch_find "${COMP_WORDS[@]:1:COMP_CWORD-1}" "$current"
+  if [ "$offered" = "<files>" ]; then
+    compopt -o default 2>/dev/null
+    COMPREPLY=()
+    return
+  fi
+  case $current in *,*) listed=${current%,*}, ;; esac
+  COMPREPLY=($(compgen -P "$listed" -W "$offered" -- "${current##*,}"))
+}
+
+complete -F _wsearch wsearch

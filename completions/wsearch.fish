@@ -1,0 +1,101 @@
+function __wsearch_offer
+    switch $argv[1]
+        case 'wsearch'
+            echo 'search paa fetch config usage cache tool skill mcp'
+        case 'wsearch -'
+            echo '--version --completion -n --num-results -p --provider --merge --country --language --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --raw --help'
+        case 'wsearch --completion ='
+            echo 'bash zsh fish'
+        case 'wsearch -n =' 'wsearch --num-results =' 'wsearch --country =' 'wsearch --language =' 'wsearch --site =' 'wsearch --exclude-site =' 'wsearch --page =' 'wsearch --keep =' 'wsearch --max-tokens =' 'wsearch --timeout =' 'wsearch search' 'wsearch search -n =' 'wsearch search --num-results =' 'wsearch search --country =' 'wsearch search --language =' 'wsearch search --site =' 'wsearch search --exclude-site =' 'wsearch search --page =' 'wsearch search --keep =' 'wsearch search --max-tokens =' 'wsearch search --timeout =' 'wsearch paa' 'wsearch paa --max-requests =' 'wsearch paa --country =' 'wsearch paa --language =' 'wsearch paa --keep =' 'wsearch paa --max-tokens =' 'wsearch paa --timeout =' 'wsearch fetch' 'wsearch fetch -q =' 'wsearch fetch --query =' 'wsearch fetch --offset =' 'wsearch fetch --keep =' 'wsearch fetch --max-tokens =' 'wsearch fetch --timeout =' 'wsearch config show' 'wsearch config path' 'wsearch config check' 'wsearch config check --timeout =' 'wsearch usage' 'wsearch usage --days =' 'wsearch cache info' 'wsearch cache clear' 'wsearch tool schema' 'wsearch tool call --max-tokens =' 'wsearch tool call --timeout =' 'wsearch tool markers' 'wsearch tool markers --max-calls =' 'wsearch tool markers --max-tokens =' 'wsearch tool markers --timeout =' 'wsearch skill show' 'wsearch skill install' 'wsearch mcp'
+            echo ''
+        case 'wsearch -p =' 'wsearch --provider =' 'wsearch search -p =' 'wsearch search --provider =' 'wsearch paa -p =' 'wsearch paa --provider =' 'wsearch config set providers ='
+            echo 'searxng brave scavio serper tavily exa keenable'
+        case 'wsearch --freshness =' 'wsearch search --freshness ='
+            echo 'day week month year'
+        case 'wsearch --safe =' 'wsearch search --safe =' 'wsearch paa --safe =' 'wsearch config set safe ='
+            echo 'off moderate strict'
+        case 'wsearch --batch =' 'wsearch search --batch =' 'wsearch paa --batch ='
+            echo '<files>'
+        case 'wsearch --format =' 'wsearch search --format =' 'wsearch paa --format ='
+            echo 'table text json csv'
+        case 'wsearch search -'
+            echo '-n --num-results -p --provider --merge --country --language --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --raw --help'
+        case 'wsearch paa -'
+            echo '--depth --max-requests -p --provider --country --language --safe --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --help'
+        case 'wsearch paa --depth ='
+            echo '1 2 3'
+        case 'wsearch fetch -'
+            echo '-q --query --offset --allow-private --sanitize --no-sanitize --keep --max-tokens --no-cache --timeout -v --verbose --format --json --help'
+        case 'wsearch fetch --format ='
+            echo 'table text json'
+        case 'wsearch config'
+            echo 'show get set unset path check'
+        case 'wsearch config -' 'wsearch config show -'
+            echo '--all --json --help'
+        case 'wsearch config get' 'wsearch config set' 'wsearch config unset'
+            echo 'providers num_results country language safe exclude_sites sanitize timeout max_tokens cache.ttl cache.page_ttl cache.paa_ttl cache.max_mb state_dir budget.daily budget.monthly fetch.allow_private scavio.api searxng.api_key searxng.base_url searxng.price searxng.rate searxng.concurrency searxng.cache_ttl brave.api_key brave.base_url brave.price brave.rate brave.concurrency brave.cache_ttl scavio.api_key scavio.base_url scavio.price scavio.rate scavio.concurrency scavio.cache_ttl serper.api_key serper.base_url serper.price serper.rate serper.concurrency serper.cache_ttl tavily.api_key tavily.base_url tavily.price tavily.rate tavily.concurrency tavily.cache_ttl exa.api_key exa.base_url exa.price exa.rate exa.concurrency exa.cache_ttl keenable.api_key keenable.base_url keenable.price keenable.rate keenable.concurrency keenable.cache_ttl'
+        case 'wsearch config get -' 'wsearch cache info -' 'wsearch cache clear -'
+            echo '--json --help'
+        case 'wsearch config set -' 'wsearch config unset -' 'wsearch config path -' 'wsearch cache -' 'wsearch tool -' 'wsearch skill -' 'wsearch skill show -' 'wsearch mcp -'
+            echo '--help'
+        case 'wsearch config set sanitize ='
+            echo 'secrets all off'
+        case 'wsearch config set fetch.allow_private ='
+            echo 'true false'
+        case 'wsearch config set scavio.api ='
+            echo 'v2 v1'
+        case 'wsearch config check -'
+            echo '--timeout -v --verbose --json --help'
+        case 'wsearch usage -'
+            echo '--days --json --help'
+        case 'wsearch cache'
+            echo 'info clear'
+        case 'wsearch tool'
+            echo 'schema call markers'
+        case 'wsearch tool schema -'
+            echo '--for --help'
+        case 'wsearch tool schema --for ='
+            echo 'generic openai openai-responses anthropic gemini mcp'
+        case 'wsearch tool call'
+            echo 'web_search people_also_ask web_fetch'
+        case 'wsearch tool call -'
+            echo '--max-tokens --timeout --help'
+        case 'wsearch tool markers -'
+            echo '--prompt --max-calls --max-tokens --timeout --help'
+        case 'wsearch skill'
+            echo 'show install'
+        case 'wsearch skill install -'
+            echo '--project --force --help'
+        case '*'
+            return 1
+    end
+    return 0
+end
+
+function __wsearch_complete
+    set -l place wsearch
+    set -l previous ''
+    set -l current (commandline -ct)
+    for word in (commandline -opc)[2..]
+        if __wsearch_offer "$place $previous =" >/dev/null
+        else if __wsearch_offer "$place $word" >/dev/null
+            set place "$place $word"
+        else if test "$place" = wsearch; and not string match -q -- '-*' $word
+            set place 'wsearch search'
+        end
+        set previous $word
+    end
+    if __wsearch_offer "$place $previous =" >/dev/null
+        set place "$place $previous ="
+    else if string match -q -- '-*' "$current"
+        set place "$place -"
+    end
+    set -l offered (__wsearch_offer $place | string split -n ' ')
+    if test "$offered" = '<files>'
+        __fish_complete_path "$current"
+    else
+        printf '%s\n' (string replace -r -- '[^,]*$' '' "$current")$offered
+    end
+end
+
+complete -c wsearch -f -a '(__wsearch_complete)'
