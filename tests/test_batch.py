@@ -63,6 +63,7 @@ def test_a_budget_stops_a_batch(wsearch, web, env):
     [
         ("a.txt", "\ufeffcafé, bar\r\n\r\n  two \r\n", [1, 3]),
         ("a.txt", "café, bar\rtwo", [1, 2]),
+        ("a.txt", "```text\ncafé, bar\ntwo\n```", [2, 3]),
         ("a.csv", 'id,Query\n1,"café, bar"\n,\n2,two\n', [2, 4]),
         ("a.CSV", "\ufeffKeywords;\r\n\r\nVolume; KEYWORD \r\n1,5;café, bar\r\n2;two\r\n", [4, 5]),
         ("a.csv", "Keywords\nkeyword\ncafé, bar\ntwo\n", [3, 4]),

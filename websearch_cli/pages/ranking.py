@@ -17,7 +17,7 @@ _MOST_PASSAGES = 40
 _MOST_TERMS = 64
 # Past the first few, a passage scoring under this share of the best is noise.
 _ALWAYS_KEPT = 8
-_RELEVANT_SHARE = 0.1
+_RELEVANT_SHARE = 0.3
 # The example or the next sentence often holds the answer without holding the query's words.
 _NEIGHBOUR_SHARE = 0.2
 _HEADING_WEIGHT = 0.5

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -37,7 +38,9 @@ def read_queries(text: str, name: str) -> list[Line]:
             "Add that header, or save one query a line in a .txt file.",
         )
     lines = list(_table_rows(text, header, name) if header else _plain_lines(text))
-    if not lines:
+    # A list copied from a chat comes in a code fence, which is nobody's query.
+    lines = [line for line in lines if not re.fullmatch(r"```\w*", line.text)]
+    if not any(line.text for line in lines):
         raise WsearchError("usage", f"{name} holds no queries.", "Put one query on each line.")
     return lines
 
