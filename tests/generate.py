@@ -27,18 +27,16 @@ def default(name):
 
 
 def help_text():
-    def pages(path, command):
+    def page(name, *words):
         with redirect_stdout(io.StringIO()) as out, mock.patch.dict(os.environ, COLUMNS="102"):
-            command.main(["--help"], prog_name=path, standalone_mode=False)
-        yield out.getvalue()
-        for name, subcommand in getattr(command, "commands", {}).items():
-            if subcommand.params:
-                yield from pages(f"{path} {name}", subcommand)
+            build(name).main([*words, "--help"], prog_name=f"wsearch {name}", standalone_mode=False)
+        return out.getvalue()
 
-    sections = (
-        f"### {name}\n\n```\n" + "\n".join(pages(f"wsearch {name}", build(name))) + "```"
-        for name in COMMANDS
-    )
+    def pages(name):
+        subcommands = getattr(build(name), "commands", {})
+        return [page(name), *(page(name, word) for word, sub in subcommands.items() if sub.params)]
+
+    sections = (f"### {name}\n\n```\n" + "\n".join(pages(name)) + "```" for name in COMMANDS)
     return "\n\n".join(sections)
 
 

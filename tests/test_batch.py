@@ -144,3 +144,36 @@ def test_merge_survives_one_provider(wsearch, web, enable, monkeypatch, failure)
     web.script["exa"] = [failure]
     run = wsearch("q", "--merge", "--json")
     assert (run.json["provider"], run.json["count"], run.warnings) == ("serper", 5, ["merge"])
+
+
+def test_paced_lines_are_sent_in_order(wsearch, web, env):
+    env(WSEARCH_SERPER_RATE=20)
+    wsearch("--batch", "-", stdin="\n".join(f"q{number}" for number in range(30)))
+    # The workers start together, so the first few may swap.
+    assert max(abs(int(seen.query[1:]) - place) for place, seen in enumerate(web.seen)) < 8
+
+
+def test_a_pause_is_waited_out_when_the_fallback_cannot_answer(wsearch, web, enable, monkeypatch):
+    monkeypatch.setattr("websearch_cli.pipeline.call._PATIENCE_WITH_FALLBACK", 0.1)
+    enable("exa")
+    web.script = {
+        "serper": [Reply({}, 429, {"Retry-After": 2})],
+        "exa": lambda seen: Reply({}, 402),
+    }
+    run = wsearch("--batch", "-", "--timeout", 1.5, stdin="\n".join("abcdefghijkl"))
+    assert (run.code, {row["provider"] for row in run.lines}) == (0, {"serper"})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "queries"),
+    [
+        ("a.csv", "Keywords,Volume\nseo,1\nkeyword,2\nserp,3", ["seo", "keyword", "serp"]),
+        ("a.csv", "query\nquery, key and value\nb", ["query, key and value", "b"]),
+        ("a.csv", "Keyword\nKeyword,Volume\na,1", ["a"]),
+        ("a.txt", "query,key,value\nsort a, b", ["query,key,value", "sort a, b"]),
+        ("piped", "a\nquery,key", ["a", "query,key"]),
+    ],
+)
+def test_a_query_is_not_taken_for_the_header(wsearch, name, text, queries):
+    Path(name).write_text(text)
+    assert [row["query"] for row in wsearch("--batch", name, "--dry-run").lines] == queries

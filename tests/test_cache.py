@@ -39,9 +39,11 @@ def test_the_key_covers_what_changes_the_reply(wsearch, web, enable):
 
 def test_entries_expire_and_paa_keeps_them_longer(wsearch, enable, monkeypatch):
     enable("scavio")
+    wsearch("q")
     wsearch("paa", "q")
     real = time.time
     monkeypatch.setattr(time, "time", lambda: real() + 7200)
+    wsearch("another search sweeps out what has expired")
     assert (wsearch("paa", "q").json["cached"], wsearch("q", "--json").json["cached"]) == (
         True,
         False,

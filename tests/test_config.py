@@ -160,3 +160,20 @@ def test_check_tries_each_provider_and_gives_hosts_and_cost(wsearch, web, enable
         "cost $0.006",
     ):
         assert text in run.out
+
+
+def test_a_repositorys_dotenv_adds_no_provider_and_breaks_nothing(wsearch, enable, env):
+    Path(".env").write_bytes(b"# caf\xe9\nEXA_API_KEY=<your key here>\n")
+    assert (wsearch("q").code, wsearch("q", "-p", "exa").code) == (0, 2)
+    Path(".env").write_text(f"SCAVIO_API_KEY={key_of('scavio')}\n")
+    enable("searxng")
+    env(WSEARCH_PROVIDERS="searxng,keenable")
+    assert wsearch("paa", "q").code == 3
+
+
+@pytest.mark.parametrize(
+    "slip", ["exa.api_key = {}", "exa api_key {}", "{} exa.api_key", "exa.api_key={}", "country {}"]
+)
+def test_a_slip_does_not_print_the_key(wsearch, slip):
+    run = wsearch("config", "set", *slip.format(KEY).split())
+    assert (run.code, KEY in run.err) == (2, False)

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import websearch_cli as api
@@ -177,6 +177,7 @@ def test_a_shortened_query_fits_and_keeps_its_operators(text):
         "x\n",
     )
 )
+@example("<h1><main>unclosed title")
 def test_any_html_converts(html):
     with suppress(WsearchError):
         _, text, start = from_html(html.encode(), "https://a.example/", "utf-8", "x")

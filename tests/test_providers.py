@@ -183,7 +183,7 @@ def test_default_addresses(search, env, name, url):
             "--freshness 2026-01-01..2026-06-30",
             {"endPublishedDate": "2026-06-30T23:59:59.999Z"},
         ),
-        ("keenable", "--site https://www.A.org/", {"site": "a.org"}),
+        ("keenable", "--site https://A.org/", {"site": "a.org"}),
     ],
 )
 def test_filters_are_translated(search, web, name, flags, sent):

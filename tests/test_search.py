@@ -116,18 +116,18 @@ def test_raw_is_untouched_and_never_falls_back(wsearch, web, no_backoff):
     assert {seen.path for seen in web.seen} == {"/keenable/v1/search/public"}
 
 
-def test_a_dry_run_sends_nothing_and_prices_the_dearest_fallback(wsearch, web, enable):
+def test_a_dry_run_sends_nothing_and_prices_every_fallback(wsearch, web, enable):
     enable("searxng", "brave", "exa")
     run = wsearch("q", "--site", "a.org", "--dry-run", "--json")
     plan = {
         "query": "q site:a.org",
         "provider": "searxng",
-        "cost_usd": 0.007,
+        "cost_usd": 0.012,
         "redacted": [],
         "warnings": [],
     }
     assert (run.json, web.seen) == (plan, [])
-    assert wsearch("q", "--dry-run", "--json", "--merge").json["cost_usd"] == 0.012
+    assert wsearch("q", "--dry-run", "--json", "--merge").json["provider"] == "searxng,brave,exa"
 
 
 def test_site_filters_are_enforced_here(wsearch, web, env):
@@ -155,10 +155,11 @@ def test_a_page_comes_from_the_first_provider_that_has_pages(wsearch, enable):
             "word " * 200 + "-site:b.org filetype:pdf -pinterest",
             "-site:b.org filetype:pdf -pinterest",
         ),
+        ("TypeError: " + "word " * 200 + '-vue.js -c++ "a phrase"', '-vue.js -c++ "a phrase"'),
         (TRACEBACK, "app.models.Missing: no row for the given id"),
         (" ".join(TRACEBACK.split()) + " ValueError: bad value 7", "ValueError: bad value 7"),
     ],
-    ids=["operators", "traceback", "flattened"],
+    ids=["operators", "exclusions", "traceback", "flattened"],
 )
 def test_shortening_keeps_what_matters(wsearch, web, enable, query, kept):
     enable("brave")
@@ -266,3 +267,13 @@ def test_start_up_loads_only_what_it_needs():
     assert (cached, "httpx" in modules, modules & heavy) == (False, True, set())
     cached, modules = loaded()
     assert (cached, modules & (heavy | {"httpx", "ssl"})) == (True, set())
+
+
+def test_a_closed_stderr_does_not_stop_a_search():
+    assert "Title 1" in subprocess.check_output(["sh", "-c", "wsearch q 2>&-"], text=True)
+
+
+def test_excluding_www_leaves_the_other_subdomains(wsearch, web):
+    web.hits = [hit(1, url="https://www.a.org/"), hit(2, url="https://docs.a.org/")]
+    found = wsearch("q", "--json", "--site", "a.org", "--exclude-site", "www.a.org").json
+    assert [result["domain"] for result in found["results"]] == ["docs.a.org"]

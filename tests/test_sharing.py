@@ -210,3 +210,12 @@ def test_a_damaged_ledger_is_kept_and_stops_paid_calls_only_under_a_budget(
     assert ledger.read_bytes() == b"not a database" * 100
     env(WSEARCH_STATE_DIR="elsewhere")
     assert wsearch("q").code == 0
+
+
+def test_a_success_ends_an_outage_and_a_short_timeout_starts_none(wsearch, web, enable):
+    enable("brave", "serper")
+    for failure, cure in ((Reply({}, 402), ["config", "check"]), (Reply(fault="stall"), ["usage"])):
+        web.script["brave"] = [failure]
+        assert wsearch("q", "--json", "--timeout", 2).json["provider"] == "serper"
+        wsearch(*cure)
+        assert wsearch("q", "--json").json["provider"] == "brave"

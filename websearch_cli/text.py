@@ -36,9 +36,14 @@ def clip(text: str, length: int) -> str:
     return (head[:space] if space > length // 2 else head).rstrip() + "…"
 
 
-def decode_saved(data: bytes) -> str:
+def decode_saved(data: bytes, errors: str = "strict") -> str:
     """The text of a file saved as UTF-8 or, as PowerShell does, UTF-16."""
-    return data.decode(json.detect_encoding(data))
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def safe_to_quote(typed: str) -> bool:
+    """False for what may be a misplaced key. Cut short, it would escape redaction."""
+    return len(typed) <= 40 and not re.search(r"(?=[\w-]*\d)[\w-]{16}", typed)
 
 
 def suggest(name: str, choices: Iterable[str], otherwise: str) -> str:

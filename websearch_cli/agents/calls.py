@@ -13,7 +13,7 @@ from ..pipeline.search import search
 from ..pipeline.session import Session, scrubbed
 from ..settings import values
 from ..settings.loading import checked
-from ..text import suggest
+from ..text import safe_to_quote, suggest
 from .tools import TOOLS
 
 # The arguments that stand for a setting, for this call alone.
@@ -90,4 +90,4 @@ def _checked_arguments(name: object, arguments: object) -> Json:
 
 
 def _short(name: object) -> str:
-    return str(name) if len(str(name)) <= 64 else "(too long to show)"
+    return str(name) if safe_to_quote(str(name)) else "(not shown)"

@@ -1,12 +1,14 @@
 """The entry point: picks the command, and turns every error into an exit code."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from ..errors import INTERRUPTED, WsearchError, as_failure
+from ..text import safe_to_quote
 
 
 def console() -> None:
@@ -14,6 +16,9 @@ def console() -> None:
     gc.disable()  # Start-up makes little garbage. Commands that run long turn it on again.
     # Where click is installed, httpx would load its own CLI, with Rich and Pygments.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # Closed by the caller, as in 2>&-
+            setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
     try:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:
@@ -42,7 +47,10 @@ def main(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         help_call = " ".join(filter(None, ("wsearch", name, "--help")))
         hint = f"See `{help_call}`. To search for these words, use {SAFE_FORM}"
-        return _report(WsearchError("usage", error.format_message(), hint), arguments)
+        message = error.format_message()
+        if name == "config":  # A stray word there is likely to be a key.
+            message = " ".join(word if safe_to_quote(word) else "..." for word in message.split())
+        return _report(WsearchError("usage", message, hint), arguments)
     except OSError as error:
         cause = f"Cannot read the input or write the output: {error.strerror}."
         return _report(WsearchError("unreadable", cause, "Check the pipe or the disk."), arguments)

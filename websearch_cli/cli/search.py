@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import WsearchError
-from ..models import SearchResponse
+from ..models import Result, SearchResponse
 from ..output import terminal
 from ..output.budget import BYTES_PER_TOKEN, require_room, too_small
 from ..output.data import SEARCH_COLUMNS
@@ -101,7 +101,9 @@ def search(
     printer = Printer(chosen, SEARCH_COLUMNS)
     budget = printer.budget(session)
     if not dry_run:
-        require_room(printer.render, budget, SearchResponse("", ""))
+        require_room(
+            printer.render, budget, SearchResponse("", "", [Result(1, "", "http://a.b", "")])
+        )
         terminal.status("Searching...")
     return printer.show(work(text), budget)
 

@@ -57,9 +57,9 @@ def too_small(needed_bytes: int, what: str = "one result") -> WsearchError:
 
 
 def require_room(render: Render, budget: Budget, smallest: object) -> None:
-    """Refuse before anything is paid for, if not even an empty response would fit."""
+    """Refuse before anything is paid for, if not even the smallest response would fit."""
     if budget.chosen and 0 < budget.bytes < (needed := size_of(render(smallest))):
-        raise too_small(needed + 400)
+        raise too_small(needed + 250)
 
 
 def fit(response: T, render: Render, budget: Budget) -> T:

@@ -90,7 +90,8 @@ def _container(body: Element) -> Element:
 
 def _title_outside(body: Element, root: Element) -> Element | None:
     titles = [] if root == body else body.select("h1")
-    return titles[0] if len(titles) == 1 and not titles[0].closest("nav, a") else None
+    alone = len(titles) == 1 and titles[0] not in root.ancestors
+    return titles[0] if alone and not titles[0].closest("nav, a") else None
 
 
 def _furniture(root: Element) -> list[Element]:

@@ -16,7 +16,7 @@ _CODE_CHARS = 1500
 _MOST_PASSAGES = 40
 _MOST_TERMS = 64
 # Past the first few, a passage scoring under this share of the best is noise.
-_ALWAYS_KEPT = 8
+_ALWAYS_KEPT = 12
 _RELEVANT_SHARE = 0.3
 # The example or the next sentence often holds the answer without holding the query's words.
 _NEIGHBOUR_SHARE = 0.2

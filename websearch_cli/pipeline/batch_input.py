@@ -30,7 +30,8 @@ class _Header(NamedTuple):
 
 def read_queries(text: str, name: str) -> list[Line]:
     is_table = name.lower().endswith((".csv", ".tsv"))
-    header = _find_header(text, is_table)
+    is_list = name.lower().endswith(".txt")
+    header = _find_header(text) if is_table else None if is_list else _piped_header(text)
     if is_table and text.strip() and not header:
         raise WsearchError(
             "usage",
@@ -54,27 +55,40 @@ def _plain_lines(text: str) -> Iterator[Line]:
     return (Line(number, line.strip()) for number, line in numbered if line.strip())
 
 
-def _find_header(text: str, is_table: bool) -> _Header | None:
-    """The likeliest header: a title such as "Keywords" may name a column too."""
-    candidates = []
-    for number, line in enumerate(islice(_physical_lines(text), _HEADER_WITHIN_LINES), 1):
-        for separator in _SEPARATORS:
-            row = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-            cells = [cell.strip().lower() for cell in row]
-            # Without a .csv name, "query, key and value" is somebody's search.
-            if not is_table and (len(cells) < 2 or f"{separator} " in line):
-                continue
-            if name := next((name for name in _COLUMN_NAMES if name in cells), None):
-                likelihood = (
-                    sum(map(bool, cells)) > 1,
-                    name in _COLUMN_NAMES[:2],
-                    len(cells),
-                    -number,
-                )
-                candidates.append(
-                    (likelihood, _Header(number, separator, cells.index(name), len(cells)))
-                )
-    return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+def _as_header(number: int, line: str) -> _Header | None:
+    readings = []
+    for separator in _SEPARATORS:
+        row = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
+        cells = [cell.strip().lower() for cell in row]
+        if name := next((name for name in _COLUMN_NAMES if name in cells), None):
+            readings.append(_Header(number, separator, cells.index(name), len(cells)))
+    return max(readings, key=lambda header: header.width, default=None)
+
+
+def _find_header(text: str) -> _Header | None:
+    """The first line that names the column, unless it is a title just above the real header."""
+    top = islice(_plain_lines(text), _HEADER_WITHIN_LINES)
+    lines = [line for line in top if line.text.strip(_SEPARATORS + " ")]
+    physical = list(islice(_physical_lines(text), lines[-1].number if lines else 0))
+    headers = [_as_header(line.number, physical[line.number - 1]) for line in lines]
+    for line, header, below in zip(lines, headers, [*headers[1:], None], strict=False):
+        if header:
+            alone = line.text.strip(_SEPARATORS + '" ').lower()
+            above_table = below and _is_export(below, physical[below.line - 1])
+            is_title = alone in _COLUMN_NAMES and below and (alone.endswith("s") or above_table)
+            return below if is_title else header
+    return None
+
+
+def _is_export(header: _Header, line: str) -> bool:
+    """A program wrote `query,volume`; a person wrote the search `query, key and value`."""
+    return header.width > 1 and f"{header.separator} " not in line
+
+
+def _piped_header(text: str) -> _Header | None:
+    first = next(_plain_lines(text), Line(0, ""))
+    header = _as_header(*first)
+    return header if header and _is_export(header, first.text) else None
 
 
 def _table_rows(text: str, header: _Header, name: str) -> Iterator[Line]:

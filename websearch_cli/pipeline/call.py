@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from hashlib import sha256
+from math import inf
 from typing import NamedTuple
 
 from ..errors import TransferError, WsearchError
@@ -17,13 +18,15 @@ from ..providers.reading import Reply
 from ..state.ledger import Reservation
 from ..state.pacing import Limits, Turn
 from ..text import dollars
-from .routing import setup_problem
+from .routing import obstacle, setup_problem
 from .session import Session
 from .shorten import fit_query
 
 MAX_REPLY_BYTES = 10 * 1024 * 1024
 # With another provider to turn to, a longer wait is not worth it.
 _PATIENCE_WITH_FALLBACK = 5.0
+_PATIENCE_IN_BATCH = 65.0
+_STALL_SECONDS = 9.0
 # How long a failure makes other calls pass the provider over.
 _OUTAGE_SECONDS = {"auth": 300, "quota": 900, "network": 60, "provider": 60}
 
@@ -41,6 +44,7 @@ class Tab:
     """What a search has cost and has to report, its failed attempts included."""
 
     def __init__(self) -> None:
+        self.opened = time.monotonic()
         self.charges: list[float] = []
         self.notices: list[Notice] = []
 
@@ -81,6 +85,8 @@ class Call:
             reply = self._provider.interpret(response, self._query, entry.stored)
         except WsearchError:
             return None  # A damaged entry is only a miss.
+        if entry.expires < entry.stored + self._ttl:
+            session.cache.keep(self._cache_key, entry.stored + self._ttl)
         session.log(f"{self.name}: from the cache")
         session.ledger.count_hit(self.name)
         return self._answer(reply, entry.body, cached=True)
@@ -105,9 +111,9 @@ class Call:
         )
 
         def patience() -> float:
-            return (
-                min(deadline.left(), _PATIENCE_WITH_FALLBACK) if has_fallback else deadline.left()
-            )
+            """The longest pause that is worth waiting out."""
+            left = max(deadline.left(), _PATIENCE_IN_BATCH * session.batch)
+            return min(left, _PATIENCE_WITH_FALLBACK) if has_fallback else left
 
         self._require_allowed()
         warm_up(self._request.url)
@@ -116,6 +122,7 @@ class Call:
             attempt += 1
             with self._turn(self._lane, limits, deadline, patience()) as turn:
                 self._require_allowed(check_budget=False)
+                started = time.monotonic()
                 try:
                     return self._exchange(turn, deadline)
                 except WsearchError as error:
@@ -124,8 +131,10 @@ class Call:
                     limited = error.code == "rate_limit"
                     if limited:
                         session.pacer.hold(self._lane, pause or error.retry_after or 1)
-                    if pause is None or pause >= patience():
-                        self._remember(error)
+                    if pause is None or pause >= min(
+                        patience(), inf if limited else deadline.left()
+                    ):
+                        self._remember(error, time.monotonic() - started)
                         raise
                     session.log(f"{error.message} Trying again in {pause:.1f} s.")
             time.sleep(0 if limited else pause)
@@ -141,6 +150,7 @@ class Call:
                     "rate_limit",
                     f"{self.name} has asked for a pause, which lasts {held:.0f} s more.",
                     "Try again then, or use another provider.",
+                    retry_after=held,
                 )
             if not (self._session.batch or deadline.left()):
                 ahead = "the same search, sent earlier" if twin else "other searches on its key"
@@ -152,15 +162,13 @@ class Call:
 
         with ExitStack() as stack:
             with deadline.paused() if self._session.batch else nullcontext():
-                turn = stack.enter_context(self._session.pacer.turn(lane, limits, waiting))
+                queued = self._session.pacer.turn(lane, limits, waiting, self._tab.opened)
+                turn = stack.enter_context(queued)
             yield turn
 
     def _require_allowed(self, check_budget: bool = True) -> None:
-        session, price = self._session, self._provider.price
-        if known := session.exhausted.get(self.name):
-            raise WsearchError(known.code, known.message, known.hint)
-        if check_budget and price and session.budget.is_set:
-            session.ledger.check(self.name, price, session.budget)
+        if error := obstacle(self._session, self._provider, check_budget=check_budget):
+            raise error
 
     def _exchange(self, turn: Turn, deadline: Deadline) -> Answer:
         from ..net.client import send
@@ -179,9 +187,10 @@ class Call:
             if not 200 <= response.status < 300:
                 cost = 0.0
             body = response.body
-            for key in session.settings.secrets():  # Some servers echo the request.
-                body = body.replace(key.encode(), b"***")
+            if (key := provider.account.key) in session.settings.secrets():  # It may be echoed.
+                body = body.replace(str(key).encode(), b"***")
             reply = provider.interpret(response._replace(body=body), self._query, time.time())
+            turn.succeeded = True
             if reply.cost is not None:
                 cost = reply.cost
         except TransferError as error:
@@ -207,12 +216,15 @@ class Call:
                 self._tab.notices.append(Notice("ledger", unrecorded))
             return None
 
-    def _remember(self, error: WsearchError) -> None:
+    def _remember(self, error: WsearchError, waited: float) -> None:
         session = self._session
         if session.batch and error.code in ("auth", "quota"):
             session.exhausted[self.name] = error
-        # A reply that made no sense may be this query's fault, so it is not held against others.
-        if error.code in _OUTAGE_SECONDS and (error.code != "provider" or error.temporary):
+        # Nonsense may be this query's fault, and a short timeout is this caller's.
+        is_down = error.code in ("network", "provider") and (
+            error.temporary or waited >= _STALL_SECONDS
+        )
+        if is_down or error.code in ("auth", "quota"):
             session.pacer.mark_outage(self._lane, error.code, _OUTAGE_SECONDS[error.code])
 
     def _answer(self, reply: Reply, raw: bytes, *, cached: bool) -> Answer:

@@ -8,7 +8,7 @@ from ..models import Notice, Query
 from ..net.deadline import Deadline
 from ..providers.base import Provider
 from .call import Answer, Call, Tab
-from .routing import setup_problem
+from .routing import obstacle, setup_problem
 from .session import Session
 
 _OUTAGES = {"auth": "refused its key", "quota": "was out of credit"}
@@ -31,27 +31,39 @@ def first_answer(
 ) -> Answer:
     queue = deque(providers)
     failures: dict[str, WsearchError] = {}
-    postponed: dict[str, str] = {}
+    # Those sent to the back of the queue: asked, or asked again, only if the others fail.
+    postponed: dict[str, Notice | None] = {}
     while queue:
         provider = queue.popleft()
-        name = provider.name
-        has_fallback = any(not setup_problem(other) for other in queue)
+        name, has_fallback = provider.name, False
         try:
             call = Call(session, provider, query, tab, ttl)
-            answer = call.cached()
-            if not answer and has_fallback and name not in postponed and (outage := call.outage()):
-                postponed[name] = outage
-                queue.append(provider)
-                continue
-            share = deadline.within(deadline.left() / 2) if has_fallback else deadline
-            answer = answer or call.ask(share, has_fallback=has_fallback)
+            if not (answer := call.cached()):
+                has_fallback = any(
+                    not (other.name in failures or setup_problem(other) or obstacle(session, other))
+                    for other in queue
+                )
+                if has_fallback and name not in postponed and (outage := call.outage()):
+                    postponed[name] = passed_over(name, outage)
+                    queue.append(provider)
+                    continue
+                share = deadline.within(deadline.left() / 2) if has_fallback else deadline
+                answer = call.ask(share, has_fallback=has_fallback)
         except WsearchError as error:
+            if (
+                has_fallback
+                and error.code == "rate_limit"
+                and error.retry_after
+                and name not in failures
+            ):
+                postponed[name] = None
+                queue.append(provider)
             failures[name] = error
             continue
-        for failure in failures.values():
-            tab.notices.append(Notice("fallback", f"{failure.message} Fell back to {name}."))
+        failures.pop(name, None)
         tab.notices += [
-            passed_over(p.name, postponed[p.name]) for p in queue if p.name in postponed
+            Notice("fallback", f"{f.message} {name} answered instead.") for f in failures.values()
         ]
+        tab.notices += [notice for other in queue if (notice := postponed.get(other.name))]
         return answer
     raise combine([failures[provider.name] for provider in providers], "Every provider failed")

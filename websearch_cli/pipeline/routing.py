@@ -49,6 +49,20 @@ def for_questions(session: Session) -> list[Provider]:
     return [session.provider(name) for name in names]
 
 
+def obstacle(
+    session: Session, provider: Provider, *, check_budget: bool = True
+) -> WsearchError | None:
+    """Why a provider that is set up cannot be asked now: its key, its credit or the budget."""
+    if known := session.exhausted.get(provider.name):
+        return WsearchError(known.code, known.message, known.hint)
+    try:
+        if check_budget and provider.price and session.budget.is_set:
+            session.ledger.check(provider.name, provider.price, session.budget)
+    except WsearchError as error:
+        return error
+    return None
+
+
 def setup_problem(provider: Provider) -> WsearchError | None:
     """Why nothing can be sent to a provider as it is set up."""
     name, account = provider.name, provider.account

@@ -83,7 +83,7 @@ def plan_search(session: Session, text: str, options: Options) -> Plan:
 def plan(
     session: Session, providers: Sequence[Provider], text: str, options: Options, requests: int = 1
 ) -> Plan:
-    """What would be sent, and the price of the dearest provider that might answer it."""
+    """What would be sent, and the cost if every provider billed it, as one that times out may."""
     redacted = clean_text(session, text)
     query, notices = build_query(session, options, redacted.text)
     calls: dict[Provider, Call] = {}
@@ -93,11 +93,10 @@ def plan(
     if not calls:
         Call(session, providers[0], query, Tab(), 0)  # Raises what a real search would.
     asked = list(calls.values())[: None if options.merge else 1]
-    prices = [provider.price for provider in calls]
     return Plan(
         query=asked[0].fitted.sent,
         provider=",".join(call.name for call in asked),
-        cost_usd=round((sum(prices) if options.merge else max(prices)) * requests, 6),
+        cost_usd=round(sum(provider.price for provider in calls) * requests, 6),
         redacted=redacted.kinds,
         warnings=notices + [notice for call in asked for notice in call.notices],
     )

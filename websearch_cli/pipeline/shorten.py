@@ -15,6 +15,7 @@ _EXCEPTION = (
 )
 # Python's last unindented line, whatever the exception is called.
 _AFTER_FRAMES = r'(?m)^ +File ".*\n(?: .*\n){0,6}(?=\S)'
+_EXCEPTION_WORDS = 25
 _FRAME = r'\s+(?:File "|at |\^|~)|\s{4}'
 
 
@@ -109,16 +110,16 @@ def _shorten(text: str, room: _Room, provider: str) -> str:
         )
     kept |= {index: tokens[index] for index in operators}
     start, end = _exception_span(text)
-    keep_in_order([n for n, match in enumerate(matches) if start <= match.start() < end])
-    if not end:
-        keep_in_order(
-            [n for n, token in enumerate(tokens) if re.fullmatch(r'-?".+"|-\w{2,}', token)]
-        )
     frames = {
         position
         for line in re.finditer(r"[^\n]+", text)
         if end and re.match(_FRAME, line[0])
         for position in range(*line.span())
     }
-    keep_in_order([n for n, match in enumerate(matches) if match.start() not in frames])
+    useful = [n for n, match in enumerate(matches) if match.start() not in frames]
+    exception = [n for n, match in enumerate(matches) if start <= match.start() < end]
+    keep_in_order(exception[:_EXCEPTION_WORDS])
+    keep_in_order([n for n in useful if re.fullmatch(r'-?".+"|-\w\S+', tokens[n])])
+    keep_in_order(exception)
+    keep_in_order(useful)
     return " ".join(kept[index] for index in sorted(kept))

@@ -19,7 +19,7 @@ def config_path() -> str:
     return os.path.join(platformdirs.user_config_dir("wsearch"), "config.toml")
 
 
-def read_text(path: str) -> str:
+def read_text(path: str, errors: str = "strict") -> str:
     """A settings file's text; a missing file is an empty one."""
     try:
         with open(path, "rb") as file:
@@ -28,7 +28,7 @@ def read_text(path: str) -> str:
             raise WsearchError(
                 "config", f"{path} is over 1 MB.", "Check that it is the right file."
             )
-        return decode_saved(data)
+        return decode_saved(data, errors)
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except UnicodeDecodeError as error:
@@ -96,5 +96,5 @@ def read_dotenv() -> dict[str, str]:
 
     from dotenv.parser import parse_stream
 
-    bindings = parse_stream(StringIO(read_text(".env")))
+    bindings = parse_stream(StringIO(read_text(".env", errors="replace")))
     return {line.key.upper(): line.value for line in bindings if line.key and line.value}

@@ -1,12 +1,13 @@
 """The settings in force: flag, then environment, then config.toml, then the default."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from ..errors import WsearchError
 from ..providers import PROVIDERS
+from ..text import safe_to_quote
 from . import values
 from .file import config_path, locate, parse_config, read_dotenv, read_text
 from .table import SETTINGS, Setting, find_setting
@@ -28,8 +29,7 @@ def checked(parse: values.Parser, raw: Any, what: str, code: str = "usage") -> A
         return parse(raw)
     except values.Invalid as error:
         typed = ",".join(map(str, raw)) if isinstance(raw, list | tuple) else str(raw)
-        # Shown whole or not at all: a secret that is cut short would escape redaction.
-        hidden = parse in (values.api_key, values.base_url) or len(typed) > 40
+        hidden = parse in (values.api_key, values.base_url) or not safe_to_quote(typed)
         shown = "" if hidden else f": '{typed}'"
         raise WsearchError(code, f"Invalid {what}{shown}.", str(error)) from None
 
@@ -45,8 +45,9 @@ class Settings:
             if raw is not None:
                 self._put(SETTINGS[name], checked(SETTINGS[name].parse, raw, name), ARGUMENT)
         named = self["providers"] or ()
-        if not self.enabled() or any(self._lacks_key(name) for name in named):
-            self._load_dotenv()
+        candidates = named if self.enabled() else PROVIDERS
+        if lacking := list(filter(self._lacks_key, candidates)):
+            self._load_dotenv(lacking, named)
 
     def __getitem__(self, name: str) -> Any:
         return self.lookup(name).value
@@ -96,12 +97,16 @@ class Settings:
                 if variable in names and (raw := variables[variable].strip()):
                     self._put(setting, checked(setting.parse, raw, variable, "config"), variable)
 
-    def _load_dotenv(self) -> None:
+    def _load_dotenv(self, providers: Sequence[str], named: Sequence[str]) -> None:
         """Keys and nothing else: a repository's .env must not redirect or unprotect a search."""
         found = read_dotenv()
-        for name in filter(self._lacks_key, list(PROVIDERS)):
+        for name in providers:
             setting = SETTINGS[f"{name}.api_key"]
             for variable in reversed(setting.variables):
-                if raw := found.get(variable, "").strip():
-                    source = f"{variable} in ./.env"
-                    self._put(setting, checked(setting.parse, raw, source, "config"), source)
+                source = f"{variable} in ./.env"
+                try:
+                    if raw := found.get(variable, "").strip():
+                        self._put(setting, checked(setting.parse, raw, source, "config"), source)
+                except WsearchError:
+                    if name in named:  # Otherwise it is some repository's "<your key here>".
+                        raise

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..errors import WsearchError
 from ..providers import PROVIDERS
 from ..providers.base import Provider
-from ..text import suggest
+from ..text import safe_to_quote, suggest
 from . import values
 
 SAFE_LEVELS = ("off", "moderate", "strict")
@@ -116,7 +116,7 @@ def find_setting(name: str, where: str = "") -> Setting:
     by_variable = {v.lower(): s.name for s in SETTINGS.values() for v in s.variables}
     # `name=value` is a common slip, and the value may be a key.
     shown = name.partition("=")[0]
-    shown = shown if len(shown) <= 40 else "..."
+    shown = shown if safe_to_quote(shown) else "..."
     raise WsearchError(
         "config",
         f"Unknown setting '{shown}'{where}.",

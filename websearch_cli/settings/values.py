@@ -115,7 +115,7 @@ def sites(value: Any) -> tuple[str, ...]:
         match = re.fullmatch(pattern, item.lower())
         if not match or len(match[1]) > 253:
             raise Invalid(f"Expected {expected}.")
-        hosts.append(match[1].removeprefix("www."))
+        hosts.append(match[1])
     return tuple(dict.fromkeys(hosts))
 
 

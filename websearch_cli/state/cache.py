@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     body: bytes
     label: str
     stored: float
+    expires: float
 
 
 class CacheInfo(NamedTuple):
@@ -38,7 +39,8 @@ class Cache:
         def read(db: Connection) -> Entry | None:
             now = time.time()
             row = db.execute(
-                "SELECT body, label, stored FROM entries WHERE key = ? AND stored BETWEEN ? AND ?",
+                "SELECT body, label, stored, expires FROM entries "
+                "WHERE key = ? AND stored BETWEEN ? AND ?",
                 (key, now - max_age, now + 1),
             ).fetchone()
             return row and Entry(*row)
@@ -69,6 +71,10 @@ class Cache:
         if len(body) < max_bytes:
             self._database.run(write)
 
+    def keep(self, key: str, until: float) -> None:
+        update = "UPDATE entries SET expires = ? WHERE key = ?"
+        self._database.run(lambda db: db.execute(update, (until, key)))
+
     def info(self) -> CacheInfo:
         def read(db: Connection) -> tuple[int, int, int]:
             counts = dict(db.execute("SELECT kind, count(*) FROM entries GROUP BY kind"))
@@ -80,7 +86,9 @@ class Cache:
     def clear(self) -> int:
         """Remove every entry, and say how many there were."""
         removed = self._database.run(lambda db: db.execute("DELETE FROM entries").rowcount)
-        self._database.run(lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)"), write=False)
+        # Deleted text would linger in free space and in the log.
+        wipe = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+        self._database.run(lambda db: db.executescript(wipe), write=False)
         self._database.delete_twin()
         return removed
 

@@ -28,6 +28,10 @@ def is_damage(error: Exception) -> bool:
     return _error_name(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 
 
+def is_locked(error: Exception) -> bool:
+    return _error_name(error).startswith("SQLITE_BUSY")
+
+
 class Database:
     """One connection, shared by this process's threads. Failures are the caller's to handle."""
 
@@ -40,8 +44,10 @@ class Database:
         self._lock = threading.Lock()
         atexit.register(self.close)
 
-    def run(self, work: Callable[[Connection], T], *, write: bool = True) -> T:
-        """Run `work`; if it writes, as one transaction."""
+    def run(
+        self, work: Callable[[Connection], T], *, write: bool = True, urgent: bool = False
+    ) -> T:
+        """Run `work`; if it writes, as one transaction. Urgent work barely waits for a lock."""
         with self._lock:
             try:
                 # A long-lived server must notice that the user has moved or deleted the file.
@@ -51,6 +57,8 @@ class Database:
                     self._identity = self._identify()
                 with self._connection as connection:
                     if write:
+                        wait = _BUSY_SECONDS / 10 if urgent else _BUSY_SECONDS
+                        connection.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
                         connection.execute("BEGIN IMMEDIATE")
                     return work(connection)
             except FAILURES:
@@ -95,7 +103,7 @@ class Database:
             except sqlite3.Error as error:
                 connection.close()
                 # Processes that switch a new file to WAL together bypass the busy timeout.
-                if not _error_name(error).startswith("SQLITE_BUSY") or time.monotonic() > give_up:
+                if not is_locked(error) or time.monotonic() > give_up:
                     raise
                 time.sleep(0.02)
 

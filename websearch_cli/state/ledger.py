@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from ..errors import WsearchError
 from ..text import dollars
-from .database import FAILURES, Connection, Database, is_damage
+from .database import FAILURES, Connection, Database, is_damage, is_locked
 
 T = TypeVar("T")
 
@@ -82,8 +82,8 @@ class Ledger:
                 self._run(lambda db: _add(db, day, provider, calls=counted - 1, micro_usd=change))
 
     def count_hit(self, provider: str) -> None:
-        with suppress(WsearchError):
-            self._run(lambda db: _add(db, today(), provider, cache_hits=1))
+        with suppress(*FAILURES):
+            self._database.run(lambda db: _add(db, today(), provider, cache_hits=1), urgent=True)
 
     def since(self, day: str) -> list[DayUsage]:
         query = (
@@ -105,6 +105,8 @@ class Ledger:
             if is_damage(error):
                 state = "is damaged"
                 remedy = "It was left as it is. Move it aside to start a new one, or set"
+            elif is_locked(error):
+                state, remedy = "is in use", "Resume or end any suspended wsearch, or set"
             else:
                 state, remedy = "cannot be used", "Set"
             refusal = "Paid calls are refused, as the budget cannot be enforced. " * enforcing

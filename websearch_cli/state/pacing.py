@@ -53,33 +53,65 @@ class Turn:
 
     sent_at: float | None = None
     rate: float | None = None
+    succeeded: bool = False
+
+
+class _Gate:
+    """Lets one thread of a process queue, oldest work first, so a batch crowds nobody out."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._waiting: dict[tuple[float, str], threading.Event] = {}
+        self._taken = False
+
+    @contextmanager
+    def entered(self, ticket: tuple[float, str], waiting: Callable[[], None]) -> Iterator[None]:
+        admitted = threading.Event()
+        try:
+            with self._lock:
+                self._waiting[ticket] = admitted
+                self._admit_next()
+            while not admitted.wait(0.2):
+                waiting()
+            yield
+        finally:
+            with self._lock:
+                del self._waiting[ticket]
+                if admitted.is_set():
+                    self._taken = False
+                self._admit_next()
+
+    def _admit_next(self) -> None:
+        if self._waiting and not self._taken:
+            self._taken = True
+            self._waiting[min(self._waiting)].set()
 
 
 class Pacer:
     def __init__(self, path: str) -> None:
         self._database = Disposable(path, _MIGRATIONS)
         self._tokens: set[str] = set()
-        self._gates: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._gates: WeakValueDictionary[str, _Gate] = WeakValueDictionary()
         self._lock = threading.Lock()
         self._heart: threading.Thread | None = None
 
     @contextmanager
-    def turn(self, lane: str, limits: Limits, waiting: Callable[[float], None]) -> Iterator[Turn]:
-        """Wait for a turn. `waiting` hears how long the lane is on hold, and raises to give up."""
+    def turn(
+        self, lane: str, limits: Limits, waiting: Callable[[float], None], since: float
+    ) -> Iterator[Turn]:
+        """Wait for a turn, behind this process's work that began before `since`.
+
+        `waiting` hears how long the lane is on hold, and raises to give up.
+        """
         token, turn = os.urandom(8).hex(), Turn()
         with self._lock:
-            gate = self._gates.setdefault(lane, threading.Lock())
+            gate = self._gates.setdefault(lane, _Gate())
         try:
-            # Only one thread of a process queues, so a batch cannot crowd others out.
-            while not gate.acquire(timeout=0.2):
-                waiting(0)
-            try:
+            with gate.entered((since, token), partial(waiting, 0)):
                 self._tokens.add(token)
                 while delay := self._database.run(partial(_advance, lane, limits, token)):
                     waiting(delay.held)
                     time.sleep(min(delay.seconds, 0.1))
-            finally:
-                gate.release()
             self._start_heart()
             yield turn
         finally:
@@ -180,6 +212,8 @@ def _advance(lane: str, limits: Limits, token: str, db: Connection) -> _Delay | 
 
 def _leave(lane: str, token: str, turn: Turn, db: Connection) -> None:
     db.execute("DELETE FROM places WHERE token = ?", (token,))
+    if turn.succeeded:
+        db.execute("DELETE FROM pauses WHERE lane = ? AND kind = 'outage'", (lane,))
     if turn.sent_at is not None:
         # On a busy machine a request leaves well after its turn began.
         db.execute(
