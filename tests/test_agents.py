@@ -92,7 +92,7 @@ def test_a_bad_call_is_an_error_that_a_model_can_act_on(wsearch, web, name, argu
         ("CALL:search('print('a') fails')", ["print('a') fails"]),
         ("CALL:search('smiley :(') then f('x')", ["smiley :("]),
         (r"CALL:search('C:\new \\')", ["C:\\new \\"]),
-        ("CALL:search(query='a', num_results=3)", ["a"]),
+        ("CALL:search(query='a', num_results=3) CALL:search('b', 3)", ["a", "b"]),
         ("CALL:search('open CALL:search('b') CALL:search('') CALL:fetch('u') search('x')", ["b"]),
     ],
 )
@@ -109,6 +109,12 @@ def test_markers_run_once_each_up_to_a_limit(wsearch, web, enable):
     run = wsearch("tool", "markers", stdin=text)
     assert (run.code, len(web.seen), run.out.count("1. Title 1")) == (0, 5, 4)
     assert ("Page text" in run.out, "2 more not run" in run.out) == (True, True)
+
+
+def test_a_fetch_marker_can_continue_a_page(wsearch, web):
+    web.pages["/x"] = page("<p>First part. Second part.")
+    out = wsearch("tool", "markers", stdin="CALL:fetch(url='http://a.example/x', offset=12)").out
+    assert out.endswith("\n\nSecond part.\n")
 
 
 def test_a_failed_marker_is_told_to_the_model(wsearch, web, enable):

@@ -61,6 +61,46 @@ def test_code_keeps_its_lines_and_language_and_loses_its_gutter(html):
     assert "2" not in text
 
 
+@pytest.mark.parametrize(
+    ("html", "kept"),
+    [
+        ("2<sup>31</sup> on the 1<sup>st</sup>", "2^31 on the 1st"),
+        ("<span class=katex><math alttext='x^2'>x2</math><span>x2</span></span>", "$x^2$"),
+        ("<div id=pagination><h2>Pagination</h2><p>Use a cursor.</div>", "Use a cursor."),
+        ("<aside class=onebox>The fix</aside><div class=github-actions>CI</div>", "The fix\n\nCI"),
+        ("<h2><a class=headerlink href=#b>Heading</a></h2>", "## Heading"),
+        ("<pre lang=yaml><span style='user-select:none'>1</span>a: b</pre>", "```yaml\na: b\n```"),
+        (
+            "<table><tr><td>200<td><pre>ok</pre><tr><td>404<td><pre>gone</pre>",
+            "404\n\n```\ngone\n```",
+        ),
+        (
+            "<table><tr><th colspan=2>a<th>b<tr><td rowspan=2 onclick=x>c<td>d<td>e<tr><td>f<td>g",
+            "| a |  | b |\n| --- | --- | --- |\n| c | d | e |\n|  | f | g |",
+        ),
+    ],
+    ids=range(8),
+)
+def test_meaning_survives(html, kept):
+    assert markdown(PROSE + html).endswith(kept)
+
+
+def test_a_short_reply_and_a_contents_page_are_content():
+    assert markdown(f"<article>{PROSE * 5}</article><article>Upgrade.</article>").endswith(
+        "Upgrade."
+    )
+    assert "Chapter" in markdown("<h1>Manual</h1><div class=toc>" + "<a href=a>Chapter</a>" * 30)
+
+
+def test_rows_from_a_long_table_come_with_its_header():
+    rows = "".join(f"| option{n} | {n} |\n" for n in range(200))
+    shown = passages(f"Intro\n\n| Name | Default |\n| --- | --- |\n{rows}", "option150", 600)
+    assert ("| Name | Default |\n| --- | --- |\n| option1" in shown, "option150" in shown) == (
+        True,
+        True,
+    )
+
+
 def test_every_post_of_a_thread_is_kept():
     posts = "".join(
         f"<article><div class=user-info>Joined</div>{PROSE}Post {n}</article>" for n in range(3)

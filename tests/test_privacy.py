@@ -25,7 +25,28 @@ PEM = "-----{} RSA PRIVATE" + " KEY-----"
 OPAQUE = token(7, ("", ALNUM, 40))[0]
 NAMED = [
     ("postgres://app:{}@db:5432/x refused", "s3cr@t/pw"),
-    ("redis://:{}@cache", "hunter2"),
+    ("redis://:{}@cache", "1234#abcd"),
+    ("https://{}@example.org/a.git", OPAQUE),
+    *(
+        (f"{name}={{}}", OPAQUE)
+        for name in ("API_KEY_PROD", "SECRET_KEY_JWT", "password1", "DB_PW")
+    ),
+    *(
+        ("DB_PASSWORD={}", value)
+        for value in ("Summer.Time", "TOPHIDDEN", "Abc(def)9x", "It's9Zq,k2=w")
+    ),
+    ('const apiKey: string = "{}"', OPAQUE),
+    ('password            = """{}"""', "tiger"),
+    ("password: |\n  {}", OPAQUE),
+    ("Incorrect API key provided: {}", OPAQUE),
+    ("- name: DB_PASSWORD\n  value: {}", "hunter2"),
+    ('<add key="ApiKey" value="{}"/>', OPAQUE),
+    ("define('DB_PASSWORD', '{}')", "hunter22"),
+    ('Header.Set("X-Api-Key", "{}")', OPAQUE),
+    ('get(url, auth=("bob", "{}"))', "tiger"),
+    ("curl -su bob:{} x", "tiger"),
+    ('curl -b "sid={}"', OPAQUE),
+    ("sqlcmd -U sa -P {}", "tiger"),
     ("DB_PASSWORD={} next", "p@ss&w0rd;x"),
     ("DB_PASSWORD={}", "mySecretPassword"),
     ("password={} login fails", "marlinfish"),
@@ -56,6 +77,11 @@ NAMED = [
 PERSONAL = [
     ("email", "mail {} bounces", "jürgen.o'neil+x@mail.example.co.uk"),
     ("phone", "sms to {} fails", "+49 (0)30 1234567"),
+    ("phone", "phone={}", "4155552671"),
+    ("phone", "Bob,{},NY", "+14155552671"),
+    ("email", "?to={}", "john.doe%40example.org"),
+    ("birth_date", '"date_of_birth": "{}"', "1990-01-02"),
+    ("address", "{}", "Berliner Str. 12-14, 10115 Berlin"),
     ("phone", "who is {}", "(415) 555-0132"),
     ("card", "declined {} 12 28", "4111 1111 1111 1111"),
     ("card", "amex {}", "3782-822463-10005"),
@@ -94,6 +120,14 @@ HARMLESS = [
     "upgrade to 2.12.7.1 at 2024-03-01 12:30:45, id 1709296245123, std::vector::at",
     "550e8400-e29b-41d4-a716-446655440000 in /home/runner/work via Python 3",
     f"{PEM.format('BEGIN')} vs OPENSSH",
+    "jwt token: ExpiredSignatureError, token: Option<String>, password: varchar(255)",
+    "const token = req.headers.authorization?.split(' ')[1]; existingSecret: postgres-credentials",
+    "credentials: HTTPAuthorizationCredentials; PASSWORD=os.getenv('X') PASSWORD_FILE=/run/pw1",
+    "docker run mysql -p3306:3306 -u 1000:1000 curlimages/curl",
+    "/sk-hynix-HBM3E-production-2024 /BSA_Compliance_Report_2024_final ?page_token=CAoQAA12",
+    "fields = ['password', 'address1_line'] getPassword('Enter it') PASSWORD=$PW",
+    "Windows 10 Network Drive, chmod 0755 0644 0600, serial 115200 baud",
+    "kernel 5.15.153.1 smartphone error 2147942405",
 ]
 
 

@@ -125,6 +125,10 @@ def long_queries(*_):
         "a-",
         "key ",
         "Cookie: a=",
+        "PASSWORD=",
+        "pass_a ",
+        'token("',
+        "mysql ",
     )
     worst = (0, 0, "")
     for unit in units:

@@ -1,7 +1,7 @@
 """Reducing each highlighter's markup to a plain code block that names its language."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from turbohtml import Element, Text
 
@@ -34,6 +34,9 @@ def normalize_code(root: Element) -> None:
     for pre in root.select("pre:not(pre pre)"):
         language = _language(pre)
         pre.remove(f"button, {_GUTTERS}")
+        for unselectable in pre.select("span[style*=user-select]"):
+            if unselectable.text.strip().isdecimal():
+                unselectable.extract()
         _end_lines(pre)
         attributes = {"class": f"language-{language}"} if language else {}
         if inner := pre.select_one("code"):
@@ -49,6 +52,9 @@ def _unwrap_numbered_table(table: Element) -> None:
     numbered = (len(row) == 2 and not row[0].text.strip(" \n\t0123456789") for row in rows)
     if not rows or table.select_one("th") or not all(numbered):
         return
+    numbers = [int(number[:9]) for cell, _ in rows for number in cell.text.split()]
+    if len(rows) > 1 and any(later != earlier + 1 for earlier, later in pairwise(numbers)):
+        return  # Status codes, say.
     cells = [code for _, code in rows]
     if len(cells) == 1 and cells[0].select_one("pre"):
         cells[0].tag = "div"
@@ -71,6 +77,8 @@ def _language(pre: Element) -> str | None:
     for element in (pre.select_one("code"), pre, *islice(pre.ancestors, 3)):
         if isinstance(element, Element):
             stated = element.attr("data-language") or element.attr("data-lang")
+            if element == pre:  # As GitHub and rustdoc write it.
+                stated = stated or pre.attr("lang") or ("rust" if pre.has_class("rust") else None)
             match = _LANGUAGE.search(f"lang-{stated}" if stated else element.attr("class") or "")
             if match and match[1].lower() not in _NO_LANGUAGE:
                 return match[1].lower()

@@ -31,7 +31,8 @@ _FURNITURE = re.compile(
     # Around each post in a forum.
     r"|avatar|user (?:info|details|card|profile)|userinfo|postprofile|postleft|postfoot|postlinks"
     r"|post ?signature|message (?:signature|user)|signaturecontainer|votes?|voting|votecell"
-    r"|reactions?|likes|actions|controls|author bio|taglist|post tags)\b"
+    r"|reactions?|likes|(?:post|comment|message|page|topic) (?:actions|controls)|author bio"
+    r"|taglist|post tags)\b"
 )
 # Within a line of text only these go: a link classed `toc-backref` is its heading's words.
 _INLINE_FURNITURE = re.compile(
@@ -39,9 +40,12 @@ _INLINE_FURNITURE = re.compile(
 )
 _INLINE_TAGS = ("a", "span", "code", "kbd", "em", "strong", "b", "i", "dt", "dd", "td", "tr")
 _HIDING_CLASSES = {"hidden", "d-none", "dno", "hide"}
-_CALLOUT = re.compile(r"note|tip|warning|caution|admonition|callout|footnote|starlight-aside")
+_CALLOUT = re.compile(
+    r"note|tip|warning|caution|admonition|callout|footnote|starlight-aside|quote|onebox|topic"
+)
 # A block this much of the text is the content, whatever it is called.
 _MOST_REMOVED = 0.4
+_LEAST_CONTENT = 600
 
 
 def main_content(body: Element) -> Element:
@@ -52,9 +56,12 @@ def main_content(body: Element) -> Element:
         body.remove("noscript")
     root = _container(body)
     title = _title_outside(body, root)
-    limit = _size(root) * _MOST_REMOVED
+    whole = _size(root)
     for element in _furniture(root):
-        if _size(element) < limit or _is_mostly_links(element):
+        size = _size(element)
+        # On a contents page, the list of links is what there is to read.
+        is_the_page = whole - size < _LEAST_CONTENT and element.matches(".toc, #toc")
+        if size < whole * _MOST_REMOVED or (_is_mostly_links(element) and not is_the_page):
             element.extract()
     if title and not root.select_one("h1"):
         root.insert(0, title.extract())
@@ -84,8 +91,14 @@ def _container(body: Element) -> Element:
         ]
         sizes = [prose(element) for element in outermost]
         if sizes and max(sizes) > 0.25 * whole and max(sizes) > 0.85 * sum(sizes):
-            return outermost[sizes.index(max(sizes))]
+            largest = outermost[sizes.index(max(sizes))]
+            if sum(_are_peers(largest, other) for other in outermost) == 1:
+                return largest
     return body
+
+
+def _are_peers(one: Element, other: Element) -> bool:
+    return one.parent == other.parent and one.attr("class") == other.attr("class")
 
 
 def _title_outside(body: Element, root: Element) -> Element | None:
@@ -102,9 +115,18 @@ def _furniture(root: Element) -> list[Element]:
         is_section = element.has_class("section") or element.tag not in ("div", "ul")
         names = f"{element.attr('class') or ''} {'' if is_section else element.attr('id') or ''}"
         named = _names_furniture(names, element.tag in _INLINE_TAGS)
-        if named and not element.select_one("pre, h1, th"):
+        if named and not element.select_one("pre, h1, th") and not _is_authors_text(element):
             found.append(element)
     return found
+
+
+def _is_authors_text(element: Element) -> bool:
+    """A heading's own words, or a section whose id only repeats its heading, as "pagination"."""
+    if outer := element.closest("h1, h2, h3, h4, h5, h6"):
+        return _size(element) == _size(outer)
+    heading = element.select_one("h2, h3, h4")
+    slug = re.sub(r"\W+", "-", heading.text.lower()).strip("-") if heading else None
+    return bool(slug) and slug == element.attr("id") and not _is_mostly_links(element)
 
 
 def _is_content_landmark(element: Element) -> bool:

@@ -13,6 +13,7 @@ from ..text import printable
 from .code import normalize_code
 from .content import main_content
 from .document import find_section
+from .tables import normalize_tables
 
 # The parser, like browsers, flattens what lies deeper than 512. Real pages stay far below.
 MAX_DEPTH = 400
@@ -53,9 +54,10 @@ def from_html(
     if fragment:
         _mark_target(body, fragment)
     normalize_code(body)
+    _spell_out_notation(body)
     root = main_content(body)
     _tidy_links(root, url, _absolute(url, base.attr("href")) or url if base else url)
-    _unwrap_layout_tables(root)
+    normalize_tables(root)
     root.strip_tags("em, i, strong, b")  # Emphasis costs tokens and splits the names it touches.
     text = printable(root.to_markdown(_STYLE))
     if has_scripts and _is_shell(text):
@@ -74,7 +76,9 @@ def _is_shell(text: str) -> bool:
     waiting = (
         r"(?i)\b(?:enable|requires?|needs?|turn on)\b.{0,20}javascript|javascript (?:is|to|must)"
     )
-    return len(text) < _SHELL_CHARS and bool(re.search(rf"{waiting}|^\W*(?:loading\W*)?\Z", text))
+    return len(text) < _SHELL_CHARS and bool(
+        re.search(rf"{waiting}|^(?:\W|skip to \w+(?: content)?|loading|please wait)*\Z", text)
+    )
 
 
 def _mark_target(body: Element, fragment: str) -> None:
@@ -112,10 +116,17 @@ def _tidy_links(root: Element, url: str, base: str) -> None:
             link.tag = "span"
 
 
-def _unwrap_layout_tables(root: Element) -> None:
-    """A Markdown cell is one line, which would ruin the code or the posts inside."""
-    for table in root.select("table:has(table, pre, h1, h2, blockquote), table[role=presentation]"):
-        parts = table.xpath("*/tr | */tr/td | */tr/th | thead | tbody | tfoot")
-        for part in (table, *(parts if isinstance(parts, list) else ())):
-            if isinstance(part, Element):
-                part.tag = "div"
+def _spell_out_notation(body: Element) -> None:
+    """As plain text, 2<sup>31</sup> would read 231, and a formula would be lost or doubled."""
+    for formula in body.select("math"):
+        tex = formula.select_one("annotation[encoding*=tex]")
+        source = tex.text if tex else formula.attr("alttext") or formula.text
+        shown = formula.closest(".mwe-math-element, .katex, mjx-container") or formula
+        if shown.parent:
+            shown.replace_with(Text(f"${' '.join(source.split())}$"))
+    for raised in body.select("sup:not(:has(a), a sup, pre sup)"):
+        power = raised.text.strip()
+        if re.search(r"\w", power) and power not in ("st", "nd", "rd", "th", "TM"):
+            raised.text = f"^{power}" if re.fullmatch(r"[-−]?\w+", power) else f"^({power})"
+    for tab in body.select("label + label"):
+        tab.insert_before(Text(" "))

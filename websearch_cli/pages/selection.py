@@ -1,5 +1,6 @@
 """Choosing what to show of pages within an allowance of characters."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -63,6 +64,16 @@ def _choose(documents: Sequence[Document], allowance: int | None) -> list[list[P
     return [sorted(passages) for passages in chosen]
 
 
+def _table_header(document: Document, start: int) -> str:
+    """Rows from the middle of a table mean nothing without it."""
+    text = document.text
+    if not (document.is_markdown and text.startswith("|\n|", max(0, start - 2))):
+        return ""
+    top = text.rfind("\n\n", 0, start) + 1
+    header = re.match(r"\n?(\|.*\n\|[ :|-]+\n)", text[top : min(start, top + 1000)])
+    return header[1] if header else ""
+
+
 def _join(document: Document, passages: Sequence[Passage]) -> str:
     """The passages in page order under their headings, with each gap marked."""
     runs: list[Passage] = []
@@ -78,7 +89,8 @@ def _join(document: Document, passages: Sequence[Passage]) -> str:
         skipped = document.text[position : run.start]
         if len(skipped) > 2000 or set(skipped.split("\n")) - {"", *new_headings}:
             parts.append(GAP)
-        parts += [*new_headings, excerpt(document, run.start, run.end).strip("\n").rstrip()]
+        body = _table_header(document, run.start) + excerpt(document, run.start, run.end)
+        parts += [*new_headings, body.strip("\n").rstrip()]
         position, shown = run.end, run.headings
     if runs and document.text[position:].strip():
         parts.append(GAP)

@@ -50,7 +50,7 @@ def fetch(
     if query and query.strip():
         for number, page in enumerate(_rank(pages, query)):
             if page.document and not page.document.passages:
-                message = f"Nothing in {page.url} matches the query; it is shown from the top."
+                message = f"Nothing in {page.url} matches the query; it is shown unfiltered."
                 notices.append(Notice("no_match", message))
             else:
                 pages[number] = page
@@ -161,9 +161,9 @@ def _read(
             f"The offset {offset} is past the end of the page, which has {len(text)} characters.",
             "Use the next_offset of an earlier fetch.",
         )
-    if start is None and offset is None:
+    if start is None and not offset:
         notices.append(Notice("fragment", f"{url} has no such section; it is shown from the top."))
-    start = (start or 0) if offset is None else offset
+    start = offset or start or 0
     document = Document(text, find_fences(text), start, is_markdown=is_markdown)
     return Page(
         _without_secrets(session, url), final_url, title, cached=bool(stored), document=document

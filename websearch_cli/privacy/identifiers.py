@@ -8,8 +8,10 @@ from .rule import Match, Rule, after, before, value_of
 _FILE_ENDINGS = "png|jpe?g|gif|svg|webp|js|ts|css|json|service|socket|timer|target"
 _CARD_WORDS = r"card|\bcc\b|visa|amex|maestro|karte|carte|carta|tarjeta"
 _PHONE_WORDS = (
-    r"phone|\btel\b|\btel[eé][fp]|\bmobile?\b|\bcell\b|\bfax|whatsapp|\b(?:call|text|reach) me"
-    r"|\bmy number|handy|rufnummer|portable|cellulare|móvil"
+    r"(?<!smart)(?<!head)(?<!micro)(?<!i)phone|\btel\b|\btel[eé][fp]"
+    r"|\bmobile?\b|\bcell\b|\bfax|whatsapp|\b(?:call|text|reach) me"
+    r"|\b(?:my number|m(?:on|io?) n[uú]m[eé]ro|meine nummer)|handy"
+    r"|rufnummer|portable|cellulare|móvil"
 )
 # Programs call and send messages too, so these count only for a number written in groups.
 _CALLING_WORDS = (
@@ -53,7 +55,7 @@ def _is_public_ip(match: Match) -> bool:
     except ValueError:
         return False
     is_version = re.search(
-        r"(?:version|\bver|\bv|build|release|==|[a-z][-_])\W{0,2}$", before(match)
+        r"(?:version|\bver|\bv|build|release|kernel|==|[a-z][-_])\W{0,2}$", before(match)
     )
     # Four small numbers are far more often a version (3.1.0.2), unless a word says otherwise.
     small = address.version == 4 and max(address.packed) < 32
@@ -87,7 +89,7 @@ def _is_phone(match: Match) -> bool:
     if re.fullmatch(f"{north_american}|{with_area_code}", number):
         return True
     if re.fullmatch(with_trunk_zero, number) and len(_digits(number)) >= 10:
-        return True
+        return not re.fullmatch(r"(?:0[0-7]{3} ?)+", number)  # Those are file modes.
     labelled_after = re.match(r"\W{1,2}(?:office|fax|mobile|home|work|cell)\b", after(match))
     words = _PHONE_WORDS if len(groups) == 1 else f"{_PHONE_WORDS}|{_CALLING_WORDS}"
     return bool(labelled_after or re.search(words, before(match)))
@@ -110,8 +112,8 @@ def _is_personal_home(match: Match) -> bool:
 RULES = (
     Rule(
         "email",
-        "@",
-        r"(?<![\w.+%'-])(?!git@)[\w+%'.-]{1,64}+@(?:[\w-]{1,63}+\.){1,8}"
+        ("@", "%40"),
+        r"(?<![\w.+%'-])(?!git@)(?:[\w+'.-]|%(?!40)){1,64}+(?:@|%40)(?:[\w-]{1,63}+\.){1,8}"
         rf"(?!(?:{_FILE_ENDINGS})\b)[^\W\d_]{{2,24}}\b",
     ),
     # With a short last group and then without, as what follows an IBAN can look like one.
@@ -155,8 +157,8 @@ RULES = (
     Rule(
         "phone",
         r"\d\d",
-        r"(?<![\w#=/+])(?<![\w][.:,-])(?<!\d )(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
-        r"\d{1,13}+(?:[ ./-]\d{1,10}+){0,6}+(?: ?(?:x|ext\.? ?)\d{1,5})?(?!\w|[:,]\d)",
+        r"(?<![\w#/+])(?<!\w[.-])(?<!\d[:, ])(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
+        r"\d{1,13}+(?:[ ./-]\d{1,10}+){0,6}+(?: ?(?:x|ext\.? ?)\d{1,5})?(?!\w|:\d|,\d{3}\b)",
         _is_phone,
     ),
     Rule(

@@ -10,7 +10,7 @@ _PROPER = rf"(?![A-Z]{{1,2}}\d){_CAPITAL}[\w'’-]{{0,30}}+"
 _PARTICLE = r"(?:(?:d[aeiou]s?|del(?:l[aeo]?)?|l[aeo]s?|v[ao]n|der|den|am|of|el) |[dl]['’])"
 _NAME = rf"{_PARTICLE}{{0,2}}{_PROPER}(?:\.? {_PARTICLE}{{0,2}}{_PROPER}){{0,3}}"
 _PERSON = rf"{_PROPER}(?: (?:{_CAPITAL}\. |{_PARTICLE})?{_PROPER}){{0,3}}"
-_HOUSE = r"\d{1,6}[A-Za-z]?\b"
+_HOUSE = r"\d{1,6}[A-Za-z]?(?:-\d{1,3})?\b"
 # A flat or building number may stand before the house number.
 _NUMBERS = rf"(?:{_HOUSE}(?: bis| ter)?,?[ /-]){{1,2}}"
 # Between the parts of an address, which may be the quoted lines of a mail.
@@ -32,7 +32,8 @@ _STREETS = {
         rf"{_NUMBERS}(?:(?:{_PROPER}\.?|\d{{1,3}}(?:st|nd|rd|th)) ){{1,4}}"
         r"(?:Street|St|Str|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Ln|Dr|Court|Ct|Way|Place|Pl"
         r"|Terrace|Close|Square|Sq|Crescent|Highway|Hwy|Parkway|Pkwy|Circle|Trail|Gardens|Mews"
-        r"|(?<!Google )(?<!Hard )(?<!Flash )(?<!USB )Drive)\b(?: [NS][EW]\b)?"
+        r"|(?<!Google )(?<!Hard )(?<!Flash )(?<!USB )(?<!Network )(?<!Shared )Drive)"
+        r"\b(?: [NS][EW]\b)?"
         rf"|{_NUMBERS}(?:{_WORD} ){{1,2}}(?:street|avenue|boulevard|road)\b(?! (?:map|view))"
         rf"|{_NUMBERS}(?:{_WORD}\.? ){{1,5}}(?:{_HOUSE})?[ ,.]?\s{{0,6}}(?<![Tt]est ){_UNIT}"
         r"|(?i:p\.? ?o\.? box|postbox) \d{1,6}\b|(?i:apt\.?|apartment) #?\d{1,5}[A-Z]?\b"
@@ -45,7 +46,8 @@ _STREETS = {
     ),
     "fr": (
         rf"{_NUMBERS}(?i:rue|avenue|av\.|boulevard|bd|chemin|impasse|allée|quai) "
-        rf"(?:{_NAME}|{_PARTICLE}{{0,2}}{_WORD})|{_NUMBERS}(?i:place|route|cours) {_NAME}"
+        rf"(?:du \d\d? {_WORD}(?: \d{{4}})?|{_NAME}|{_PARTICLE}{{0,2}}{_WORD})"
+        rf"|{_NUMBERS}(?i:place|route|cours) {_NAME}"
         rf"|(?:Rue|Avenue|Boulevard|Chemin) {_NAME} {_HOUSE}"
     ),
     "it": (
@@ -68,7 +70,7 @@ _LABELS = {
     "en": (
         r"address(?: is)?|li(?:ves?|ved|ving) (?:at|in)|located at|(?:deliver|ship)(?:ed)? to",
         r"born(?: on)?|date of birth|birth ?date|birthday|dob",
-        r"serial(?: (?:number|no))?|s/n|imei",
+        r"serial(?: (?:number|no)|(?=\"?:| (?-i:[A-Z])))|s/n|imei",
         r"(?:case|claim|customer|policy|invoice|order|reference|account|ticket)"
         r" (?:number|no|id|ref)|case reference",
         r"my (?:full |last |first )?name(?: is|'s)|i am called|(?:full|last|first|patient) name:"
@@ -113,7 +115,7 @@ _CODE = (
     r"\d{1,3} [A-Z][A-Za-z]{0,3} \d{1,5}/\d{2,4}\b"
     r"|(?=[\w/.-]{5})(?=(?:[A-Za-z/.-]{0,12}\d){2})[A-Za-z\d](?:[\w/.-]{0,38}[A-Za-z\d])?\b"
 )
-_LEADS_TO = r"(?: (?:is|was|ist|lautet|est|è|es|n°|nr|n))?[.:#= ]\s{0,8}[:#]? ?"
+_LEADS_TO = r"(?: (?:is|was|ist|lautet|est|è|es|n°|nr|n))?[\"']?[.:#= ]\s{0,8}[:#]? ?[\"']?"
 
 
 def _rules() -> Iterator[Rule]:
@@ -127,8 +129,9 @@ def _rules() -> Iterator[Rule]:
             ("serial_number", serial, _CODE),
             ("case_reference", case, _CODE),
         ):
-            pattern = rf"\b(?i:{label}){_LEADS_TO}(?P<value>{value})"
-            yield Rule(kind, label, pattern, language=language)
+            spaced = label.replace(" ", "[ _]")  # date_of_birth
+            pattern = rf"\b(?i:{spaced}){_LEADS_TO}(?P<value>{value})"
+            yield Rule(kind, "", pattern, language=language)
         yield Rule("name", "", rf"\b(?i:{name})\s{{1,8}}(?P<value>{_PERSON})", language=language)
 
 
