@@ -54,6 +54,15 @@ def test_a_failure_halfway_keeps_what_was_paid_for_and_resumes_free(wsearch, web
     assert (again["count"], again["cost_usd"]) == (4, 0.005)
 
 
+def test_a_tool_call_has_one_deadline_for_the_whole_tree(wsearch, web):
+    web.latency = 0.8
+    run = wsearch(
+        "tool", "call", "people_also_ask", '{"query": "topic", "depth": 3}', "--timeout", 2
+    )
+    assert (run.json["code"], len(web.seen) <= 3) == ("partial", True)
+    assert run.json["cost_usd"] == 0.005 * len(web.seen)
+
+
 def test_ctrl_c_prints_the_questions_so_far(web):
     web.script["scavio"] = [None, Reply(fault="stall")]
     process = start("paa", "topic", "--depth", "2")

@@ -31,6 +31,7 @@ def answer_call(
     try:
         given = _checked_arguments(name, arguments)
         session = Session({**(settings or {}), **{key: given.get(key) for key in _AS_SETTINGS}})
+        session.overall = session.deadline()
         response = run_tool(session, str(name), given)
         bounded = not isinstance(response, QuestionsResponse)
         budget = budget_for(session.settings["max_tokens"], bounded_by_default=bounded)

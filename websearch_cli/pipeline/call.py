@@ -174,6 +174,10 @@ class Call:
         from ..net.client import send
 
         session, provider = self._session, self._provider
+        if not deadline.left():
+            raise WsearchError(
+                "network", f"No time was left to ask {self.name}.", "Allow more with --timeout."
+            )
         reservation = self._reserve()
         cost, sent, started = provider.price, True, time.monotonic()
         target = provider.host + self._request.url.removeprefix(provider.account.base_url)

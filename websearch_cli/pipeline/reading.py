@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from threading import Semaphore
 from urllib.parse import unquote, urldefrag
 
@@ -107,6 +108,7 @@ def _read_all(
         return Page(_without_secrets(session, url), error=error)
 
     tasks = [Task(partial(read, url)) for url in urls]
+    import_module("..pages.html", __package__)  # While the downloads wait for the network.
     return [collect(url, task) for url, task in zip(urls, tasks, strict=True)]
 
 

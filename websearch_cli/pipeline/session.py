@@ -57,6 +57,8 @@ class Session:
         self.fresh = fresh
         self.batch = batch
         self.exhausted: dict[str, WsearchError] = {}
+        # Set when several requests share one deadline, as those of a tool call do.
+        self.overall: Deadline | None = None
         self._log = log
         chosen = settings["state_dir"]
         self.cache, self.pacer, self.ledger = _state_in(
@@ -71,7 +73,7 @@ class Session:
         return PROVIDERS[name](Account(base_url or "", key, source, price, form))
 
     def deadline(self) -> Deadline:
-        return Deadline(self.settings["timeout"])
+        return Deadline(self.settings["timeout"], self.overall)
 
     def redact(self, text: str, level: str | None = None) -> Redaction:
         return redact(

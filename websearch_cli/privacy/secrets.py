@@ -54,7 +54,8 @@ _PLACES = (
     Rule(
         "password",
         ("curl",),
-        rf"(?<!\S)(?:-[sSLkfiv]{0, 5}u|--user|--proxy-user)[ =]?[\"']?[^\s:\"']{{1,128}}+(?P<glue>:){_WORD}",
+        rf"(?<!\S)(?:-[sSLkfiv]{{0,5}}u|--user|--proxy-user)[ =]?"
+        rf"[\"']?[^\s:\"']{{1,128}}+(?P<glue>:){_WORD}",
         _is_argument,
     ),
     Rule(
