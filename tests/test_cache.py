@@ -1,6 +1,7 @@
 import os
 import resource
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -102,6 +103,15 @@ def test_a_temporary_folder_that_others_can_read_is_not_used(wsearch, home):
     planted.mkdir()
     planted.chmod(0o777)
     assert (wsearch("q").code, list(planted.iterdir())) == (0, [])
+
+
+def test_on_a_full_disk_the_cache_moves(wsearch, home, monkeypatch):
+    def usage(folder):
+        return SimpleNamespace(free=0 if "/.cache/" in folder else 10**9)
+
+    monkeypatch.setattr("websearch_cli.state.database.disk_usage", usage)
+    assert [wsearch("q", "--json").json["cached"] for _ in "12"] == [False, True]
+    assert wsearch("cache", "info", "--json").json["path"].startswith(str(home / "tmp"))
 
 
 def test_a_full_disk_never_stops_a_search(enable):

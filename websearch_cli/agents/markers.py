@@ -86,9 +86,8 @@ def run_markers(
             raise too_small(2 * budget.bytes, f"{len(chosen)} calls") from None
     errors = (o if isinstance(o, WsearchError) else getattr(o, "error", None) for o in outcomes)
     failures = [error for error in errors if error]
-    return text + ending, summarize(
-        failures[0], len(failures), len(chosen), "calls"
-    ) if failures else None
+    error = summarize(failures[0], len(failures), len(chosen), "calls") if failures else None
+    return text + ending, error
 
 
 def _run(session: Session, marker: Marker) -> object:

@@ -113,11 +113,8 @@ def _read_all(
 
 
 def _without_secrets(session: Session, url: str) -> str:
-    decoded = session.redact(unquote(url[:10_000]), "secrets")
-    return clip(
-        one_line(decoded.text if decoded.kinds else session.redact(url[:10_000], "secrets").text),
-        4096,
-    )
+    typed, decoded = (session.redact(form[:10_000], "secrets") for form in (url, unquote(url)))
+    return clip(one_line((decoded if decoded.kinds else typed).text), 4096)
 
 
 def with_scheme(typed: str) -> str:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from shutil import disk_usage
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,6 +19,7 @@ MEMORY = ":memory:"
 FAILURES = (sqlite3.Error, OSError)
 _BUSY_SECONDS = 4.0
 _RETRY_FILE_SECONDS = 30.0
+_LEAST_FREE_BYTES = 1024 * 1024
 
 
 def _error_name(error: Exception) -> str:
@@ -90,6 +92,12 @@ class Database:
     def _connect(self) -> Connection:
         if self.path != MEMORY:
             os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            # A full disk can still be read, so lookups would miss what was stored elsewhere.
+            if (
+                not self._durable
+                and disk_usage(os.path.dirname(self.path)).free < _LEAST_FREE_BYTES
+            ):
+                raise OSError("the disk is full")
             # SQLite gives the WAL files the mode of this one.
             os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
         give_up = time.monotonic() + _BUSY_SECONDS
