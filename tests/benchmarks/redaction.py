@@ -44,12 +44,8 @@ def altered(level):
 
 
 def main():
-    cases = sentences()
-    unread = removed(cases[1::2])
-    print(f"{'removed':16} {'all sentences':>16} {'every second one':>18}")
-    for kind, (gone, total) in removed(cases).items():
-        share = unread[kind][0] / unread[kind][1]
-        print(f"{kind:16} {gone:4}/{total:<4} {gone / total:6.1%} {share:18.1%}")
+    for kind, (gone, total) in removed(sentences()).items():
+        print(f"{kind:16} {gone:4}/{total:<4} {gone / total:6.1%}")
     for level in MOST_ALTERED:
         started = time.perf_counter()
         lines, total = altered(level)

@@ -112,7 +112,7 @@ def measure(wsearch, tvly, home, secure):
         print("HTTPS" if secure else "HTTP")
         for name, value in seconds.items():
             ratios = "  ".join(
-                f"{value / seconds[other]:5.2f} x {other}" for other in ("baseline", "tvly", "curl")
+                f"{value / seconds[other]:6.3f} x {other}" for other in ("baseline", "tvly", "curl")
             )
             print(f"  {name:10} {value * 1000:6.1f} ms  {ratios}")
         peak = peak_megabytes([wsearch, "--json", "memory"], env)
