@@ -243,3 +243,11 @@ def test_search_content_ranks_across_pages_and_leaves_a_slow_one_behind(wsearch,
     guarded = wsearch("part17", "--content", "--json")
     assert {r["content_error"]["code"] for r in guarded.json["results"]} == {"blocked"}
     assert guarded.warnings == ["content"]
+
+
+@pytest.mark.parametrize("escaped", ["%1b[2J%1b]0;T%1b%5c", "%C2%9B2J", "%E2%80%AE"])
+def test_a_pages_escape_codes_never_reach_the_terminal(web, escaped):
+    web.pages["/x"] = page(f"<p>widgets &lt;http://e.org/{escaped}&gt;</p>")
+    screen = in_terminal("fetch", "--allow-private", f"{web.url}/x").out
+    assert "widgets" in screen
+    assert [code for code in ("\x1b[2J", "\x1b]0;", "\x9b", "\u202e") if code in screen] == []

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.rule import Rule
+from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
@@ -15,7 +16,7 @@ from rich.tree import Tree
 
 from ..models import Document, FetchResponse, Page, QuestionsResponse, Result, SearchResponse
 from ..providers.reading import web_url
-from ..text import clip
+from ..text import clip, printable
 from . import plain
 
 _SNIPPET_CHARS = 320
@@ -30,8 +31,13 @@ def to_string(*parts: RenderableType) -> str:
         emoji=False,
         highlight=False,
     )
+    segments = console.render(
+        Group(*parts), console.options.update_width(min(console.width, _WIDEST))
+    )
+    # Cleaned last, because rendering can decode what was harmless in the source.
+    cleaned = (Segment(printable(segment.text), segment.style) for segment in segments)
     with console.capture() as captured:
-        console.print(Group(*parts), width=min(console.width, _WIDEST))
+        console.print(Segments(cleaned))
     return "".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
 
 
@@ -124,6 +130,7 @@ def _content(text: str, document: Document | None) -> RenderableType:
         .disable("entity")
     )
     parser.validateLink = lambda url: bool(web_url(url))  # type: ignore[method-assign]
+    parser.normalizeLinkText = lambda link: link  # type: ignore[method-assign]
     view = Markdown("", code_theme="ansi_dark")
     view.parsed = parser.parse(text)
     return view
