@@ -219,3 +219,18 @@ def test_a_success_ends_an_outage_and_a_short_timeout_starts_none(wsearch, web, 
         assert wsearch("q", "--json", "--timeout", 2).json["provider"] == "serper"
         wsearch(*cure)
         assert wsearch("q", "--json").json["provider"] == "brave"
+
+
+def test_opening_the_ledger_by_a_second_path_loses_no_charge(wsearch, enable, env, tmp_path):
+    enable("brave")
+    (tmp_path / "state").mkdir()
+    (tmp_path / "link").symlink_to(tmp_path / "state")
+    for folder in ("state", "link"):
+        env(WSEARCH_STATE_DIR=tmp_path / folder)
+        wsearch(folder)
+    finish(start("c"))
+    for query in "defg":
+        wsearch(query)
+    assert finish(start("usage", "--json")).json["today_usd"] == 0.035
+    finish(start("h"))
+    assert wsearch("usage", "--json").json["today_usd"] == 0.04

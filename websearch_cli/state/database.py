@@ -20,6 +20,7 @@ FAILURES = (sqlite3.Error, OSError)
 _BUSY_SECONDS = 4.0
 _RETRY_FILE_SECONDS = 30.0
 _LEAST_FREE_BYTES = 1024 * 1024
+_creating = threading.Lock()
 
 
 def _error_name(error: Exception) -> str:
@@ -32,6 +33,13 @@ def is_damage(error: Exception) -> bool:
 
 def is_locked(error: Exception) -> bool:
     return _error_name(error).startswith("SQLITE_BUSY")
+
+
+def _create_private(path: str) -> None:
+    """Create the file with mode 0600 if it is missing. SQLite gives its WAL files that mode."""
+    # Never open a file that exists: closing it would drop all of this process's locks on it.
+    with _creating, suppress(FileExistsError):
+        os.close(os.open(os.path.realpath(path), os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600))
 
 
 class Database:
@@ -98,8 +106,7 @@ class Database:
                 and disk_usage(os.path.dirname(self.path)).free < _LEAST_FREE_BYTES
             ):
                 raise OSError("the disk is full")
-            # SQLite gives the WAL files the mode of this one.
-            os.close(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600))
+            _create_private(self.path)
         give_up = time.monotonic() + _BUSY_SECONDS
         while True:
             connection = sqlite3.connect(
