@@ -126,7 +126,7 @@ def _add(
     db: Connection, day: str, provider: str, calls: int = 0, cache_hits: int = 0, micro_usd: int = 0
 ) -> None:
     db.execute(
-        "INSERT INTO usage VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "INSERT INTO usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (day, provider) DO UPDATE SET "
         "calls = calls + excluded.calls, cache_hits = cache_hits + excluded.cache_hits, "
         "micro_usd = micro_usd + excluded.micro_usd",
         (day, provider, calls, cache_hits, micro_usd),

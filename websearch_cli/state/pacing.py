@@ -181,7 +181,7 @@ def _advance(lane: str, limits: Limits, token: str, db: Connection) -> _Delay | 
         "DELETE FROM places WHERE expires NOT BETWEEN ? AND ?", (now, now + _RUNNING_LEASE + 1)
     )
     db.execute(
-        "INSERT INTO places VALUES (?, ?, 0, ?) ON CONFLICT DO UPDATE SET expires = ?",
+        "INSERT INTO places VALUES (?, ?, 0, ?) ON CONFLICT (token) DO UPDATE SET expires = ?",
         (token, lane, now + _WAITING_LEASE, now + _WAITING_LEASE),
     )
     running, ahead = db.execute(
@@ -204,7 +204,7 @@ def _advance(lane: str, limits: Limits, token: str, db: Connection) -> _Delay | 
     if interval:
         db.execute(
             "INSERT INTO lanes (lane, last_start) VALUES (?, ?) "
-            "ON CONFLICT DO UPDATE SET last_start = excluded.last_start",
+            "ON CONFLICT (lane) DO UPDATE SET last_start = excluded.last_start",
             (lane, max(due, now - _CATCH_UP)),
         )
     return None
