@@ -78,8 +78,8 @@ def wsearch(capsys, monkeypatch):
 @pytest.fixture
 def no_backoff(monkeypatch):
     """Retry as often as usual, but without the pauses."""
-    from websearch_cli.pipeline import call
+    from websearch_cli.searching import call
 
     real = call.pause_before_retry
     monkeypatch.setattr(call, "pause_before_retry", lambda *args: real(*args) and 0.001)
-    monkeypatch.setattr("websearch_cli.state.pacing.Pacer.hold", lambda *_: None)
+    monkeypatch.setattr("websearch_cli.storage.pacing.Pacer.hold", lambda *_: None)

@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.console import Console
 
 import websearch_cli
-from websearch_cli.output.drawn import search_view
+from websearch_cli.output.rich import search_view
 
 from .support import searx
 from .support.data import ROOT

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from websearch_cli.pipeline import merge
+from websearch_cli.searching import merge
 
 from .support.secrets import token
 from .support.server import Reply
@@ -154,7 +154,7 @@ def test_paced_lines_are_sent_in_order(wsearch, web, env):
 
 
 def test_a_pause_is_waited_out_when_the_fallback_cannot_answer(wsearch, web, enable, monkeypatch):
-    monkeypatch.setattr("websearch_cli.pipeline.call._PATIENCE_WITH_FALLBACK", 0.1)
+    monkeypatch.setattr("websearch_cli.searching.call._PATIENCE_WITH_FALLBACK", 0.1)
     enable("exa")
     web.script = {
         "serper": [Reply({}, 429, {"Retry-After": 2})],

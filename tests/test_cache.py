@@ -109,7 +109,7 @@ def test_on_a_full_disk_the_cache_moves(wsearch, home, monkeypatch):
     def usage(folder):
         return SimpleNamespace(free=0 if "/.cache/" in folder else 10**9)
 
-    monkeypatch.setattr("websearch_cli.state.database.disk_usage", usage)
+    monkeypatch.setattr("websearch_cli.storage.database.disk_usage", usage)
     assert [wsearch("q", "--json").json["cached"] for _ in "12"] == [False, True]
     assert wsearch("cache", "info", "--json").json["path"].startswith(str(home / "tmp"))
 

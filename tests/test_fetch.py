@@ -9,8 +9,8 @@ import respx
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
+from websearch_cli.fetching import fetch as reading
 from websearch_cli.net import address
-from websearch_cli.pipeline import reading
 
 from .support.secrets import token
 from .support.server import Reply, page

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from websearch_cli.models import Document, FetchResponse, Page
+from websearch_cli.models.passages import Document
+from websearch_cli.models.responses import FetchResponse, Page
 from websearch_cli.pages.document import cut_point, excerpt, find_fences
 from websearch_cli.pages.html import from_html
 from websearch_cli.pages.ranking import rank_passages

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 import websearch_cli as api
 from websearch_cli.agents.tools import TOOLS
 from websearch_cli.errors import WsearchError
-from websearch_cli.models import Query, Response
+from websearch_cli.models.http import HttpResponse
+from websearch_cli.models.service import Account, ProviderQuery
 from websearch_cli.pages.html import from_html
-from websearch_cli.pipeline.batch_input import read_queries
-from websearch_cli.pipeline.shorten import fit_query
 from websearch_cli.providers import PROVIDERS
-from websearch_cli.providers.base import Account
+from websearch_cli.research.keyword_list import read_queries
+from websearch_cli.searching.shorten import fit_query
 from websearch_cli.settings import values
 from websearch_cli.settings.table import SETTINGS
 
@@ -88,12 +88,12 @@ REPLIES = objects(
 )
 def test_a_reply_gives_clean_results_or_a_typed_error(name, data, status, wait):
     provider = PROVIDERS[name](Account("https://a.example", "key"))
-    response = Response(
+    response = HttpResponse(
         status, {"retry-after": wait, "x-ratelimit-limit": wait}, json.dumps(data).encode()
     )
     assert provider.rate(response.headers) is None or provider.rate(response.headers) > 0
     with suppress(WsearchError):
-        reply = provider.interpret(response, Query("q"), 1.8e9)
+        reply = provider.interpret(response, ProviderQuery("q"), 1.8e9)
         assert reply.cost is None or 0 <= reply.cost <= 100
         for result in reply.results:
             assert result.url.startswith(("http://", "https://"))
@@ -152,7 +152,9 @@ def test_a_list_is_read_in_order_or_refused(text, name):
 )
 def test_a_shortened_query_fits_and_keeps_its_operators(text):
     with suppress(WsearchError):
-        sent = fit_query(PROVIDERS["brave"](Account("")), Query(text, sites=("b.org",))).sent
+        sent = fit_query(
+            PROVIDERS["brave"](Account("")), ProviderQuery(text, sites=("b.org",))
+        ).sent
         assert (len(sent) <= 400, len(sent.split()) <= 50) == (True, True)
         assert sent.count("site:a.org") == text.count("site:a.org")
 

@@ -137,7 +137,7 @@ def test_the_budget_starts_anew_each_utc_day(wsearch, enable, env, monkeypatch):
     env(WSEARCH_BUDGET_DAILY=0.005, WSEARCH_BUDGET_MONTHLY=0.01)
     codes = []
     for day in ("2026-03-01", "2026-03-01", "2026-03-02", "2026-03-03", "2026-04-01"):
-        monkeypatch.setattr("websearch_cli.state.ledger.today", lambda day=day: day)
+        monkeypatch.setattr("websearch_cli.storage.ledger.today", lambda day=day: day)
         codes.append(wsearch("q").code)
     assert codes == [0, 4, 0, 4, 0]
 

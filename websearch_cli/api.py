@@ -8,22 +8,23 @@ from .agents.calls import answer_call
 from .agents.markers import find_markers
 from .agents.tools import SEARCH_TOOL as SEARCH_TOOL
 from .errors import WsearchError as WsearchError
-from .models import FetchResponse as FetchResponse
-from .models import Notice as Notice
-from .models import Page as Page
-from .models import Question as Question
-from .models import QuestionsResponse as QuestionsResponse
-from .models import Result as Result
-from .models import SearchResponse as SearchResponse
-from .output import plain
-from .output.budget import budget_for, fit
-from .output.data import to_json
-from .pipeline import questions, reading
-from .pipeline import search as searching
-from .pipeline.options import Options
-from .pipeline.session import Session
+from .fetching import fetch as reading
+from .gateway.session import Session
+from .models.responses import FetchResponse as FetchResponse
+from .models.responses import Notice as Notice
+from .models.responses import Page as Page
+from .models.responses import Question as Question
+from .models.responses import QuestionsResponse as QuestionsResponse
+from .models.responses import Result as Result
+from .models.responses import SearchResponse as SearchResponse
+from .output import text as plain
+from .output.fit import budget_for, fit
+from .output.json import to_json
 from .privacy import refuse_oversized
-from .providers.reading import text_at, texts_at
+from .providers.parsing import text_at, texts_at
+from .research import questions
+from .searching import search as searching
+from .searching.query import Options
 from .settings.loading import Settings
 
 T = TypeVar("T")

@@ -3,9 +3,10 @@
 import sys
 
 from tests.support.data import shared, shared_module
-from websearch_cli.models import Document, FetchResponse, Page
-from websearch_cli.output.budget import Budget, fit
-from websearch_cli.output.plain import render
+from websearch_cli.models.passages import Document
+from websearch_cli.models.responses import FetchResponse, Page
+from websearch_cli.output.fit import Budget, fit
+from websearch_cli.output.text import render
 from websearch_cli.pages.document import find_fences
 from websearch_cli.pages.html import from_html
 from websearch_cli.pages.ranking import rank_passages

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import WsearchError, as_failure
-from ..models import FetchResponse, Json, QuestionsResponse, SearchResponse
-from ..output.budget import budget_for, fit
-from ..output.data import to_json
-from ..pipeline.options import Options
-from ..pipeline.search import search
-from ..pipeline.session import Session, scrubbed
+from ..gateway.session import Session, scrubbed
+from ..models.http import Json
+from ..models.responses import FetchResponse, QuestionsResponse, SearchResponse
+from ..output.fit import budget_for, fit
+from ..output.json import to_json
+from ..searching.query import Options
+from ..searching.search import search
 from ..settings import values
 from ..settings.loading import checked
 from ..text import safe_to_quote, suggest
@@ -45,11 +46,11 @@ def run_tool(
     session: Session, name: str, given: Json
 ) -> SearchResponse | QuestionsResponse | FetchResponse:
     if name == "web_fetch":
-        from ..pipeline.reading import fetch
+        from ..fetching.fetch import fetch
 
         return fetch(session, [given["url"]], given.get("query"), given.get("offset"))
     if name == "people_also_ask":
-        from ..pipeline.questions import ask_questions, reach_of
+        from ..research.questions import ask_questions, reach_of
 
         return ask_questions(session, given["query"], reach_of(given.get("depth")))
     options = Options(**{key: value for key, value in given.items() if key in Options._fields})

@@ -7,11 +7,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..errors import WsearchError, as_failure, summarize
-from ..models import FetchResponse, SearchResponse
-from ..net.deadline import Task
-from ..output import plain
-from ..output.budget import BYTES_PER_TOKEN, Budget, fit, size_of, too_small
-from ..pipeline.session import Session
+from ..gateway.session import Session
+from ..models.responses import FetchResponse, SearchResponse
+from ..net.threads import BackgroundTask
+from ..output import text as plain
+from ..output.fit import BYTES_PER_TOKEN, Budget, fit, size_of, too_small
 from .calls import run_tool
 
 PROMPT = """\
@@ -71,7 +71,9 @@ def run_markers(
 ) -> tuple[str, WsearchError | None]:
     """The block of text that goes back to the model, and how the calls ended."""
     chosen, skipped = markers[:most], len(markers[most:])
-    outcomes = [task.result() for task in [Task(partial(_run, session, m)) for m in chosen]]
+    outcomes = [
+        task.result() for task in [BackgroundTask(partial(_run, session, m)) for m in chosen]
+    ]
     text = ""
     ending = f"[{skipped} more not run: at most {most} calls a message.]\n" if skipped else ""
     for done, outcome in enumerate(outcomes):

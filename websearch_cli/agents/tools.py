@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
-from ..models import Json
+from ..models.http import Json
 
 
 def _field(kind: str, description: str, **limits: Any) -> Json:

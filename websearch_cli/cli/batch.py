@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any
 
 from ..errors import WsearchError
+from ..gateway.session import Session
 from ..output import terminal
-from ..output.budget import BYTES_PER_TOKEN, Budget, fit, size_of, too_small
-from ..output.data import csv_header, csv_rows, to_json_line
-from ..pipeline.batch import Answered, Batch, Row
-from ..pipeline.batch_input import read_queries
-from ..pipeline.session import Session
+from ..output.csv import csv_header, csv_rows
+from ..output.fit import BYTES_PER_TOKEN, Budget, fit, size_of, too_small
+from ..output.json import to_json_line
 from ..providers.base import Provider
+from ..research.keyword_list import read_queries
+from ..searching.batch import Answered, Batch, Row
 from ..settings.loading import ARGUMENT
 from ..text import dollars
 from .emit import Printer, fail_if

@@ -1,8 +1,8 @@
 """`wsearch cache`."""
 
+from ..gateway.session import Session
 from ..output import terminal
-from ..output.data import to_json
-from ..pipeline.session import Session
+from ..output.json import to_json
 from . import options as o
 
 app = o.new_app(help="Show or clear the cache of searches and pages.")

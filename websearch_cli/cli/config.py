@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from ..errors import WsearchError, combine
+from ..gateway.session import Session
 from ..output import reports, terminal
-from ..output.data import to_json
-from ..pipeline.routing import search_order
-from ..pipeline.session import Session
+from ..output.json import to_json
+from ..searching.routing import search_order
 from ..settings import values
 from ..settings.file import config_path
 from ..settings.loading import DEFAULT, Settings
@@ -123,7 +123,7 @@ def path() -> None:
 @app.command()
 def check(timeout: o.Timeout = None, verbose: o.Verbose = False, as_json: o.AsJson = False) -> None:
     """Try each enabled provider with one real search."""
-    from ..pipeline.reports import check as run_check
+    from ..usage.spending import check as run_check
 
     terminal.status("Checking...")
     report, failures = run_check(Session({"timeout": timeout}, log=verbose_log(verbose)))

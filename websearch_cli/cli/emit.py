@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import WsearchError
-from ..output import plain, terminal
-from ..output.budget import Budget, budget_for, fit
-from ..output.data import csv_header, csv_rows, to_json
-from ..pipeline.session import Session
+from ..gateway.session import Session
+from ..output import terminal
+from ..output import text as plain
+from ..output.csv import csv_header, csv_rows
+from ..output.fit import Budget, budget_for, fit
+from ..output.json import to_json
 from ..privacy import MAX_QUERY_BYTES
 from .options import one_of, read_input
 
@@ -57,7 +59,7 @@ class Printer:
         if self.format == "csv":
             return csv_header(self.columns) + csv_rows(response, self.columns, 1, response.query)
         if self.format == "table":
-            from ..output import drawn
+            from ..output import rich as drawn
 
             return drawn.render(response)
         return plain.render(response)

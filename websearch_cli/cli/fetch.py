@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from ..errors import WsearchError
+from ..fetching import fetch as reading
+from ..gateway.session import Session
 from ..output import terminal
-from ..pipeline import reading
-from ..pipeline.session import Session
 from . import options as o
 from .emit import Printer, chosen_format, verbose_log
 

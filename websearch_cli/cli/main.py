@@ -61,9 +61,9 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _report(error: WsearchError, arguments: Sequence[str]) -> int:
-    from ..output.data import to_json
+    from ..gateway.session import scrubbed
+    from ..output.json import to_json
     from ..output.terminal import PipeClosed, tell, write
-    from ..pipeline.session import scrubbed
     from .emit import AlreadyShown
 
     shown = isinstance(error, AlreadyShown)

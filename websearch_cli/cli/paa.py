@@ -6,13 +6,13 @@ from functools import partial
 from typing import Annotated
 
 from ..errors import WsearchError
-from ..models import QuestionsResponse
+from ..gateway.session import Session
+from ..models.responses import QuestionsResponse
 from ..output import terminal
-from ..output.budget import require_room
-from ..output.data import QUESTION_COLUMNS
-from ..pipeline.questions import ask_questions, explore, plan_questions, reach_of
-from ..pipeline.routing import for_questions
-from ..pipeline.session import Session
+from ..output.csv import QUESTION_COLUMNS
+from ..output.fit import require_room
+from ..research.questions import ask_questions, explore, plan_questions, reach_of
+from ..searching.routing import for_questions
 from ..text import dollars, plural
 from . import options as o
 from .emit import Printer, chosen_format, query_text, verbose_log

@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from ..errors import WsearchError
-from ..models import Result, SearchResponse
+from ..gateway.session import Session
+from ..models.responses import Result, SearchResponse
 from ..output import terminal
-from ..output.budget import BYTES_PER_TOKEN, require_room, too_small
-from ..output.data import SEARCH_COLUMNS
-from ..pipeline import search as pipeline
-from ..pipeline.options import Options, build_query
-from ..pipeline.routing import for_search
-from ..pipeline.session import Session
+from ..output.csv import SEARCH_COLUMNS
+from ..output.fit import BYTES_PER_TOKEN, require_room, too_small
+from ..searching import search as pipeline
+from ..searching.query import Options, build_query
+from ..searching.routing import for_search
 from ..settings.loading import ARGUMENT
 from . import options as o
 from .emit import Printer, chosen_format, query_text, verbose_log

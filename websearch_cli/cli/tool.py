@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from ..agents.tools import SHAPES, definitions
+from ..gateway.session import Session
 from ..output import terminal
-from ..output.budget import budget_for
-from ..output.data import to_json
-from ..pipeline.session import Session
+from ..output.fit import budget_for
+from ..output.json import to_json
 from ..settings import values
 from ..settings.loading import checked
 from . import options as o

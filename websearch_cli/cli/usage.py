@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from ..gateway.session import Session
 from ..output import terminal
-from ..output.data import to_json
+from ..output.json import to_json
 from ..output.reports import usage_view
-from ..pipeline import reports
-from ..pipeline.session import Session
 from ..settings import values
 from ..settings.loading import checked
+from ..usage import spending as reports
 from . import options as o
 
 app = o.new_app()

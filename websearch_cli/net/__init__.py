@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from .deadline import Task
+from .threads import BackgroundTask
 
 
 def warm_up(url: str) -> None:
@@ -10,5 +10,5 @@ def warm_up(url: str) -> None:
     from . import tls
 
     if url.startswith("https:") and not tls.is_loaded():
-        Task(tls.context)  # OpenSSL reads the certificates while Python imports httpx.
-    import_module(".client", __name__).prepare(url)
+        BackgroundTask(tls.context)  # OpenSSL reads the certificates while Python imports httpx.
+    import_module(".http", __name__).prepare(url)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..models import Json
+from ..models.http import Json
 from ..text import dollars
 
 _BAR_WIDTH = 16
@@ -35,7 +35,7 @@ def _drawn_table(
     from rich.table import Table
     from rich.text import Text
 
-    from .drawn import to_string
+    from .rich import to_string
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name in header:

@@ -6,10 +6,10 @@ from email.message import Message
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..models.http import Download
 from ..net.deadline import Deadline
 from ..text import clip, one_line, printable
 from .document import find_fences, find_section, headings
-from .download import Download
 
 _BINARY_TYPES = r"(?:image/(?!svg)|audio/|video/|font/|application/(?:x-)?(?:g?zip|tar|wasm)).*"
 _UNTYPED = ("", "application/octet-stream")

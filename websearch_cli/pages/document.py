@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..models import Document, Fence
+from ..models.passages import Document, Fence
 
 _FENCE_LINE = r"(?m)^([ \t>]*+(?:(?:[-*+]|\d{1,9}\.) +)?)(`{3,}+|~{3,}+)([^`\n]*+)$"
 _LINK = (

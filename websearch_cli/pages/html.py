@@ -8,8 +8,8 @@ import turbohtml
 from turbohtml import Element, Markdown, Text
 
 from ..errors import WsearchError
-from ..providers.reading import web_url
 from ..text import printable
+from ..urls import http_url
 from .code import normalize_code
 from .content import main_content
 from .document import find_section
@@ -96,7 +96,7 @@ def _mark_target(body: Element, fragment: str) -> None:
 
 def _absolute(base: str, href: str | None) -> str | None:
     try:
-        return web_url(urljoin(base, (href or "").strip()))
+        return http_url(urljoin(base, (href or "").strip()))
     except ValueError:
         return None
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import pairwise
 from math import log
 
-from ..models import Document, Passage
+from ..models.passages import Document, Passage
 from .document import cut_point, fence_at, find_fences, headings, unlinked
 
 _PROSE_CHARS = 500

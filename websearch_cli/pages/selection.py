@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..models import Document, FetchResponse, Passage, SearchResponse
+from ..models.passages import Document, Passage
+from ..models.responses import FetchResponse, SearchResponse
 from .document import cut_point, excerpt
 
 GAP = "[…]"

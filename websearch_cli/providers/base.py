@@ -4,26 +4,18 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 from urllib.parse import urlencode, urlsplit
 
 from ..errors import WsearchError
-from ..models import Json, Notice, Query, Request, Response
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Notice
+from ..models.service import Account, ProviderQuery
 from ..net.retry import advertised_rate, retry_after
 from ..text import clip
-from .reading import Reply, ShapeError, dig, text_at
+from .parsing import Reply, ShapeError, text_at, value_at
 
 PERIOD_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
-
-
-class Account(NamedTuple):
-    """The user's settings for one provider."""
-
-    base_url: str
-    key: str | None = None
-    key_source: str = ""
-    price: float = 0.0
-    api: str | None = None
 
 
 class Provider(ABC):
@@ -49,17 +41,17 @@ class Provider(ABC):
         self.account = account
 
     @abstractmethod
-    def request(self, query: Query) -> Request: ...
+    def request(self, query: ProviderQuery) -> HttpRequest: ...
 
     @abstractmethod
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         """The filters that the request leaves out, named as in `FILTER_FLAGS`."""
 
     @abstractmethod
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         """Read a successful reply that arrived at `now`. Raises ShapeError on nonsense."""
 
-    def last_page(self, query: Query) -> int:
+    def last_page(self, query: ProviderQuery) -> int:
         return 1
 
     @property
@@ -76,14 +68,14 @@ class Provider(ABC):
     def rate(self, headers: Mapping[str, str]) -> float | None:
         return advertised_rate(headers)
 
-    def filter_notices(self, query: Query) -> list[Notice]:
+    def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         return [
             Notice("filter", f"{self.name} cannot apply {FILTER_FLAGS[name]}.")
             for name in FILTER_FLAGS
             if name in self.unsupported(query) and getattr(query, name)
         ]
 
-    def interpret(self, response: Response, query: Query, received: float) -> Reply:
+    def interpret(self, response: HttpResponse, query: ProviderQuery, received: float) -> Reply:
         """A reply's content, or the error that it stands for."""
         try:
             data = json.loads(response.body)
@@ -116,7 +108,7 @@ class Provider(ABC):
         by_status = {402: "quota", 408: "provider", 429: "rate_limit"}
         return by_status.get(status, "rejected" if 400 <= status < 500 else "provider")
 
-    def refusal(self, response: Response, data: Any) -> WsearchError:
+    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
         status, name = response.status, self.name
         code = self.classify(status, data)
         wait = retry_after(status, response.headers)
@@ -177,15 +169,15 @@ def present(fields: Json) -> Json:
 
 def reported_number(data: Json, path: str) -> float | None:
     """A plausible cost or credit count; a wild one must not wreck the ledger."""
-    value = dig(data, path)
+    value = value_at(data, path)
     return float(value) if type(value) in (int, float) and 0 <= value <= 100 else None
 
 
-def date_bounds(query: Query) -> tuple[date | None, date | None]:
+def date_bounds(query: ProviderQuery) -> tuple[date | None, date | None]:
     if query.period:
         return datetime.now(UTC).date() - timedelta(PERIOD_DAYS[query.period]), None
     return query.dates or (None, None)
 
 
-def base_language(query: Query) -> str | None:
+def base_language(query: ProviderQuery) -> str | None:
     return query.language and query.language.partition("-")[0]

@@ -6,10 +6,22 @@ from datetime import datetime
 from typing import Any
 
 from ..errors import WsearchError
-from ..models import Json, Query, Request, Response, Result
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Result
+from ..models.service import ProviderQuery
 from ..text import one_line
 from .base import Provider
-from .reading import Reply, dig, iso_date, list_at, questions, result, results, text_at, texts_at
+from .parsing import (
+    Reply,
+    iso_date,
+    list_at,
+    questions,
+    result,
+    results,
+    text_at,
+    texts_at,
+    value_at,
+)
 
 # Brave answers 422 to anything outside these lists.
 _COUNTRIES = (
@@ -43,7 +55,7 @@ class Brave(Provider):
     question_source = "faq"
     error_paths = ("error.meta.errors.0.msg", "error.detail")
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         freshness = query.period and f"p{query.period[0]}"
         if query.dates:
             freshness = f"{query.dates[0]}to{query.dates[1]}"
@@ -62,20 +74,20 @@ class Brave(Provider):
         prefix = "" if self.account.base_url.endswith("/res/v1") else "/res/v1"
         path = f"{prefix}/{'news' if query.news else 'web'}/search"
         headers = {"X-Subscription-Token": self.account.key or "", "Accept": "application/json"}
-        return Request(self.url(path, params), headers)
+        return HttpRequest(self.url(path, params), headers)
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         mapped = {"country": _country(query), "language": _language(query)}
         return {name for name, value in mapped.items() if not value}
 
-    def last_page(self, query: Query) -> int:
+    def last_page(self, query: ProviderQuery) -> int:
         return 10
 
     def rate(self, headers: Mapping[str, str]) -> float | None:
         first = re.match(r"[1-9][0-9]{0,5}\b", headers.get("x-ratelimit-limit", ""))
         return super().rate(headers) or (float(first[0]) if first else None)
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             return result(
                 item.get("url"),
@@ -86,7 +98,7 @@ class Brave(Provider):
             )
 
         block = "results" if query.news else "web"
-        items = data.get(block) if query.news else dig(data, "web.results")
+        items = data.get(block) if query.news else value_at(data, "web.results")
         # With nothing found the block is absent, but the query is still echoed.
         if data.get(block) is None and isinstance(data.get("query"), dict):
             items = []
@@ -103,7 +115,7 @@ class Brave(Provider):
             return "auth"
         return _ERROR_CODES.get(text_at(data, "error.code")) or super().classify(status, data)
 
-    def refusal(self, response: Response, data: Any) -> WsearchError:
+    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
         error = super().refusal(response, data)
         if text_at(data, "error.code") == "OPTION_NOT_IN_PLAN":
             error.hint = f"The key must belong to Brave's Search plan. {self.key_hint()}"
@@ -119,11 +131,11 @@ def _decoded(text: str) -> str:
     return one_line(re.sub(r"&#?\w{1,10};", lambda entity: unescape(entity[0]), text))
 
 
-def _country(query: Query) -> str | None:
+def _country(query: ProviderQuery) -> str | None:
     return query.country.upper() if query.country and query.country in _COUNTRIES.split() else None
 
 
-def _language(query: Query) -> str | None:
+def _language(query: ProviderQuery) -> str | None:
     base, *rest = (query.language or "").lower().split("-")
     if base == "zh":
         traditional = "hans" not in rest and {"hant", "tw", "hk", "mo"} & set(rest)

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
-from ..models import Json, Query, Request, Result
+from ..models.http import HttpRequest, Json
+from ..models.responses import Result
+from ..models.service import ProviderQuery
 from .base import Provider, date_bounds, present, reported_number
-from .reading import Reply, iso_date, result, results, text_at, texts_at
+from .parsing import Reply, iso_date, result, results, text_at, texts_at
 
 
 class Exa(Provider):
@@ -13,7 +15,7 @@ class Exa(Provider):
     key_variables = ("EXA_API_KEY",)
     default_price = 0.007
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
         body = {
             "query": query.text,
@@ -27,12 +29,14 @@ class Exa(Provider):
             "category": "news" if query.news else None,
             "moderation": query.safe in ("moderate", "strict") or None,
         }
-        return Request(self.url("/search"), {"x-api-key": self.account.key or ""}, present(body))
+        return HttpRequest(
+            self.url("/search"), {"x-api-key": self.account.key or ""}, present(body)
+        )
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"language"}
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             snippet, *extra = texts_at(item, "highlights") or [text_at(item, "text")]
             published = iso_date(text_at(item, "publishedDate"), now)

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
-from ..models import Json, Query, Request, Result
+from ..models.http import HttpRequest, Json
+from ..models.responses import Result
+from ..models.service import ProviderQuery
 from .base import Provider, date_bounds, present
-from .reading import Reply, iso_date, result, results, text_at
+from .parsing import Reply, iso_date, result, results, text_at
 
 
 class Keenable(Provider):
@@ -15,7 +17,7 @@ class Keenable(Provider):
     default_price = 0.005  # No price is confirmed; a guess keeps keyed calls under the budget.
     default_rate = 10.0
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
         filtered_here = len(query.sites) > 1 or query.excluded_sites
         body = {
@@ -28,13 +30,13 @@ class Keenable(Provider):
         key = self.account.key
         headers = {"X-Keenable-Title": "wsearch"} | ({"X-API-Key": key} if key else {})
         path = "/v1/search" if key else "/v1/search/public"
-        return Request(self.url(path), headers, present(body))
+        return HttpRequest(self.url(path), headers, present(body))
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         always = {"country", "language", "news", "safe", "excluded_sites"}
         return always | ({"sites"} if len(query.sites) > 1 else set())
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             snippet = text_at(item, "snippet", "description")
             published = iso_date(text_at(item, "published_at"), now)

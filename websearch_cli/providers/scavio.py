@@ -4,11 +4,13 @@ import re
 from datetime import datetime
 from urllib.parse import urlsplit
 
-from ..models import Json, Query, Request, Result
+from ..models.http import HttpRequest, Json
+from ..models.responses import Result
+from ..models.service import ProviderQuery
+from ..urls import http_url
 from .base import Provider, base_language, present
-from .reading import (
+from .parsing import (
     Reply,
-    dig,
     iso_date,
     list_at,
     questions,
@@ -16,7 +18,7 @@ from .reading import (
     results,
     text_at,
     texts_at,
-    web_url,
+    value_at,
 )
 
 # Any block may be missing, so these are what shows an empty reply to be Scavio's.
@@ -40,11 +42,11 @@ class Scavio(Provider):
     def _tutorial_form(self) -> bool:
         return self.account.api == "v1"
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         key = self.account.key or ""
         if self._tutorial_form:
             body: Json = {"query": query.text, "country_code": query.country or "us"}
-            return Request(self.url("/api/v1/search"), {"x-api-key": key}, body)
+            return HttpRequest(self.url("/api/v1/search"), {"x-api-key": key}, body)
         body = {"query": query.text, "gl": query.country, "hl": base_language(query)}
         if not query.news:
             body |= {
@@ -53,17 +55,17 @@ class Scavio(Provider):
                 "safe": "active" if query.safe in ("moderate", "strict") else None,
             }
         path = "/api/v2/google/news" if query.news else "/api/v2/google"
-        return Request(self.url(path), {"Authorization": f"Bearer {key}"}, present(body))
+        return HttpRequest(self.url(path), {"Authorization": f"Bearer {key}"}, present(body))
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         if self._tutorial_form:
             return {"language", "period", "dates", "news", "safe"}
         return {"period", "dates", "safe"} if query.news else {"dates"}
 
-    def last_page(self, query: Query) -> int:
+    def last_page(self, query: ProviderQuery) -> int:
         return 1 if self._tutorial_form or query.news else 100
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             title, link, domain = text_at(item, "title"), item.get("link") or item.get("url"), None
             if _is_opaque(link):
@@ -112,7 +114,7 @@ def _true_link(data: Json, title: str, host: str | None) -> str | None:
         for block in _LINK_BLOCKS
         for other in list_at(data, block)[:100]
         if stem and text_at(other, "title").startswith(stem)
-        if (link := web_url(dig(other, "link"))) and not _is_opaque(link)
+        if (link := http_url(value_at(other, "link"))) and not _is_opaque(link)
         if host
         and (urlsplit(link).hostname or "").removeprefix("www.") == host.removeprefix("www.")
     }

@@ -6,10 +6,21 @@ from datetime import datetime
 from typing import Any
 
 from ..errors import WsearchError
-from ..models import Json, Notice, Query, Request, Response, Result
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Notice, Result
+from ..models.service import ProviderQuery
 from ..text import clip
 from .base import Provider
-from .reading import Reply, iso_date, list_at, plain, result, results, text_at, texts_at
+from .parsing import (
+    Reply,
+    iso_date,
+    list_at,
+    result,
+    results,
+    strip_highlighting,
+    text_at,
+    texts_at,
+)
 
 
 class Searxng(Provider):
@@ -19,7 +30,7 @@ class Searxng(Provider):
     default_rate = 20.0
     sites_in_query = True
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         params = {
             # The server obeys words like !bang, :lang and <3 unless they are quoted.
             "q": re.sub(r'(?<!\S)(?:!!|[!:?]\w|<\d)[^\s"]*', r'"\g<0>"', query.text),
@@ -37,17 +48,17 @@ class Searxng(Provider):
         }
         if self.account.key:
             headers["Authorization"] = f"Bearer {self.account.key}"
-        return Request(self.url("/search", params), headers)
+        return HttpRequest(self.url("/search", params), headers)
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         # A country can only be sent as the region of a language.
         carried = (_locale(query) or "").lower().endswith(f"-{query.country}")
         return {"dates"} if carried else {"dates", "country"}
 
-    def last_page(self, query: Query) -> int:
+    def last_page(self, query: ProviderQuery) -> int:
         return sys.maxsize
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             published = iso_date(text_at(item, "publishedDate"), now)
             return result(
@@ -71,7 +82,7 @@ class Searxng(Provider):
             corrected_query=text_at(data, "corrections.0"),
         )
 
-    def refusal(self, response: Response, data: Any) -> WsearchError:
+    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
         if response.status == 403:
             return WsearchError(
                 "rejected",
@@ -86,11 +97,14 @@ class Searxng(Provider):
 
 
 def _engine(failure: Any) -> str:
-    name, reason = text_at(failure, "0") or plain(failure) or "unnamed", text_at(failure, "1")
+    name, reason = (
+        text_at(failure, "0") or strip_highlighting(failure) or "unnamed",
+        text_at(failure, "1"),
+    )
     return f"{name} ({reason})" if reason else name
 
 
-def _locale(query: Query) -> str | None:
+def _locale(query: ProviderQuery) -> str | None:
     """`de` or `pt-BR`; a script, as in `zh-Hans`, would be refused."""
     if not query.language:
         return None

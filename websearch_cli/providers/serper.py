@@ -3,9 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from ..models import Json, Query, Request, Result
+from ..models.http import HttpRequest, Json
+from ..models.responses import Result
+from ..models.service import ProviderQuery
 from .base import Provider, base_language, present
-from .reading import Reply, iso_date, list_at, questions, result, results, text_at, texts_at
+from .parsing import Reply, iso_date, list_at, questions, result, results, text_at, texts_at
 
 
 class Serper(Provider):
@@ -16,7 +18,7 @@ class Serper(Provider):
     sites_in_query = True
     question_source = "paa"
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         body = {
             "q": query.text,
             "num": 10,  # More may cost double or be refused.
@@ -26,15 +28,15 @@ class Serper(Provider):
             "tbs": query.period and f"qdr:{query.period[0]}",
         }
         path = "/news" if query.news else "/search"
-        return Request(self.url(path), {"X-API-KEY": self.account.key or ""}, present(body))
+        return HttpRequest(self.url(path), {"X-API-KEY": self.account.key or ""}, present(body))
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"dates", "safe"}
 
-    def last_page(self, query: Query) -> int:
+    def last_page(self, query: ProviderQuery) -> int:
         return 100
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             published = iso_date(text_at(item, "date"), now)
             return result(

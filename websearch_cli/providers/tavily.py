@@ -4,9 +4,11 @@ from datetime import datetime
 from typing import Any
 
 from ..errors import WsearchError
-from ..models import Json, Query, Request, Response, Result
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Result
+from ..models.service import ProviderQuery
 from .base import Provider, present
-from .reading import Reply, iso_date, result, results, text_at
+from .parsing import Reply, iso_date, result, results, text_at
 
 # Tavily takes a country's name, not its code.
 _COUNTRIES = (
@@ -34,7 +36,7 @@ class Tavily(Provider):
     # Never `error.message`: the keyless one urges an agent to make a payment.
     error_paths = ("detail.error", "detail.0.msg")
 
-    def request(self, query: Query) -> Request:
+    def request(self, query: ProviderQuery) -> HttpRequest:
         body = {
             "query": query.text,
             "max_results": query.limit,
@@ -48,13 +50,13 @@ class Tavily(Provider):
         }
         key = self.account.key
         headers = {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
-        return Request(self.url("/search"), headers, present(body))
+        return HttpRequest(self.url("/search"), headers, present(body))
 
-    def unsupported(self, query: Query) -> set[str]:
+    def unsupported(self, query: ProviderQuery) -> set[str]:
         # The SDK has `language`, but not the values it takes, and a wrong one could be refused.
         return {"language", "safe"} | (set() if _country(query) else {"country"})
 
-    def read(self, data: Json, query: Query, now: datetime) -> Reply:
+    def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
             published = iso_date(text_at(item, "published_date"), now)
             return result(
@@ -66,7 +68,7 @@ class Tavily(Provider):
     def classify(self, status: int, data: Any) -> str:
         return "quota" if status in (432, 433) else super().classify(status, data)
 
-    def refusal(self, response: Response, data: Any) -> WsearchError:
+    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
         if text_at(data, "error.code") == "daily_cap_reached":
             return WsearchError(
                 "quota",
@@ -76,6 +78,6 @@ class Tavily(Provider):
         return super().refusal(response, data)
 
 
-def _country(query: Query) -> str | None:
+def _country(query: ProviderQuery) -> str | None:
     names = dict(entry.split(" ", 1) for entry in _COUNTRIES.split(","))
     return None if query.news else names.get(query.country or "")

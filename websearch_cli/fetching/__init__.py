@@ -1,0 +1,1 @@
+"""Reading pages, for `fetch` and for `search --content`."""

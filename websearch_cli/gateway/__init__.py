@@ -1,0 +1,1 @@
+"""The one way out: address guard, cache, pacing, budget and retries."""

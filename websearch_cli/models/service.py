@@ -1,0 +1,31 @@
+"""What a remote service is, and what it is asked."""
+
+from datetime import date
+from typing import NamedTuple
+
+
+class Account(NamedTuple):
+    """The user's settings for one provider."""
+
+    base_url: str
+    key: str | None = None
+    key_source: str = ""
+    price: float = 0.0
+    api: str | None = None
+
+
+class ProviderQuery(NamedTuple):
+    """A validated, redacted search, in no provider's terms."""
+
+    text: str
+    limit: int = 5
+    country: str | None = None
+    language: str | None = None
+    period: str | None = None
+    dates: tuple[date, date] | None = None
+    sites: tuple[str, ...] = ()
+    excluded_sites: tuple[str, ...] = ()
+    news: bool = False
+    safe: str | None = None
+    page: int | None = None
+    reads_pages: bool = False

@@ -1,1 +1,0 @@
-"""The one way through: sanitize > cache > take a turn > reserve > send > parse > fall back."""

@@ -1,0 +1,128 @@
+"""Reading JSON that may hold anything into clean results."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from ..models.http import Json
+from ..models.responses import Notice, Question, Result
+from ..text import one_line, plural
+from ..urls import http_url
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_UNIT_HOURS = {"sec": 0, "min": 1 / 60, "hou": 1, "day": 24, "wee": 168, "mon": 720, "yea": 8760}
+
+
+class ShapeError(Exception):
+    """The reply is not what the provider's API returns."""
+
+
+class Reply(NamedTuple):
+    results: list[Result]
+    notices: Sequence[Notice] = ()
+    questions: Sequence[Question] = ()
+    related_searches: Sequence[str] = ()
+    answer: str = ""
+    corrected_query: str = ""
+    cost: float | None = None
+
+
+def value_at(data: Any, path: str) -> Any:
+    """The value at a dotted path such as `infobox.results.0.title`, or None."""
+    for step in path.split("."):
+        if isinstance(data, list) and step.isdigit():
+            data = data[int(step)] if int(step) < len(data) else None
+        else:
+            data = data.get(step) if isinstance(data, dict) else None
+    return data
+
+
+def strip_highlighting(value: Any) -> str:
+    """One line without highlighting. Only paired tags go, so `Vec<T>` and `<b>` survive."""
+    if not isinstance(value, str):
+        return ""
+    for _ in range(3):
+        if "</" in value:
+            value = re.sub(
+                r"(?i)<(strong|b|em|mark)>((?:[^<]|<(?!/?\1>))*+)</\1>", r"\2", one_line(value)
+            )
+    return one_line(value)
+
+
+def text_at(data: Any, *paths: str) -> str:
+    """The first text found at one of the paths."""
+    return next((text for path in paths if (text := strip_highlighting(value_at(data, path)))), "")
+
+
+def list_at(data: Any, path: str) -> list[Any]:
+    """An optional block: anything but a list counts as absent."""
+    value = value_at(data, path)
+    return value if isinstance(value, list) else []
+
+
+def texts_at(data: Any, path: str, *fields: str) -> list[str]:
+    """The distinct texts of a list whose items are strings, or objects with one of `fields`."""
+    found = (strip_highlighting(item) or text_at(item, *fields) for item in list_at(data, path))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def result(
+    url: Any,
+    title: str,
+    snippet: str = "",
+    published: str | None = None,
+    extra: Iterable[str] = (),
+    domain: str | None = None,
+) -> Result | None:
+    """A result, or None when there is no usable link."""
+    if not (link := http_url(url)):
+        return None
+    domain = domain or (urlsplit(link).hostname or "").rstrip(".")
+    extra = [text for text in extra if text != snippet]
+    return Result(0, title or domain, link, domain, snippet, extra, published)
+
+
+def results(
+    items: Any, read_item: Callable[[Json], Result | None]
+) -> tuple[list[Result], list[Notice]]:
+    """Read a result list, skipping bad items. If all are bad, that is no "no results"."""
+    if not isinstance(items, list):
+        raise ShapeError("it has no list of results")
+    good = [found for item in items if isinstance(item, dict) and (found := read_item(item))]
+    if items and not good:
+        raise ShapeError("none of its results has a web address")
+    skipped = len(items) - len(good)
+    notice = Notice("skipped", f"Skipped {plural(skipped, 'result')} with no web address.")
+    return good, [notice] if skipped else []
+
+
+def questions(items: list[Any], source: str, clean: Callable[[str], str] = str) -> list[Question]:
+    return [
+        Question(
+            clean(text),
+            clean(text_at(item, "answer", "snippet")) or None,
+            http_url(value_at(item, "url")) or http_url(value_at(item, "link")),
+            source,
+        )
+        for item in items
+        if (text := strip_highlighting(item) or text_at(item, "question", "title"))
+    ]
+
+
+def iso_date(text: str, now: datetime) -> str | None:
+    """YYYY-MM-DD from an ISO time, "Jul 11, 2024", "Thu, 11 Jul 2024" or "5 days ago"."""
+    if not (text := text[:40].lower()):
+        return None
+    try:
+        if text[:4].isdigit():
+            return date.fromisoformat(text[:10]).isoformat()
+        if ago := re.match(r"(\d{1,3}) (sec|min|hou|day|wee|mon|yea)[a-z]* ago", text):
+            return (now - timedelta(hours=int(ago[1]) * _UNIT_HOURS[ago[2]])).date().isoformat()
+        parts = re.findall(r"[a-z]+|\d+", text)
+        month = next(_MONTHS.split().index(p[:3]) for p in parts if p[:3] in _MONTHS.split())
+        day, year = [int(part) for part in parts if part.isdigit()][:2]
+        return date(year, month + 1, day).isoformat() if year > 999 else None
+    except (ValueError, OverflowError, StopIteration):
+        return None

@@ -1,0 +1,1 @@
+"""Keyword research: question trees and keyword lists."""

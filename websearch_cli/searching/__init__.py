@@ -1,0 +1,1 @@
+"""Searching: choosing providers, falling back, merging and batches."""

@@ -1,0 +1,96 @@
+"""Asking all providers at once, and fusing their rankings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from urllib.parse import urlsplit
+
+from ..errors import WsearchError, combine
+from ..gateway.session import Session
+from ..models.responses import Notice, Result
+from ..models.service import ProviderQuery
+from ..net.deadline import Deadline
+from ..net.threads import BackgroundTask
+from ..providers.base import Provider
+from .call import Answer, Call, Tab
+from .fallback import passed_over
+
+# How long the others may take once one provider has answered.
+GRACE_SECONDS = 6.0
+# The constant of reciprocal rank fusion: it keeps one first place from outweighing agreement.
+_RANK_OFFSET = 60
+_TRACKING = (
+    r"(?i)(?:utm_\w+|(?:g|fb|d|y|tw|tt)clid|msclkid|[gw]braid|mc_[ce]id|igshid|srsltid"
+    r"|_ga|_gl|_hs(?:enc|mi)|mkt_tok|ref_src)(?:=.*)?"
+)
+
+
+def all_answers(
+    session: Session,
+    providers: Sequence[Provider],
+    query: ProviderQuery,
+    tab: Tab,
+    *,
+    ttl: float,
+    deadline: Deadline,
+) -> list[Answer]:
+    shares = {provider.name: deadline.within(deadline.left()) for provider in providers}
+    outages: dict[str, str] = {}
+
+    def ask(provider: Provider) -> Answer | WsearchError | None:
+        name = provider.name
+        try:
+            call = Call(session, provider, query, tab, ttl)
+            answer = call.cached()
+            if not answer and name not in outages and (outage := call.outage()):
+                outages[name] = outage
+                return None
+            answer = answer or call.ask(shares[name], has_fallback=len(providers) > 1)
+        except WsearchError as error:
+            return error
+        for share in shares.values():
+            share.shorten(GRACE_SECONDS)
+        return answer
+
+    def ask_together(chosen: Sequence[Provider]) -> dict[str, Answer | WsearchError | None]:
+        tasks = {provider.name: BackgroundTask(partial(ask, provider)) for provider in chosen}
+        return {name: task.result() for name, task in tasks.items()}
+
+    outcomes = ask_together(providers)
+    if not any(isinstance(outcome, Answer) for outcome in outcomes.values()):
+        outcomes |= ask_together([provider for provider in providers if provider.name in outages])
+    answers = [outcome for outcome in outcomes.values() if isinstance(outcome, Answer)]
+    failures = [outcome for outcome in outcomes.values() if isinstance(outcome, WsearchError)]
+    if not answers:
+        raise combine(failures, "Every provider failed")
+    tab.notices += [Notice("merge", f"{error.message} Merged without it.") for error in failures]
+    tab.notices += [passed_over(name, why) for name, why in outages.items() if not outcomes[name]]
+    return answers
+
+
+def same_page_key(url: str) -> str:
+    parts = urlsplit(url)
+    host = re.sub(r"^www\.|:(?:80|443)$", "", parts.netloc.lower())
+    kept = [pair for pair in parts.query.split("&") if pair and not re.fullmatch(_TRACKING, pair)]
+    return f"{host}{parts.path or '/'}?{'&'.join(kept)}"
+
+
+def fuse(answers: Sequence[Answer]) -> list[Result]:
+    scores: dict[str, float] = {}
+    merged: dict[str, Result] = {}
+    for answer in answers:
+        for rank, result in enumerate(answer.reply.results, 1):
+            key = same_page_key(result.url)
+            known = merged.get(key, result)
+            if answer.provider in (known.providers or ()):
+                continue
+            scores[key] = scores.get(key, 0.0) + 1 / (_RANK_OFFSET + rank)
+            merged[key] = replace(
+                known,
+                snippet=known.snippet or result.snippet,
+                extra_snippets=known.extra_snippets or result.extra_snippets,
+                published=known.published or result.published,
+                providers=[*(known.providers or ()), answer.provider],
+            )
+    return [merged[key] for key in sorted(merged, key=lambda key: -scores[key])]

@@ -1,0 +1,126 @@
+"""Fitting a query into a provider's limits without changing what it is restricted to."""
+
+import re
+from typing import NamedTuple
+
+from ..errors import WsearchError
+from ..models.responses import Notice
+from ..models.service import ProviderQuery
+from ..providers.base import Provider
+
+_OPERATOR = r"[-(]?(?:site|filetype|ext|intitle|inurl|intext|inbody|before|after|lang|loc):\S.*"
+_TOKEN = r'-?(?:[a-z]{1,10}:)?"[^"\n]{1,120}"(?!\S)|\S+'
+_EXCEPTION = (
+    r"(?m)(?<![\w.])(?:[\w.]{0,80}(?:Error|Exception|Interrupt|Exit|Timeout|NotExist|NotFound)"
+    r"(?::|$)|panic:)"
+)
+# Python's last unindented line, whatever the exception is called.
+_AFTER_FRAMES = r'(?m)^ +File ".*\n(?: .*\n){0,6}(?=\S)'
+_EXCEPTION_WORDS = 25
+_FRAME = r'\s+(?:File "|at |\^|~)|\s{4}'
+
+
+class Fitted(NamedTuple):
+    text: str
+    # The text as it is sent: with site filters, for providers that take them there.
+    sent: str
+    notices: list[Notice]
+
+
+class _Room:
+    def __init__(self, chars: int, words: int) -> None:
+        self.chars, self.words = chars + 1, words
+
+    def take(self, text: str) -> bool:
+        chars, words = len(text) + 1, text.count(" ") + 1
+        fits = chars <= self.chars and words <= self.words
+        if fits:
+            self.chars, self.words = self.chars - chars, self.words - words
+        return fits
+
+
+def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
+    room = _Room(provider.max_chars, provider.max_words)
+    operators, notices = _site_operators(provider, query)
+    if operators:
+        room.take(operators)
+    text = " ".join(query.text.split())
+    if not room.take(text):
+        text = _shorten(query.text, room, provider.name)
+        notices.append(
+            Notice("shortened", f"The query was shortened to fit {provider.name}'s limits.")
+        )
+    return Fitted(text, f"{text} {operators}".rstrip(), notices)
+
+
+def _site_operators(provider: Provider, query: ProviderQuery) -> tuple[str, list[Notice]]:
+    """As many filters as fit in two thirds of the limit; all are enforced on the results."""
+    if not provider.sites_in_query:
+        return "", []
+    room = _Room(provider.max_chars * 2 // 3, provider.max_words * 2 // 3)
+    wanted = [" OR ".join(f"site:{site}" for site in query.sites)] if query.sites else []
+    wanted += [f"-site:{site}" for site in query.excluded_sites]
+    sent = list(filter(room.take, wanted))
+    message = (
+        f"Not all site filters fit in a {provider.name} query; its results were filtered here."
+    )
+    return " ".join(sent), [] if sent == wanted else [Notice("filter", message)]
+
+
+def _exception_span(text: str) -> tuple[int, int]:
+    starts = [match.end() for match in re.finditer(_AFTER_FRAMES, text)]
+    starts = starts or [match.start() for match in re.finditer(_EXCEPTION, text)]
+    if not starts:
+        return 0, 0
+    end = text.find("\n", starts[-1])
+    return starts[-1], len(text) if end < 0 else end
+
+
+def _shorten(text: str, room: _Room, provider: str) -> str:
+    """Keep operators, then the exception line, then exclusions and phrases, then the start."""
+    matches = list(re.finditer(_TOKEN, text))
+    tokens = [" ".join(match[0].split()) for match in matches]
+    kept: dict[int, str] = {}
+
+    def keep_in_order(indexes: list[int]) -> None:
+        for index in indexes:
+            if index in kept:
+                continue
+            if not room.take(tokens[index]):
+                # One endless word, or a script without spaces.
+                if room.chars > 40 and room.take(piece := tokens[index][: room.chars - 1]):
+                    kept[index] = piece
+                return
+            kept[index] = tokens[index]
+
+    is_operator = [bool(re.fullmatch(_OPERATOR, token)) for token in tokens] + [False]
+    operators = [
+        index
+        for index, token in enumerate(tokens)
+        if is_operator[index] or (token in ("OR", "AND", "NOT") and is_operator[index + 1])
+    ]
+    if (
+        not all(room.take(tokens[index]) for index in operators)
+        or room.chars < 10
+        or not room.words
+    ):
+        raise WsearchError(
+            "usage",
+            f"The query's operators alone fill {provider}'s limits.",
+            "Use fewer, or move sites to --site and --exclude-site.",
+        )
+    kept |= {index: tokens[index] for index in operators}
+    start, end = _exception_span(text)
+    frames = {
+        position
+        for line in re.finditer(r"[^\n]+", text)
+        if end and re.match(_FRAME, line[0])
+        for position in range(*line.span())
+    }
+    useful = [n for n, match in enumerate(matches) if match.start() not in frames]
+    exception = [n for n, match in enumerate(matches) if start <= match.start() < end]
+    keep_in_order(exception[:_EXCEPTION_WORDS])
+    keep_in_order([n for n in useful if re.fullmatch(r'-?".+"|-\w\S+', tokens[n])])
+    keep_in_order(exception)
+    keep_in_order(useful)
+    return " ".join(kept[index] for index in sorted(kept))

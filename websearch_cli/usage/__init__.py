@@ -1,0 +1,1 @@
+"""What `usage` and `config check` report."""
