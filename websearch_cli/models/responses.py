@@ -33,6 +33,8 @@ class Result:
     content: str | None = None
     content_error: WsearchError | None = None
     document: Document | None = field(default=None, repr=False)
+    # Its place in the provider's whole ranking; None when merged.
+    position: int | None = None
 
     def to_dict(self) -> Json:
         data = _plain(self, "providers", "content", "content_error", "document")

@@ -1,7 +1,11 @@
 """What a remote service is, and what it is asked."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+# `web` searches the web, `questions` gives People Also Ask, `source` searches one site, and
+# `reader` reads pages for `fetch --via`. Only `web` puts a service in the default search order.
+Role = Literal["web", "questions", "source", "reader"]
 
 
 class Account(NamedTuple):
@@ -29,3 +33,6 @@ class ProviderQuery(NamedTuple):
     safe: str | None = None
     page: int | None = None
     reads_pages: bool = False
+    location: str | None = None
+    # True for `paa`, which needs the questions more than the ranking.
+    wants_questions: bool = False

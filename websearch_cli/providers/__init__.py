@@ -7,6 +7,7 @@ from .keenable import Keenable
 from .scavio import Scavio
 from .searxng import Searxng
 from .serper import Serper
+from .sources import SOURCES
 from .tavily import Tavily
 
 # In default order.
@@ -20,6 +21,7 @@ PROVIDERS: dict[str, type[Provider]] = {
         Tavily,
         Exa,
         Keenable,
+        *SOURCES,
     )
 }
 # Asked, in this order, when the user has enabled nothing.

@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice
-from ..models.service import Account, ProviderQuery
+from ..models.service import Account, ProviderQuery, Role
 from ..net.retry import advertised_rate, retry_after
 from ..text import clip
 from .parsing import Reply, ShapeError, text_at, value_at
@@ -20,6 +20,9 @@ PERIOD_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
 
 class Provider(ABC):
     name: ClassVar[str]
+    roles: ClassVar[tuple[Role, ...]] = ("web",)
+    # The provider whose key, address and rate this one uses, if it has none of its own.
+    shares_account_with: ClassVar[str | None] = None
     default_url: ClassVar[str | None] = None
     url_variables: ClassVar[tuple[str, ...]] = ()
     key_variables: ClassVar[tuple[str, ...]] = ()
@@ -53,6 +56,18 @@ class Provider(ABC):
 
     def last_page(self, query: ProviderQuery) -> int:
         return 1
+
+    def max_cost(self, query: ProviderQuery) -> float:
+        """The most that this search can be billed, which the budget reserves."""
+        return self.price
+
+    def simpler_query(self, query: ProviderQuery, error: WsearchError) -> ProviderQuery | None:
+        """A query to try once more after this refusal, without the filter that caused it."""
+        return None
+
+    def pause(self, response: HttpResponse) -> float | None:
+        """Seconds for which a reply, even a successful one, asks every caller to stop."""
+        return None
 
     @property
     def price(self) -> float:

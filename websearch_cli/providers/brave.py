@@ -43,6 +43,7 @@ _ERROR_CODES = {
 
 class Brave(Provider):
     name = "brave"
+    roles = ("web", "questions")
     default_url = "https://api.search.brave.com"
     key_variables = ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")
     default_price = 0.005

@@ -29,6 +29,7 @@ _LINK_BLOCKS = ("ai_overview.references", "organic_results", "top_stories", "vid
 
 class Scavio(Provider):
     name = "scavio"
+    roles = ("web", "questions")
     default_url = "https://api.scavio.dev"
     key_variables = ("SCAVIO_API_KEY",)
     default_price = 0.005

@@ -12,6 +12,7 @@ from .parsing import Reply, iso_date, list_at, questions, result, results, text_
 
 class Serper(Provider):
     name = "serper"
+    roles = ("web", "questions")
     default_url = "https://google.serper.dev"
     key_variables = ("SERPER_API_KEY",)
     default_price = 0.001

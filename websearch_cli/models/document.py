@@ -1,0 +1,61 @@
+"""A page, parsed once. Extractors make it; outline, find, section, ranking and cutting read it."""
+
+from typing import Literal, NamedTuple
+
+BlockKind = Literal[
+    "heading",
+    "paragraph",
+    "code",
+    "item",  # A list item's own text. Nested items, paragraphs and code are its children.
+    "table",  # The header rows, or an empty span if there are none. Its children are the rows.
+    "row",
+    "quote",
+    "callout",  # The title line of a note or warning. Its children are the body.
+    "term",  # What a definition defines. Its children are the definition.
+    "post",  # The line with a post's author and date. Its children are the body and any replies.
+]
+Source = Literal["html", "markdown", "rst", "code", "text", "json", "pdf", "site"]
+
+
+class Block(NamedTuple):
+    """A span of `Document.text`. Blocks are in page order, and none overlaps another.
+
+    A block's descendants follow it directly, so a section or a definition is one run of blocks.
+    """
+
+    kind: BlockKind
+    start: int
+    end: int
+    # The index of the heading, term, table, item, call-out or post that it stands under.
+    parent: int | None = None
+    # What a #fragment may name. The first is the one to show; headings always have one.
+    anchors: tuple[str, ...] = ()
+    # A heading's level, from 1.
+    level: int = 0
+    # The plain text of a heading, term, call-out title or post line, without markup.
+    label: str = ""
+    # In a fenced code block, the span between the fences.
+    inner: tuple[int, int] | None = None
+
+
+class Link(NamedTuple):
+    """`text[start:end]` is the whole link, and `text[label_start:label_end]` its words."""
+
+    start: int
+    end: int
+    label_start: int
+    label_end: int
+    url: str
+
+
+class Document(NamedTuple):
+    # Markdown, or a text file as it is. Never rewritten, so an offset always means the same place.
+    text: str
+    blocks: tuple[Block, ...]
+    links: tuple[Link, ...]
+    source: Source
+    title: str | None = None
+    # The page's own date, as YYYY-MM-DD.
+    published: str | None = None
+    # Characters of running text that the choice of main content left out.
+    omitted: int = 0
