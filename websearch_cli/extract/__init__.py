@@ -1,0 +1,1 @@
+"""Bytes to Document, one extractor for each format. No I/O."""
