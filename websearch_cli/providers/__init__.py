@@ -11,18 +11,7 @@ from .sources import SOURCES
 from .tavily import Tavily
 
 # In default order.
-PROVIDERS: dict[str, type[Provider]] = {
-    provider.name: provider
-    for provider in (
-        Searxng,
-        Brave,
-        Scavio,
-        Serper,
-        Tavily,
-        Exa,
-        Keenable,
-        *SOURCES,
-    )
-}
+_WEB: tuple[type[Provider], ...] = (Searxng, Brave, Scavio, Serper, Tavily, Exa, Keenable)
+PROVIDERS = {provider.name: provider for provider in (*_WEB, *SOURCES)}
 # Asked, in this order, when the user has enabled nothing.
 KEYLESS_DEFAULT = (Keenable.name, Tavily.name)
