@@ -39,3 +39,41 @@ def token(seed, form=None):
     prefix, alphabet, length = form or chance.choice(FORMATS)
     body = "".join(chance.choices(alphabet, k=length))
     return prefix.replace("|", "") + body, body
+
+
+_WORDS = ["Harbor", "Maple", "Falcon", "Winter", "Quartz", "Lantern", "Pepper", "Meadow", "Tiger"]
+
+
+def _draw(chance, alphabet, length):
+    return "".join(chance.choices(alphabet, k=length))
+
+
+def _with_symbols(chance, symbols):
+    return "".join(_draw(chance, ALNUM, 4) + chance.choice(symbols) for _ in range(3)) + "x7"
+
+
+SHAPES = {
+    "mixed": lambda chance: _draw(chance, ALNUM, chance.randint(10, 24)),
+    "letters": lambda chance: _draw(chance, string.ascii_letters, chance.randint(10, 16)),
+    "lower": lambda chance: _draw(chance, string.ascii_lowercase, chance.randint(10, 16)),
+    "human": lambda chance: f"{chance.choice(_WORDS)}{chance.randint(10, 2030)}",
+    "phrase": lambda chance: " ".join(chance.sample(_WORDS, 4)).lower(),
+    "symbols": lambda chance: _with_symbols(chance, "!#%*+-_.^~@"),
+    "wild": lambda chance: _with_symbols(chance, "!#$%&()*+,/:;<=>?@[]^|~"),
+    "hex": lambda chance: _draw(chance, HEX, 32),
+    "base64": lambda chance: _draw(chance, ALNUM + "+/", 43) + "=",
+    "uuid": lambda chance: "-".join(_draw(chance, HEX, length) for length in (8, 4, 4, 4, 12)),
+}
+
+
+def fill(template, seed=0):
+    """Return the template with a secret in place of its `<<shape>>`, and that secret."""
+    shape = next(shape for shape in SHAPES if f"<<{shape}>>" in template)
+    value = SHAPES[shape](random.Random(f"{seed} {template}"))
+    return template.replace("<<newline>>", "\n").replace(f"<<{shape}>>", value), value
+
+
+def survives(value, text, template):
+    """Return True if any five characters in a row of the secret are still in the text."""
+    pieces = (value[start : start + 5] for start in range(len(value) - 4))
+    return any(piece in text and piece not in template for piece in pieces)
