@@ -2,9 +2,9 @@
 
 import re
 
-from . import named, tokens
-from .looks import is_random, is_real
-from .named import PASSWORD, QUOTED
+from . import assignments, tokens
+from .assignments import PASSWORD, QUOTED
+from .heuristics import is_random, is_real
 from .rule import Match, Rule, value_of
 
 _SCHEME = r"(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|OAuth|SSWS)"
@@ -98,4 +98,4 @@ _PLACES = (
         lambda match: is_real(match) and is_random(value_of(match), 6),
     ),
 )
-RULES = (*tokens.RULES, *_PLACES, *named.RULES)
+RULES = (*tokens.RULES, *_PLACES, *assignments.RULES)

@@ -2,7 +2,7 @@
 
 import re
 
-from .looks import is_random
+from .heuristics import is_random
 from .rule import Match, Rule
 
 _VENDOR_TOKENS = (

@@ -2,7 +2,7 @@
 
 import re
 
-from .looks import is_code, is_placeholder, is_random
+from .heuristics import is_code, is_placeholder, is_random
 from .rule import Match, Rule, after, before
 
 PASSWORD = r"pass(?:word|wd|phrase|code|wort)?|pwd?|kennwort|contraseña|mot de passe"
