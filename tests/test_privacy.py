@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from websearch_cli import sanitize_query
-from websearch_cli.privacy import redact
+from websearch_cli.privacy import redact, took_most
 
 from .benchmarks import redaction as benchmark
 from .support.data import needs_data
@@ -165,6 +165,22 @@ def test_a_programmers_query_is_unchanged(text):
 def test_the_words_around_a_secret_stay():
     text = "PGPASSWORD=hunter2 psql postgres://app:hunter2@db/x connection refused"
     assert redact(text) == ("PGPASSWORD psql postgres://app@db/x connection refused", ["password"])
+
+
+@pytest.mark.parametrize(
+    ("text", "most"),
+    [
+        ("plumber 221B Baker Street", True),
+        ("call +49 30 1234567", True),
+        ("cheap emergency plumber 221B Baker Street", False),
+        (f"{token(1)[0]} refused", False),
+        (f"{PEM.format('BEGIN')}\n{OPAQUE}\n{OPAQUE}\n{PEM.format('END')} bad format", False),
+        ("nothing private", False),
+    ],
+    ids=range(6),
+)
+def test_losing_most_words_is_noticed(text, most):
+    assert took_most(text, redact(text, "all")) is most
 
 
 def test_the_language_narrows_the_rules():

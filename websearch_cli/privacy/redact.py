@@ -58,6 +58,21 @@ def redact(
     return Redaction("", list(kinds))  # Only text built for the purpose never settles.
 
 
+def took_most(original: str, redacted: Redaction) -> bool:
+    """Return True if redaction removed more than half of the words. A token counts as one."""
+    if not redacted.kinds:
+        return False
+    if "private_key" in redacted.kinds:
+        from .tokens import PRIVATE_KEY
+
+        original = re.sub(PRIVATE_KEY, "key", original)
+    return 2 * _count_words(redacted.text) < _count_words(original)
+
+
+def _count_words(text: str) -> int:
+    return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
 def _rules(level: str, language: str | None) -> Sequence[Rule]:
     if level != "all":
         return () if level == "off" else SECRET_RULES

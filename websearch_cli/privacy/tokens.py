@@ -36,6 +36,10 @@ _LONG_WORD = r"\S{16}"
 _TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-Fa-f])|(?<=/bot))"
 
 _PEM_EDGE = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+PRIVATE_KEY = (
+    rf"(?s)-----BEGIN {_PEM_EDGE}(?:(?:(?!-----(?:BEGIN|END)).)*+-----END {_PEM_EDGE}"
+    r"|(?:(?:\s|\\[nr]|[\w-]{1,20}: \S{1,80})*+[A-Za-z0-9+/=]{16,}+)++)"
+)
 
 
 def _is_token(match: Match) -> bool:
@@ -53,8 +57,7 @@ RULES = (
     Rule(
         "private_key",
         ("private key",),
-        rf"(?s)-----BEGIN {_PEM_EDGE}(?:(?:(?!-----(?:BEGIN|END)).)*+-----END {_PEM_EDGE}"
-        r"|(?:(?:\s|\\[nr]|[\w-]{1,20}: \S{1,80})*+[A-Za-z0-9+/=]{16,}+)++)",
+        PRIVATE_KEY,
     ),
     Rule("jwt", ("eyj",), rf"{_TOKEN_START}(?<![-_])eyJ[\w-]{{8,}}+(?:\.[\w-]*+){{2,4}}"),
     Rule(
