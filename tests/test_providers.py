@@ -22,7 +22,7 @@ def search(wsearch, enable, no_backoff):
 
 
 def test_the_contract_covers_every_provider():
-    assert list(NAMES) == list(PROVIDERS)
+    assert list(NAMES) == [name for name, provider in PROVIDERS.items() if "web" in provider.roles]
 
 
 @every_provider
@@ -38,6 +38,7 @@ def test_results_come_in_one_shape(search, web, name, flags):
         "snippet": "Snippet 2",
         "extra_snippets": [],
         "published": None,
+        "position": 2,
     }
 
 
@@ -277,3 +278,24 @@ def test_brave_markup_goes_and_code_stays(search, web):
     web.hits = [hit(1, snippet=text)]
     snippet = search("brave", "q").json["results"][0]["snippet"]
     assert snippet == "a 'b' Vec<T> Box<b> list[int] ?x=1&copy=2"
+
+
+def positions(run):
+    return [result["position"] for result in run.json["results"]]
+
+
+@every_provider
+def test_skipped_and_filtered_results_keep_their_positions(search, web, name):
+    web.hits = [hit(1), None, hit(3), hit(4)]
+    run = search(name, "--exclude-site", "site3.example.org", "q")
+    assert ([result["rank"] for result in run.json["results"]], positions(run)) == ([1, 2], [1, 4])
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("brave", [5, 6]), ("scavio", [21, 22]), ("serper", [21, 22]), ("searxng", [None, None])],
+)
+def test_positions_go_on_from_earlier_pages_if_their_size_is_known(search, web, name, expected):
+    web.hits = [hit(1, position=1), hit(2, position=2)]
+    assert positions(search(name, "--page", "3", "-n", "2", "q")) == expected
+    assert positions(search(name, "--page", "1", "-n", "2", "q")) == [1, 2]

@@ -18,6 +18,12 @@ BRAVE_LANGUAGES = (
     "|nb|nl|pa|pl|pt-br|pt-pt|ro|ru|sk|sl|sr|sv|ta|te|th|tr|uk|vi|zh-hans|zh-hant"
 )
 TO_20, TO_50, ANY, LIST = r"[1-9]|1\d|20", r"[1-9]|[1-4]\d|50", ".+", r"\[.+\]"
+PLACE, PAGE_URL = r"[^,]+(,[^ ,][^,]*)*", r"https?://\S+"
+ONE_URL = rf"\['{PAGE_URL}'\]"
+# Keenable takes a public suffix only with a leading dot, a host only without, and no IP address.
+SUFFIX = r"(?:\w+|(?:co|ac)\.uk)"
+HOST = rf"(?!{SUFFIX}(?:'|$))(?![\d.]+(?:'|$))[\w-][\w.-]+"
+DOMAINS = rf"\[(?:'(?:{HOST}|\.{SUFFIX})'(?:, )?)+\]"
 BRAVE = {
     "q": r"(?=.{1,400}$)\S+(?: \S+){0,49}",
     "count": TO_20,
@@ -36,11 +42,15 @@ SERPER = {
     "gl": "[a-z]{2}",
     "hl": "[a-z]{2,3}",
     "tbs": "qdr:[hdwmy]",
+    "location": PLACE,
 }
 KEENABLE = {
     "query": ANY,
     "max_results": TO_50,
-    "site": r"[\w.-]+",
+    "site": HOST,
+    "include_domains": DOMAINS,
+    "exclude_domains": DOMAINS,
+    "disable_cards": "True|False",
     "published_after": DATE,
     "published_before": DATE,
 }
@@ -56,6 +66,8 @@ ENDPOINTS = {
             "start": r"0|[1-9]\d?0",
             "time_period": "last_(hour|day|week|month|year)",
             "safe": "active",
+            "location": PLACE,
+            "web_only": "True|False",
         },
     ),
     "/scavio/api/v2/google/news": ("POST", "news_results", SCAVIO),
@@ -72,7 +84,8 @@ ENDPOINTS = {
         "GET",
         "results",
         {
-            "q": r"(?!(?:.* )?(?:!!|[!:]\w|<\d)).+",
+            # A word that the server would obey, and remove from the query.
+            "q": r"(?!(?:.* )?(?:!!\w*|!(?:go|images)|:[a-z]{2,3}|:german|<\d+)(?: |$)).+",
             "format": "json",
             "pageno": r"[1-9]\d*",
             "language": "[a-z]{2,3}(-[A-Za-z]{2})?",
@@ -85,15 +98,19 @@ ENDPOINTS = {
         "POST",
         "results",
         {
-            "query": ".{1,400}",
+            "query": r"(?!(?:-?site:\S+ ?|OR )+$).{2,400}",
             "max_results": TO_20,
             "topic": "general|news",
             "country": "[a-z ]{4,}",
             "time_range": "day|week|month|year",
             "start_date": DATE,
             "end_date": DATE,
-            "include_domains": LIST,
-            "exclude_domains": LIST,
+            "include_domains": r"\[.*\..*\]",
+            "exclude_domains": r"\[.*\..*\]",
+            "language": "[a-z]{2}|zh-(cn|tw)",
+            "safe_search": "True|False",
+            "include_published_date": "True|False",
+            "filter_by_published_date": "True|False",
         },
     ),
     "/exa/search": (
@@ -112,6 +129,35 @@ ENDPOINTS = {
             "moderation": "True",
         },
     ),
+}
+KEENABLE_FETCH = {
+    "POST": {
+        "urls": ONE_URL,
+        "content": r"\{'max_chars': [1-9]\d*\}",
+        "retrieval": r"\{'max_age_hours': \d{1,2}\}",
+    },
+    "GET": {"url": PAGE_URL, "max_chars": r"[1-9]\d*", "live": "true|false"},
+}
+# For each endpoint that reads a page: the fields that each of its methods takes.
+READERS = {
+    "/keenable/v1/fetch": KEENABLE_FETCH,
+    "/keenable/v1/fetch/public": KEENABLE_FETCH,
+    "/tavily/extract": {
+        "POST": {
+            "urls": ONE_URL,
+            "format": "markdown|text",
+            "extract_depth": "basic|advanced",
+            "include_usage": "True|False",
+        }
+    },
+    "/exa/contents": {"POST": {"urls": ONE_URL, "text": "True", "maxAgeHours": r"-1|\d+"}},
+    "/scavio/api/v1/extract": {
+        "POST": {
+            "url": rf"(?=.{{1,2048}}$){PAGE_URL}",
+            "format": "markdown|text|html",
+            "mode": "normal|advanced|ultra",
+        }
+    },
 }
 
 
@@ -133,27 +179,70 @@ def is_authorized(name, seen):
         return "x-keenable-title" in headers
     if name == "searxng":
         return "accept-language" in headers and "text/html" in headers.get("accept", "")
-    if name == "tavily" or "/api/v2/" in seen.path:
+    if name == "tavily" or (name == "scavio" and not seen.path.endswith("/v1/search")):
         return headers.get("authorization") == f"Bearer {key}"
     return headers.get("x-subscription-token" if name == "brave" else "x-api-key") == key
 
 
-def refusal(name, seen):
-    if seen.path not in ENDPOINTS:
+def page_url(seen):
+    """The page that a request asks a reader for."""
+    return seen.fields.get("url") or next(iter(seen.fields.get("urls", ())), None)
+
+
+def bad_request(name, field):
+    """The vendor's way of refusing a field."""
+    if name == "keenable":
+        return Reply({"code": "invalid_parameter", "param": field, "retryable": False}, 400)
+    if name == "tavily":
+        return Reply({"detail": {"error": f"Invalid {field}."}}, 400)
+    return Reply({"error": f"bad request: {field}"}, 422 if name == "brave" else 400)
+
+
+def refusal(name, seen, withdrawn=()):
+    if seen.path in READERS:
+        rules, subject = READERS[seen.path].get(seen.method), page_url(seen)
+    elif seen.path in ENDPOINTS:
+        method, _, rules = ENDPOINTS[seen.path]
+        rules, subject = seen.method == method and rules, seen.query
+    else:
         return Reply({"error": "no such endpoint"}, 404)
-    method, _, rules = ENDPOINTS[seen.path]
+    if not rules:
+        return Reply({"error": "method not allowed"}, 405)
     fields = seen.fields
     if not is_authorized(name, seen):
         if name == "brave":
             return Reply({"error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}, 422)
         return Reply({"error": "bad key"}, 403 if name == "serper" else 401)
     wrong = [
-        key for key, value in fields.items() if not re.fullmatch(rules.get(key, "$^"), str(value))
+        key
+        for key, value in fields.items()
+        if key in withdrawn or not re.fullmatch(rules.get(key, "$^"), str(value))
     ]
-    clashes = ({"time_range", "start_date"}, {"topic", "country"})
-    if wrong or seen.method != method or not seen.query or any(c <= set(fields) for c in clashes):
-        return Reply({"error": f"bad request: {wrong}"}, 422 if name == "brave" else 400)
+    if len(seen.headers.get("x-loc-state", "")) > 3:
+        wrong.append("x-loc-state")
+    clashes = ({"time_range", "start_date"}, {"topic", "country"}, {"site", "include_domains"})
+    if wrong or not subject or any(clash <= set(fields) for clash in clashes):
+        return bad_request(name, wrong[0] if wrong else "request")
     return None
+
+
+def extracted(seen, title, text):
+    """A reader's reply for a page that it could read."""
+    name, url = seen.path.split("/")[1], page_url(seen)
+    if name == "tavily":
+        found = {"url": url, "title": title, "raw_content": text}
+        return {"results": [found], "failed_results": [], "usage": {"credits": 2}}
+    if name == "exa":
+        return {
+            "results": [{"id": url, "url": url, "title": title, "text": f"{title}\n\n{text}"}],
+            "statuses": [{"id": url, "status": "success"}],
+            "costDollars": {"total": 0.001},
+        }
+    if name == "scavio":
+        return {"data": {"url": url, "content": f"# {title}\n\n{text}"}, "credits_used": 1}
+    found = {"url": url, "title": title, "content": text, "truncated": False}
+    usage = {} if seen.path.endswith("/public") else {"usage": {"total": {"amount": "0.002"}}}
+    return (found if seen.method == "GET" else {"results": [found]}) | usage
 
 
 def success(seen, hits, questions=()):
@@ -185,12 +274,15 @@ class Services:
     """All providers on one server, each under its own prefix.
 
     `script[name]` is a list of replies to give first, or a function that may return one.
+    `withdrawn[name]` lists fields that the provider refuses although its vendor documents them.
+    `article` is the title and Markdown that the readers give for any page.
     """
 
     def __init__(self):
         self.hits = [hit(number) for number in range(1, 9)]
         self.questions = lambda query: []
-        self.script, self.pages = {}, {}
+        self.script, self.pages, self.withdrawn = {}, {}, {}
+        self.article = ("Tides", "The moon pulls the sea.\n\n## Spring tides\n\nThey are higher.")
         self.rate, self.latency = None, 0
         self.billed, self.limited, self.most_in_flight = [], 0, 0
         self._in_flight, self._lock = 0, threading.Lock()
@@ -199,7 +291,7 @@ class Services:
         if seen.path in self.pages:
             return self.pages[seen.path]
         name = seen.path.split("/")[1]
-        if reply := refusal(name, seen) or self._scripted(name, seen):
+        if reply := refusal(name, seen, self.withdrawn.get(name, ())) or self._scripted(name, seen):
             return reply
         with self._lock:
             now, headers = time.monotonic(), {}
@@ -218,6 +310,8 @@ class Services:
         time.sleep(self.latency)
         with self._lock:
             self._in_flight -= 1
+        if seen.path in READERS:
+            return Reply(extracted(seen, *self.article), headers=headers)
         return Reply(success(seen, self.hits, self.questions(seen.query)), headers=headers)
 
     def _scripted(self, name, seen):

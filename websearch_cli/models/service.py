@@ -1,5 +1,6 @@
 """What a remote service is, and what it is asked."""
 
+import re
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,14 @@ class Account(NamedTuple):
     key_source: str = ""
     price: float = 0.0
     api: str | None = None
+
+    def __repr__(self) -> str:
+        """The fields, with the key and any login in the URL masked."""
+        masked = self._replace(
+            base_url=re.sub(r"^(\w+://)?.*@", r"\1***@", self.base_url), key=self.key and "***"
+        )
+        fields = ", ".join(f"{name}={value!r}" for name, value in masked._asdict().items())
+        return f"Account({fields})"
 
 
 class ProviderQuery(NamedTuple):
@@ -36,3 +45,5 @@ class ProviderQuery(NamedTuple):
     location: str | None = None
     # True for `paa`, which needs the questions more than the ranking.
     wants_questions: bool = False
+    # Parts of the request that the provider has refused, which the next attempt leaves out.
+    refused: tuple[str, ...] = ()

@@ -1,16 +1,16 @@
 """Brave Search API."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
 
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
-from ..models.responses import Result
+from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import one_line
-from .base import Provider
+from .base import Provider, is_traditional_chinese, present
 from .parsing import (
     Reply,
     iso_date,
@@ -22,6 +22,7 @@ from .parsing import (
     texts_at,
     value_at,
 )
+from .places import location_country, location_parts, missing_country_notices
 
 # Brave answers 422 to anything outside these lists.
 _COUNTRIES = (
@@ -39,6 +40,9 @@ _ERROR_CODES = {
     "QUOTA_LIMITED": "quota",
     "RATE_LIMITED": "rate_limit",
 }
+# Characters of place names that Unicode does not decompose into ASCII and an accent.
+_UNDECOMPOSED = ("øØłŁđĐðÐı’‘–", "oOlLdDdDi''-")
+_LIGATURES = {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
 
 
 class Brave(Provider):
@@ -53,6 +57,7 @@ class Brave(Provider):
     max_chars = 400
     max_words = 50
     sites_in_query = True
+    takes_location = True
     question_source = "faq"
     error_paths = ("error.meta.errors.0.msg", "error.detail")
 
@@ -60,11 +65,12 @@ class Brave(Provider):
         freshness = query.period and f"p{query.period[0]}"
         if query.dates:
             freshness = f"{query.dates[0]}to{query.dates[1]}"
+        country = query.country or location_country(query)
         params = {
             "q": query.text,
             "count": query.limit,
             "offset": (query.page or 1) - 1 or None,
-            "country": query.country and (_country(query) or "ALL"),
+            "country": country and (_listed_country(country) or "ALL"),
             "search_lang": _language(query),
             "freshness": freshness,
             "safesearch": query.safe or "moderate",
@@ -75,14 +81,29 @@ class Brave(Provider):
         prefix = "" if self.account.base_url.endswith("/res/v1") else "/res/v1"
         path = f"{prefix}/{'news' if query.news else 'web'}/search"
         headers = {"X-Subscription-Token": self.account.key or "", "Accept": "application/json"}
-        return HttpRequest(self.url(path, params), headers)
+        return HttpRequest(self.url(path, params), headers | _location_headers(query))
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
-        mapped = {"country": _country(query), "language": _language(query)}
+        mapped = {
+            "country": _listed_country(query.country),
+            "language": _language(query),
+            "location": _location_headers(query),
+        }
         return {name for name, value in mapped.items() if not value}
+
+    def filter_notices(self, query: ProviderQuery) -> list[Notice]:
+        notices = super().filter_notices(query)
+        if _location_headers(query):
+            notices += missing_country_notices(self.name, query)
+        elif query.location and not query.news:
+            notices.append(Notice("location", "brave takes a --location in Latin letters only."))
+        return notices
 
     def last_page(self, query: ProviderQuery) -> int:
         return 10
+
+    def page_size(self, query: ProviderQuery) -> int:
+        return query.limit
 
     def rate(self, headers: Mapping[str, str]) -> float | None:
         first = re.match(r"[1-9][0-9]{0,5}\b", headers.get("x-ratelimit-limit", ""))
@@ -111,12 +132,12 @@ class Brave(Provider):
             corrected_query=text_at(data, "query.altered"),
         )
 
-    def classify(self, status: int, data: Any) -> str:
+    def classify(self, status: int, data: object) -> str:
         if text_at(data, "error.meta.errors.0.loc.1") == "x-subscription-token":
             return "auth"
         return _ERROR_CODES.get(text_at(data, "error.code")) or super().classify(status, data)
 
-    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
+    def refusal(self, response: HttpResponse, data: object) -> WsearchError:
         error = super().refusal(response, data)
         if text_at(data, "error.code") == "OPTION_NOT_IN_PLAN":
             error.hint = f"The key must belong to Brave's Search plan. {self.key_hint()}"
@@ -132,15 +153,43 @@ def _decoded(text: str) -> str:
     return one_line(re.sub(r"&#?\w{1,10};", lambda entity: unescape(entity[0]), text))
 
 
-def _country(query: ProviderQuery) -> str | None:
-    return query.country.upper() if query.country and query.country in _COUNTRIES.split() else None
+def _listed_country(code: str | None) -> str | None:
+    return code.upper() if code and code in _COUNTRIES.split() else None
+
+
+def _location_headers(query: ProviderQuery) -> dict[str, str]:
+    """The headers that carry the location, or none if it cannot be sent."""
+    names = [_without_accents(part) for part in location_parts(query)]
+    # A header value must be ASCII, and the news endpoint takes no location.
+    if query.news or not names or not all(n and n.isascii() and n.isprintable() for n in names):
+        return {}
+    if country := location_country(query):
+        names.pop()
+    country = country or query.country
+    region = names[1] if len(names) > 1 else None
+    headers = {
+        "X-Loc-City": names[0] if names else None,
+        # X-Loc-State takes a code of up to three characters.
+        "X-Loc-State" if region and len(region) <= 3 else "X-Loc-State-Name": region,
+        "X-Loc-Country": country and country.upper(),
+    }
+    return present(headers)
+
+
+def _without_accents(name: str) -> str:
+    letters = "".join(
+        _LIGATURES.get(char, char)
+        for char in unicodedata.normalize("NFKD", name)
+        if not unicodedata.combining(char)
+    )
+    return letters.translate(str.maketrans(*_UNDECOMPOSED)).strip()
 
 
 def _language(query: ProviderQuery) -> str | None:
+    """Brave's name for the language, or None if it has none."""
     base, *rest = (query.language or "").lower().split("-")
     if base == "zh":
-        traditional = "hans" not in rest and {"hant", "tw", "hk", "mo"} & set(rest)
-        return "zh-hant" if traditional else "zh-hans"
+        return "zh-hant" if is_traditional_chinese(query) else "zh-hans"
     if base == "pt":
         return "pt-pt" if (rest[-1] if rest else query.country) == "pt" else "pt-br"
     known = _LANGUAGES.split()

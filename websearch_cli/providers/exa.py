@@ -2,18 +2,30 @@
 
 from datetime import datetime
 
-from ..models.http import HttpRequest, Json
-from ..models.responses import Result
+from ..errors import WsearchError
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from .base import Provider, date_bounds, present, reported_number
-from .parsing import Reply, iso_date, result, results, text_at, texts_at
+from ..text import clip
+from .base import date_bounds, present, reported_number
+from .parsing import Reply, iso_date, result, results, text_at, texts_at, value_at
+from .reader import MAX_COPY_AGE_HOURS, PageReply, Reader
+
+_RESULTS_INCLUDED = 10
+# A further result, or a page, costs $0.001 where a search costs $0.007.
+_ITEM_SHARE_OF_PRICE = 1 / 7
 
 
-class Exa(Provider):
+class Exa(Reader):
     name = "exa"
+    roles = ("web", "reader")
     default_url = "https://api.exa.ai"
     key_variables = ("EXA_API_KEY",)
     default_price = 0.007
+
+    @property
+    def _headers(self) -> dict[str, str]:
+        return {"x-api-key": self.account.key or ""}
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
@@ -29,12 +41,14 @@ class Exa(Provider):
             "category": "news" if query.news else None,
             "moderation": query.safe in ("moderate", "strict") or None,
         }
-        return HttpRequest(
-            self.url("/search"), {"x-api-key": self.account.key or ""}, present(body)
-        )
+        return HttpRequest(self.url("/search"), self._headers, present(body))
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"language"}
+
+    def max_cost(self, query: ProviderQuery) -> float:
+        extra = max(0, query.limit - _RESULTS_INCLUDED)
+        return round(self.price * (1 + extra * _ITEM_SHARE_OF_PRICE), 6)
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
@@ -45,11 +59,45 @@ class Exa(Provider):
         cost = reported_number(data, "costDollars.total")
         return Reply(*results(data.get("results"), read_item), cost=cost)
 
+    def page_requests(self, url: str) -> list[HttpRequest]:
+        body = {"urls": [url], "text": True, "maxAgeHours": MAX_COPY_AGE_HOURS}
+        return [HttpRequest(self.url("/contents"), self._headers, body)]
+
+    def max_page_cost(self) -> float:
+        return round(self.price * _ITEM_SHARE_OF_PRICE, 6)
+
+    def read_page(self, data: Json, url: str) -> PageReply:
+        # One URL was asked for, so each list has at most one entry.
+        page, cost = value_at(data, "results.0"), reported_number(data, "costDollars.total")
+        if text_at(data, "statuses.0.status") != "error":
+            return self.markdown_page(page, "text", url, cost)
+        problem = text_at(data, "statuses.0.error.tag") or "no reason was given"
+        if status := reported_number(data, "statuses.0.error.httpStatusCode", most=599):
+            problem += f" (HTTP {status:.0f})"
+        if not text_at(page, "text"):
+            raise self.page_error(problem, cost or 0.0)
+        stale = Notice("via", f"exa could not read {url} afresh, and gave an older copy.")
+        return self.markdown_page(page, "text", url, cost)._replace(notices=[stale])
+
+    def page_problem(self, status: int, data: object) -> str | None:
+        return (self.explanation(data) or f"HTTP {status}") if status in (403, 422) else None
+
     def classify(self, status: int, data: object) -> str:
-        no_key_arrived = text_at(data, "tag") == "X402_PAYMENT_REQUIRED"
-        return "auth" if no_key_arrived else super().classify(status, data)
+        if text_at(data, "tag") == "X402_PAYMENT_REQUIRED":  # No key arrived.
+            return "auth"
+        # A bad key is 401. 403 is blocked content, or an option that the plan lacks.
+        return "rejected" if status == 403 else super().classify(status, data)
+
+    def refusal(self, response: HttpResponse, data: object) -> WsearchError:
+        error = super().refusal(response, data)
+        if response.status == 403:
+            error.hint = (
+                "Exa's content policy or your plan does not allow this request. "
+                "Reword it, or use another provider."
+            )
+        return error
 
     def explanation(self, data: object) -> str:
-        # The tag, since the text of a 402 offers an agent a way to pay.
-        tag = text_at(data, "tag")
-        return tag if tag.startswith("X402") else super().explanation(data)
+        # The text of a 402 offers an agent a way to pay, so only its tag is shown.
+        tag = clip(text_at(data, "tag"), 60)
+        return tag if tag.startswith("X402") else super().explanation(data) or tag

@@ -1,40 +1,67 @@
 """Keenable, the first choice when there is no key."""
 
+import re
 from datetime import datetime
 
-from ..models.http import HttpRequest, Json
-from ..models.responses import Result
+from ..errors import WsearchError
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from .base import Provider, date_bounds, present
-from .parsing import Reply, iso_date, result, results, text_at
+from .base import date_bounds, present, reported_number, stated_wait, try_again
+from .parsing import Reply, iso_date, result, results, text_at, value_at
+from .reader import MAX_COPY_AGE_HOURS, PageError, PageReply, Reader
+
+_MAX_RESULTS = 50
+# By default a page is cut at 50,000 characters, and may be a stored copy of any age.
+_MAX_PAGE_CHARS = 1_000_000
+_MAX_INCLUDED, _MAX_EXCLUDED = 50, 1000
+# Fields that may be withdrawn, not yet released, or refused for one of their values.
+_OPTIONAL_FIELDS = ("site", "include_domains", "exclude_domains", "disable_cards")
+# `edu` or `co.uk`. A suffix that this misses is refused, and then filtered locally.
+_PUBLIC_SUFFIX = r"[\w-]+|(?:ac|com?|edu|gov?|gouv|net|org?)\.[a-z]{2}"
 
 
-class Keenable(Provider):
+class Keenable(Reader):
     name = "keenable"
+    roles = ("web", "reader")
     default_url = "https://api.keenable.ai"
     key_variables = ("KEENABLE_API_KEY",)
     needs_key = False
-    default_price = 0.005  # No price is confirmed; a guess keeps keyed calls under the budget.
+    # Beyond a key's free 100,000 requests a month. Replies state what was really charged.
+    default_price = 0.004
     default_rate = 10.0
+
+    @property
+    def _headers(self) -> dict[str, str]:
+        key = self.account.key
+        return {"X-Keenable-Title": "wsearch"} | ({"X-API-Key": key} if key else {})
+
+    def _path(self, endpoint: str) -> str:
+        return f"/v1/{endpoint}" if self.account.key else f"/v1/{endpoint}/public"
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
-        filtered_here = len(query.sites) > 1 or query.excluded_sites
+        # Either site field could be ignored without an error, which leaves the local filter.
+        filtered_here = query.sites or "exclude_domains" in query.refused
         body = {
             "query": query.text,
-            "max_results": 50 if filtered_here else query.limit,
-            "site": query.sites[0] if len(query.sites) == 1 else None,
+            "max_results": _MAX_RESULTS if filtered_here else query.limit,
+            **_site_field(query),
+            "exclude_domains": _domain_list(query.excluded_sites[:_MAX_EXCLUDED]),
             "published_after": first and str(first),
             "published_before": last and str(last),
+            "disable_cards": True,  # Cards are Keenable's own pages, and expire after a day.
         }
-        key = self.account.key
-        headers = {"X-Keenable-Title": "wsearch"} | ({"X-API-Key": key} if key else {})
-        path = "/v1/search" if key else "/v1/search/public"
-        return HttpRequest(self.url(path), headers, present(body))
+        url = self.url(self._path("search"))
+        return HttpRequest(url, self._headers, present(body, query.refused))
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
-        always = {"country", "language", "news", "safe", "excluded_sites"}
-        return always | ({"sites"} if len(query.sites) > 1 else set())
+        left_out = {"country", "language", "news", "safe"}
+        if not _site_field(query):
+            left_out.add("sites")
+        if "exclude_domains" in query.refused or len(query.excluded_sites) > _MAX_EXCLUDED:
+            left_out.add("excluded_sites")
+        return left_out
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
@@ -42,4 +69,115 @@ class Keenable(Provider):
             published = iso_date(text_at(item, "published_at"), now)
             return result(item.get("url"), text_at(item, "title"), snippet, published)
 
-        return Reply(*results(data.get("results"), read_item))
+        return Reply(*results(data.get("results"), read_item), cost=self._cost(data))
+
+    def page_requests(self, url: str) -> list[HttpRequest]:
+        # The vendor's clients moved to POST, but only GET is known to work without a key.
+        path, size = self._path("fetch"), {"max_chars": _MAX_PAGE_CHARS}
+        body = {"urls": [url], "content": size, "retrieval": {"max_age_hours": MAX_COPY_AGE_HOURS}}
+        return [
+            HttpRequest(self.url(path), self._headers, body),
+            HttpRequest(self.url(path, {"url": url, **size, "live": "true"}), self._headers),
+        ]
+
+    def read_page(self, data: Json, url: str) -> PageReply:
+        page = data if "content" in data else value_at(data, "results.0")
+        if isinstance(failure := value_at(page, "error"), dict):
+            raise self._entry_error(failure)
+        cost = self._cost(data if "usage" in data else page)
+        warnings = {
+            "truncated": f"keenable gave only the start of {url}.",
+            "stale": f"keenable could not read {url} afresh, and gave an older copy.",
+        }
+        notices = [Notice("via", text) for flag, text in warnings.items() if value_at(page, flag)]
+        return self.markdown_page(page, "content", url, cost)._replace(notices=notices)
+
+    def _entry_error(self, failure: Json) -> PageError:
+        """The error for a failed entry in a 200, which may be about the page or the account."""
+        status = int(reported_number(failure, "status", most=599) or 500)
+        error = self.page_refusal(HttpResponse(max(status, 400), {}, b""), failure)
+        # The request itself was accepted, so its other form would fare no better.
+        code = "unreadable" if error.code == "rejected" else error.code
+        return PageError(
+            code,
+            error.message,
+            error.hint,
+            temporary=error.temporary,
+            retry_after=error.retry_after,
+        )
+
+    def page_problem(self, status: int, data: object) -> str | None:
+        if not _is_about_the_page(data):
+            return None
+        return self.explanation(data) or text_at(data, "code") or f"HTTP {status}"
+
+    def page_refusal(self, response: HttpResponse, data: object) -> WsearchError:
+        error = super().page_refusal(response, data)
+        if text_at(data, "code") == "public_domain_requires_api_key":
+            error.code = "unreadable"
+        return error
+
+    def _cost(self, data: object) -> float | None:
+        """What a keyed reply says that it cost, in the newer form of `usage` or the older."""
+        if value_at(data, "usage.paid") is False:  # The free allowance covered it.
+            return 0.0
+        amount = text_at(data, "usage.total.amount", "usage.cost.amount_decimal")
+        if re.fullmatch(r"[0-9]{1,2}(?:\.[0-9]+)?", amount):
+            return float(amount)
+        credits = reported_number(data, "usage.credits")
+        return None if credits is None else credits * self.price
+
+    def refused_field(self, status: int, data: object) -> str | None:
+        # `param` may point into a list, as in `exclude_domains[2]`.
+        named = re.findall(r"\w+", text_at(data, "param") or self.explanation(data))
+        return next((n for n in named if n in _OPTIONAL_FIELDS), None) if status == 400 else None
+
+    def classify(self, status: int, data: object) -> str:
+        code = text_at(data, "code")
+        if code == "search_failed_upstream":  # Its status is 422, but the request was fine.
+            return "provider"
+        # A query that is just a URL is fetched, so a search too can fail because of a page.
+        if _is_about_the_page(data) or code == "public_domain_requires_api_key":
+            return "rejected"
+        return super().classify(status, data)
+
+    def refusal(self, response: HttpResponse, data: object) -> WsearchError:
+        error = super().refusal(response, data)
+        error.retry_after = stated_wait(response, data, "retry_after_seconds")
+        error.temporary &= value_at(data, "retryable") is not False
+        code, status = text_at(data, "code"), f"HTTP {response.status}"
+        get_a_key = f"get a free key at keenable.ai. {self.key_hint()}"
+        if code == "public_domain_requires_api_key":
+            error.message = f"keenable serves this site only with a key ({status})."
+            error.hint = f"Use another provider, or {get_a_key}"
+        elif code == "public_rate_limit_hourly":
+            error.message = f"keenable's hourly limit for use without a key is reached ({status})."
+            error.hint = f"{try_again(error.retry_after)}, or {get_a_key}"
+        return error
+
+
+def _site_field(query: ProviderQuery) -> Json:
+    """The field that carries the wanted sites, if one can.
+
+    `site` takes one host and may be withdrawn. Its successor `include_domains` may not be released.
+    """
+    sites = _domain_list(query.sites)
+    if len(sites) == 1 and not sites[0].startswith(".") and "site" not in query.refused:
+        return {"site": sites[0]}
+    if 0 < len(sites) <= _MAX_INCLUDED and "include_domains" not in query.refused:
+        return {"include_domains": sites}
+    return {}
+
+
+def _domain_list(sites: tuple[str, ...]) -> list[str]:
+    """Keenable refuses a public suffix without a leading dot, and a host with one."""
+    return [f".{site}" if re.fullmatch(_PUBLIC_SUFFIX, site) else site for site in sites]
+
+
+def _is_about_the_page(error: object) -> bool:
+    code = text_at(error, "code")
+    return (
+        text_at(error, "type") == "target_error"
+        or code.startswith("target_")
+        or code in ("private_url_not_allowed", "page_not_found", "content_not_extracted")
+    )

@@ -1,7 +1,8 @@
-"""Reading JSON that may hold anything into clean results."""
+"""Turning untrusted JSON into clean results."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -20,6 +21,8 @@ class ShapeError(Exception):
 
 
 class Reply(NamedTuple):
+    """A parsed search reply. `cost` is None if the provider did not state it."""
+
     results: list[Result]
     notices: Sequence[Notice] = ()
     questions: Sequence[Question] = ()
@@ -29,7 +32,7 @@ class Reply(NamedTuple):
     cost: float | None = None
 
 
-def value_at(data: Any, path: str) -> Any:
+def value_at(data: object, path: str) -> Any:
     """The value at a dotted path such as `infobox.results.0.title`, or None."""
     for step in path.split("."):
         if isinstance(data, list) and step.isdigit():
@@ -39,37 +42,36 @@ def value_at(data: Any, path: str) -> Any:
     return data
 
 
-def strip_highlighting(value: Any) -> str:
+def strip_highlighting(value: object) -> str:
     """One line without highlighting. Only paired tags go, so `Vec<T>` and `<b>` survive."""
     if not isinstance(value, str):
         return ""
-    for _ in range(3):
-        if "</" in value:
-            value = re.sub(
-                r"(?i)<(strong|b|em|mark)>((?:[^<]|<(?!/?\1>))*+)</\1>", r"\2", one_line(value)
-            )
-    return one_line(value)
+    text = one_line(value)
+    for _ in range(3):  # Tags may be nested.
+        if "</" in text:
+            text = re.sub(r"(?i)<(strong|b|em|mark)>((?:[^<]|<(?!/?\1>))*+)</\1>", r"\2", text)
+    return one_line(text)
 
 
-def text_at(data: Any, *paths: str) -> str:
+def text_at(data: object, *paths: str) -> str:
     """The first text found at one of the paths."""
     return next((text for path in paths if (text := strip_highlighting(value_at(data, path)))), "")
 
 
-def list_at(data: Any, path: str) -> list[Any]:
-    """An optional block: anything but a list counts as absent."""
+def list_at(data: object, path: str) -> list[Any]:
+    """The list at a path, or an empty list if anything else is there."""
     value = value_at(data, path)
     return value if isinstance(value, list) else []
 
 
-def texts_at(data: Any, path: str, *fields: str) -> list[str]:
+def texts_at(data: object, path: str, *fields: str) -> list[str]:
     """The distinct texts of a list whose items are strings, or objects with one of `fields`."""
     found = (strip_highlighting(item) or text_at(item, *fields) for item in list_at(data, path))
     return list(dict.fromkeys(filter(None, found)))
 
 
 def result(
-    url: Any,
+    url: object,
     title: str,
     snippet: str = "",
     published: str | None = None,
@@ -85,12 +87,19 @@ def result(
 
 
 def results(
-    items: Any, read_item: Callable[[Json], Result | None]
+    items: object, read_item: Callable[[Json], Result | None]
 ) -> tuple[list[Result], list[Notice]]:
-    """Read a result list, skipping bad items. If all are bad, that is no "no results"."""
+    """Read a list of results, skipping invalid items. Raise ShapeError if every item is invalid.
+
+    Each result's `position` is its place in this list, skipped items included.
+    """
     if not isinstance(items, list):
         raise ShapeError("it has no list of results")
-    good = [found for item in items if isinstance(item, dict) and (found := read_item(item))]
+    good = [
+        replace(found, position=position)
+        for position, item in enumerate(items, 1)
+        if isinstance(item, dict) and (found := read_item(item))
+    ]
     if items and not good:
         raise ShapeError("none of its results has a web address")
     skipped = len(items) - len(good)
@@ -98,7 +107,10 @@ def results(
     return good, [notice] if skipped else []
 
 
-def questions(items: list[Any], source: str, clean: Callable[[str], str] = str) -> list[Question]:
+def questions(
+    items: Iterable[object], source: str, clean: Callable[[str], str] = str
+) -> list[Question]:
+    """Read questions that are given as strings, or as objects with an answer and a link."""
     return [
         Question(
             clean(text),

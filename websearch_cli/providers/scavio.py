@@ -5,10 +5,10 @@ from datetime import datetime
 from urllib.parse import urlsplit
 
 from ..models.http import HttpRequest, Json
-from ..models.responses import Result
+from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..urls import http_url
-from .base import Provider, base_language, present
+from .base import base_language, present
 from .parsing import (
     Reply,
     iso_date,
@@ -20,16 +20,20 @@ from .parsing import (
     texts_at,
     value_at,
 )
+from .places import google_location, location_country, missing_country_notices
+from .reader import PageReply, Reader
 
-# Any block may be missing, so these are what shows an empty reply to be Scavio's.
+_PAGE_SIZE = 10
+_MAX_URL_CHARS = 2048
+# Any block may be missing, so these keys tell an empty reply from a malformed one.
 _SIGNATURE = ("search_information", "search_parameters", "credits_used", "credits_remaining")
 _QUESTION_BLOCKS = ("related_questions", "people_also_ask")
 _LINK_BLOCKS = ("ai_overview.references", "organic_results", "top_stories", "video_results")
 
 
-class Scavio(Provider):
+class Scavio(Reader):
     name = "scavio"
-    roles = ("web", "questions")
+    roles = ("web", "questions", "reader")
     default_url = "https://api.scavio.dev"
     key_variables = ("SCAVIO_API_KEY",)
     default_price = 0.005
@@ -37,34 +41,60 @@ class Scavio(Provider):
     default_concurrency = 1
     max_chars = 500
     sites_in_query = True
+    takes_location = True
     question_source = "paa"
 
     @property
     def _tutorial_form(self) -> bool:
         return self.account.api == "v1"
 
+    @property
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.account.key or ''}"}
+
     def request(self, query: ProviderQuery) -> HttpRequest:
-        key = self.account.key or ""
         if self._tutorial_form:
             body: Json = {"query": query.text, "country_code": query.country or "us"}
-            return HttpRequest(self.url("/api/v1/search"), {"x-api-key": key}, body)
+            return HttpRequest(
+                self.url("/api/v1/search"), {"x-api-key": self.account.key or ""}, body
+            )
         body = {"query": query.text, "gl": query.country, "hl": base_language(query)}
         if not query.news:
+            location = google_location(query)
             body |= {
-                "start": ((query.page or 1) - 1) * 10 or None,
+                "gl": query.country or location_country(query),
+                "location": location,
+                # The ranking follows a location only in this mode, which drops the questions.
+                "web_only": True if location and not query.wants_questions else None,
+                "start": ((query.page or 1) - 1) * _PAGE_SIZE or None,
                 "time_period": query.period and f"last_{query.period}",
                 "safe": "active" if query.safe in ("moderate", "strict") else None,
             }
         path = "/api/v2/google/news" if query.news else "/api/v2/google"
-        return HttpRequest(self.url(path), {"Authorization": f"Bearer {key}"}, present(body))
+        return HttpRequest(self.url(path), self._headers, present(body))
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         if self._tutorial_form:
-            return {"language", "period", "dates", "news", "safe"}
-        return {"period", "dates", "safe"} if query.news else {"dates"}
+            return {"language", "location", "period", "dates", "news", "safe"}
+        return {"location", "period", "dates", "safe"} if query.news else {"dates"}
+
+    def filter_notices(self, query: ProviderQuery) -> list[Notice]:
+        notices = super().filter_notices(query)
+        if not query.location or "location" in self.unsupported(query):
+            return notices
+        message = (
+            "scavio follows --location only in a search without questions, so these may be "
+            "the whole country's."
+            if query.wants_questions
+            else "With --location, scavio gives no related questions or answer."
+        )
+        return [*notices, Notice("location", message), *missing_country_notices(self.name, query)]
 
     def last_page(self, query: ProviderQuery) -> int:
         return 1 if self._tutorial_form or query.news else 100
+
+    def page_size(self, query: ProviderQuery) -> int:
+        return _PAGE_SIZE
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
@@ -95,8 +125,26 @@ class Scavio(Provider):
             cost=self.credits_cost(data, "credits_used"),
         )
 
+    def page_requests(self, url: str) -> list[HttpRequest]:
+        if len(url) > _MAX_URL_CHARS:
+            raise self.page_error(f"it takes URLs of up to {_MAX_URL_CHARS} characters")
+        # `advanced` runs the page's scripts, at the same price as `normal`.
+        body = {"url": url, "format": "markdown", "mode": "advanced"}
+        return [HttpRequest(self.url("/api/v1/extract"), self._headers, body)]
+
+    def read_page(self, data: Json, url: str) -> PageReply:
+        cost = self.credits_cost(data, "credits_used")
+        return self.markdown_page(data.get("data"), "content", url, cost)
+
+    def page_problem(self, status: int, data: object) -> str | None:
+        # A 404 that is not Scavio's JSON comes from a wrong base URL.
+        if status in (502, 503, 504) or (status in (400, 404) and isinstance(data, dict)):
+            return f"{self.explanation(data) or 'no reason was given'} (HTTP {status})"
+        return None
+
 
 def _is_opaque(link: object) -> bool:
+    """Return True for a Google redirect that hides the page's URL."""
     return bool(re.match(r"https?://(?:www\.)?google\.[a-z.]{2,6}/goto\?", str(link)))
 
 

@@ -3,7 +3,6 @@
 import re
 import sys
 from datetime import datetime
-from typing import Any
 
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
@@ -22,6 +21,19 @@ from .parsing import (
     texts_at,
 )
 
+# Whole words that the server may take for a command: !!bang, !engine, :language and <timeout.
+_COMMAND = r'(?<!\S)(?:!![^\s"]*+|![\w.+-]++|:[^\W\d][\w-]*+|<\d++)(?!\S)'
+# Common in programmers' queries, and the name of no engine or language.
+_NOT_COMMANDS = "!important !default :hover :focus :active :root :before :after :checked"
+# Queries that the server answers by itself, without asking any engine.
+_ANSWERER_QUERY = (
+    r"random (?:uuid|int|float|string|color|sha256)|(?:min|max|avg|sum|prod|range)(?: [-+.\de]++)+"
+)
+# Plugins answer a query that starts with one of these, whatever it is about.
+_PLUGIN_KEYWORD = r"(?:ip|user-agent|md5|sha\d+|time|now|clock|timezone)(?!\S)"
+# These plugins read the whole query, so their answers are to the point.
+_RELEVANT_PLUGINS = ("plugin: unit_converter", "plugin: calculator")
+
 
 class Searxng(Provider):
     name = "searxng"
@@ -32,8 +44,7 @@ class Searxng(Provider):
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         params = {
-            # The server obeys words like !bang, :lang and <3 unless they are quoted.
-            "q": re.sub(r'(?<!\S)(?:!!|[!:?]\w|<\d)[^\s"]*', r'"\g<0>"', query.text),
+            "q": _without_commands(query.text),
             "format": "json",
             "pageno": query.page,
             "language": _locale(query),
@@ -44,7 +55,8 @@ class Searxng(Provider):
         # Its limiter takes a client that omits these for a bot.
         headers = {
             "Accept": "application/json, text/html;q=0.1",
-            "Accept-Language": _locale(query) or "en",
+            # With no `language`, the server takes it from this header. `*` names none.
+            "Accept-Language": _locale(query) or "*",
         }
         if self.account.key:
             headers["Authorization"] = f"Bearer {self.account.key}"
@@ -77,12 +89,12 @@ class Searxng(Provider):
         return Reply(
             found,
             notices,
-            related_searches=texts_at(data, "suggestions"),
-            answer=text_at(data, "answers.0.answer", "answers.0", "infoboxes.0.content"),
-            corrected_query=text_at(data, "corrections.0"),
+            # A correction is only an offer: the results are for the query as it was sent.
+            related_searches=texts_at(data, "corrections") + texts_at(data, "suggestions"),
+            answer=_answer(data, query) or text_at(data, "infoboxes.0.content"),
         )
 
-    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
+    def refusal(self, response: HttpResponse, data: object) -> WsearchError:
         if response.status == 403:
             return WsearchError(
                 "rejected",
@@ -96,7 +108,40 @@ class Searxng(Provider):
         return error
 
 
-def _engine(failure: Any) -> str:
+def _without_commands(text: str) -> str:
+    """Rewrite a query so that the server searches for all of it and obeys none of it."""
+    if re.fullmatch(_ANSWERER_QUERY, text):
+        return text.capitalize()  # Answerers match in lower case only; engines ignore case.
+
+    def escape(part: str, in_phrase: bool) -> str:
+        def replacement(match: re.Match[str]) -> str:
+            if (word := match[0]) in _NOT_COMMANDS.split():
+                return word
+            # More quotes would end a phrase, and engines ignore its punctuation anyway.
+            return word.lstrip("!:<") if in_phrase else f'"{word}"'
+
+        return re.sub(_COMMAND, replacement, part)
+
+    text = re.sub(r'"[^"]*"', lambda phrase: escape(phrase[0], in_phrase=True), text)
+    return escape(text, in_phrase=False)
+
+
+def _answer(data: Json, query: ProviderQuery) -> str:
+    """The first relevant answer. For `ip route add`, a plugin answers with the user's IP."""
+    for answer in list_at(data, "answers"):
+        if engine := text_at(answer, "engine"):
+            relevant = engine in _RELEVANT_PLUGINS or not engine.startswith(
+                ("plugin:", "answerer:")
+            )
+        else:  # Older servers do not say where an answer came from.
+            relevant = not re.match(_PLUGIN_KEYWORD, query.text)
+        if relevant and (text := strip_highlighting(answer) or text_at(answer, "answer")):
+            return text
+    return ""
+
+
+def _engine(failure: object) -> str:
+    """A failed engine's name, with the reason if one is given."""
     name, reason = (
         text_at(failure, "0") or strip_highlighting(failure) or "unnamed",
         text_at(failure, "1"),

@@ -1,13 +1,19 @@
 """Serper: Google results and People Also Ask."""
 
+import re
 from datetime import datetime
-from typing import Any
 
+from ..errors import WsearchError
 from ..models.http import HttpRequest, Json
-from ..models.responses import Result
+from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from .base import Provider, base_language, present
+from .base import FieldRefused, Provider, base_language, present
 from .parsing import Reply, iso_date, list_at, questions, result, results, text_at, texts_at
+from .places import google_location, location_country, missing_country_notices
+
+# Asking for more may cost double or be refused.
+_PAGE_SIZE = 10
+_OPERATOR_NAMES = "site|filetype|ext|(?:all)?in(?:title|url|text|anchor)"
 
 
 class Serper(Provider):
@@ -17,14 +23,16 @@ class Serper(Provider):
     key_variables = ("SERPER_API_KEY",)
     default_price = 0.001
     sites_in_query = True
+    takes_location = True
     question_source = "paa"
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         body = {
             "q": query.text,
-            "num": 10,  # More may cost double or be refused.
+            "num": _PAGE_SIZE,
             "page": query.page,
-            "gl": query.country,
+            "gl": query.country or location_country(query),
+            "location": google_location(query),
             "hl": base_language(query),
             "tbs": query.period and f"qdr:{query.period[0]}",
         }
@@ -34,8 +42,43 @@ class Serper(Provider):
     def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"dates", "safe"}
 
+    def filter_notices(self, query: ProviderQuery) -> list[Notice]:
+        refusals = {
+            "sites": "site filters; its results were filtered here",
+            "operators": "the query's quotes or operators; it was sent as plain words, "
+            "so results may not obey them",
+        }
+        return [
+            *super().filter_notices(query),
+            *(
+                Notice("filter", f"serper's free plan refused {refusals[r]}.")
+                for r in query.refused
+            ),
+            *missing_country_notices(self.name, query),
+        ]
+
+    def refused_field(self, status: int, data: object) -> str | None:
+        refused = status == 400 and "query pattern not allowed" in text_at(data, "message").lower()
+        return "q" if refused else None
+
+    def simpler_query(self, query: ProviderQuery, error: WsearchError) -> ProviderQuery | None:
+        """Drop the operators that stand for site filters first, then those that were typed."""
+        if not isinstance(error, FieldRefused):
+            return None
+        if query.sites or query.excluded_sites:
+            # As plain words, the sites' names still draw results from them.
+            text = " ".join([query.text, *query.sites])
+            return query._replace(text=text, sites=(), excluded_sites=(), refused=("sites",))
+        words = _plain_words(query.text)
+        if not words or words == query.text.split():
+            return None
+        return query._replace(text=" ".join(words), refused=(*query.refused, "operators"))
+
     def last_page(self, query: ProviderQuery) -> int:
         return 100
+
+    def page_size(self, query: ProviderQuery) -> int:
+        return _PAGE_SIZE
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
@@ -53,10 +96,17 @@ class Serper(Provider):
             cost=self.credits_cost(data, "credits"),
         )
 
-    def classify(self, status: int, data: Any) -> str:
+    def classify(self, status: int, data: object) -> str:
         if status == 400 and "credits" in text_at(data, "message").lower():
             return "quota"
         return super().classify(status, data)
 
     def key_hint(self) -> str:
         return f"{super().key_hint()} It must come from serper.dev; SerpApi is another company."
+
+
+def _plain_words(text: str) -> list[str]:
+    """The query's words without Google's syntax. Exclusions go: as words they would attract."""
+    text = re.sub(r'(?<!\S)(?:-(?:\w+:)?"[^"]*"|-\w\S*|(?:before|after):\S+)', " ", text)
+    text = re.sub(rf'(?<![^\s(])(?:{_OPERATOR_NAMES}):|["()]', " ", text)
+    return [word for word in text.split() if word not in ("OR", "AND", "|")]

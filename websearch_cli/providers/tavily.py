@@ -1,60 +1,97 @@
 """Tavily, with a key or without."""
 
+import re
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Result
 from ..models.service import ProviderQuery
-from .base import Provider, present
-from .parsing import Reply, iso_date, result, results, text_at
+from .base import base_language, is_traditional_chinese, present, stated_wait, try_again
+from .parsing import Reply, iso_date, result, results, text_at, value_at
+from .places import country_names
+from .reader import PageReply, Reader
 
-# Tavily takes a country's name, not its code.
-_COUNTRIES = (
-    "ae united arab emirates,ar argentina,at austria,au australia,bd bangladesh,be belgium,"
-    "bg bulgaria,br brazil,ca canada,ch switzerland,cl chile,cn china,co colombia,cy cyprus,"
-    "cz czech republic,de germany,dk denmark,dz algeria,ec ecuador,ee estonia,eg egypt,es spain,"
-    "et ethiopia,fi finland,fr france,gb united kingdom,gh ghana,gr greece,hr croatia,hu hungary,"
-    "id indonesia,ie ireland,il israel,in india,iq iraq,ir iran,is iceland,it italy,jp japan,"
-    "ke kenya,kr south korea,kz kazakhstan,lk sri lanka,lt lithuania,lu luxembourg,lv latvia,"
-    "ma morocco,mt malta,mx mexico,my malaysia,ng nigeria,nl netherlands,no norway,np nepal,"
-    "nz new zealand,pe peru,ph philippines,pk pakistan,pl poland,pt portugal,qa qatar,ro romania,"
-    "rs serbia,ru russia,sa saudi arabia,se sweden,sg singapore,si slovenia,sk slovakia,"
-    "th thailand,tn tunisia,tr turkey,tw taiwan,ua ukraine,us united states,uy uruguay,"
-    "ve venezuela,vn vietnam,za south africa"
+_MAX_RESULTS = 20
+_MAX_INCLUDED, _MAX_EXCLUDED = 300, 150
+# Fields that some plans or values may be refused for.
+_OPTIONAL_FIELDS = (
+    "safe_search",
+    "filter_by_published_date",
+    "include_published_date",
+    "include_domains",
+    "exclude_domains",
+    "language",
+    "country",
 )
+# A keyless limit that lifts within this many seconds is waited out.
+_SHORT_WAIT = 60
+# Billed on every fifth page that is read; the other four report 0.
+_EXTRACT_CREDITS = 2
 
 
-class Tavily(Provider):
+class _SiteFilters(NamedTuple):
+    """The query's text and domain lists, arranged so that Tavily accepts them."""
+
+    text: str
+    included: list[str]
+    excluded: list[str]
+    # False if the wanted sites fitted neither in the list nor in the text.
+    sent: bool = True
+
+
+class Tavily(Reader):
     name = "tavily"
+    roles = ("web", "reader")
     default_url = "https://api.tavily.com"
     key_variables = ("TAVILY_API_KEY",)
     needs_key = False
     default_price = 0.008
+    default_rate = 1.6  # A development key allows 100 a minute.
     max_chars = 400
     # Never `error.message`: the keyless one urges an agent to make a payment.
-    error_paths = ("detail.error", "detail.0.msg")
+    error_paths = ("detail.error", "detail.0.msg", "detail")
+
+    @property
+    def _headers(self) -> dict[str, str]:
+        key = self.account.key
+        return {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
 
     def request(self, query: ProviderQuery) -> HttpRequest:
+        sites = _site_filters(query)
+        filtered_here = (query.sites and not sites.included) or _some_not_excluded(query, sites)
         body = {
-            "query": query.text,
-            "max_results": query.limit,
+            # A query of one character is refused.
+            "query": sites.text if len(sites.text) > 1 else f'"{sites.text}"',
+            "max_results": _MAX_RESULTS if filtered_here else query.limit,
             "topic": "news" if query.news else None,
             "country": _country(query),
+            "language": _language(query),
+            "safe_search": query.safe in ("moderate", "strict") or None,
             "time_range": query.period,
             "start_date": query.dates and str(query.dates[0]),
             "end_date": query.dates and str(query.dates[1]),
-            "include_domains": list(query.sites),
-            "exclude_domains": list(query.excluded_sites),
+            "include_published_date": True,
+            # Without this, undated pages pass any time range.
+            "filter_by_published_date": bool(query.period or query.dates) or None,
+            "include_domains": sites.included,
+            "exclude_domains": sites.excluded,
         }
-        key = self.account.key
-        headers = {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
-        return HttpRequest(self.url("/search"), headers, present(body))
+        return HttpRequest(self.url("/search"), self._headers, present(body, query.refused))
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
-        # The SDK has `language`, but not the values it takes, and a wrong one could be refused.
-        return {"language", "safe"} | (set() if _country(query) else {"country"})
+        sites, undated_pass = _site_filters(query), "filter_by_published_date" in query.refused
+        left_out = {
+            "country": not _country(query) or "country" in query.refused,
+            "language": not _language(query) or "language" in query.refused,
+            "safe": "safe_search" in query.refused,
+            "period": undated_pass,
+            "dates": undated_pass,
+            "sites": not sites.sent,
+            "excluded_sites": _some_not_excluded(query, sites),
+        }
+        return {name for name, is_left_out in left_out.items() if is_left_out}
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
@@ -65,19 +102,93 @@ class Tavily(Provider):
 
         return Reply(*results(data.get("results"), read_item), answer=text_at(data, "answer"))
 
-    def classify(self, status: int, data: Any) -> str:
+    def page_requests(self, url: str) -> list[HttpRequest]:
+        # `advanced` runs the page's scripts, the usual reason not to download it directly.
+        body = {
+            "urls": [url],
+            "format": "markdown",
+            "extract_depth": "advanced",
+            "include_usage": True,
+        }
+        return [HttpRequest(self.url("/extract"), self._headers, body)]
+
+    def max_page_cost(self) -> float:
+        return _EXTRACT_CREDITS * self.price
+
+    def read_page(self, data: Json, url: str) -> PageReply:
+        page, cost = value_at(data, "results.0"), self.credits_cost(data, "usage.credits")
+        if page is None and value_at(data, "failed_results.0"):
+            problem = text_at(data, "failed_results.0.error") or "no reason was given"
+            raise self.page_error(problem, cost or 0.0)
+        return self.markdown_page(page, "raw_content", url, cost)
+
+    def page_problem(self, status: int, data: object) -> str | None:
+        if status == 434:
+            return "it has no capacity for live pages on this plan"
+        return text_at(data, "detail.failed_results.0.error") or None
+
+    def refused_field(self, status: int, data: object) -> str | None:
+        if status not in (400, 403, 422):
+            return None
+        reason = text_at(data, "detail.0.loc.1", *self.error_paths).lower().replace(" ", "_")
+        return next((field for field in _OPTIONAL_FIELDS if field in reason), None)
+
+    def classify(self, status: int, data: object) -> str:
+        if status == 403 and self.explanation(data):  # The plan lacks something; a bad key is 401.
+            return "rejected"
         return "quota" if status in (432, 433) else super().classify(status, data)
 
-    def refusal(self, response: HttpResponse, data: Any) -> WsearchError:
-        if text_at(data, "error.code") == "daily_cap_reached":
-            return WsearchError(
-                "quota",
-                f"tavily's daily limit for use without a key is reached (HTTP {response.status}).",
-                f"Try again later, or get a free key at tavily.com. {self.key_hint()}",
-            )
-        return super().refusal(response, data)
+    def refusal(self, response: HttpResponse, data: object) -> WsearchError:
+        # Only the limits on keyless use have a code. Not all of the codes are published.
+        code = text_at(data, "error.code")
+        keyless = not self.account.key or code.endswith("_cap_reached")
+        if not (code and keyless and 400 <= response.status < 500):
+            return super().refusal(response, data)
+        wait = stated_wait(response, data, "error.retry_after_seconds")
+        is_short = wait is not None and wait < _SHORT_WAIT
+        window = re.match(r"(?:hour|dai|month)ly", code)
+        return WsearchError(
+            "rate_limit" if is_short else "quota",
+            f"tavily's {window[0] + ' ' if window else ''}limit for use without a key is reached "
+            f"(HTTP {response.status}).",
+            f"{try_again(wait)}, or get a free key at tavily.com. {self.key_hint()}",
+            temporary=is_short,
+            retry_after=wait,
+        )
+
+
+def _site_filters(query: ProviderQuery) -> _SiteFilters:
+    text, wanted, unwanted = query.text, list(query.sites), list(query.excluded_sites)
+    words = [word.strip("()") for word in text.split() if word not in ("OR", "AND")]
+    typed = [word[5:] for word in words if re.fullmatch(r"(?i)site:\S+", word)]
+    typed_unwanted = [word[6:] for word in words if re.fullmatch(r"(?i)-site:\S+", word)]
+    if typed and len(typed) + len(typed_unwanted) == len(words):
+        # A query of nothing but `site:` terms is refused, so the sites' names become its words.
+        wanted = [re.sub(r"^(?:https?://)?\*?\.?", "", site) or site for site in typed]
+        text, unwanted = " ".join(wanted), unwanted + typed_unwanted
+    # The lists do not take a bare suffix such as `edu`, but `site:edu` beside other words works.
+    excluded = [site for site in unwanted if "." in site and "exclude_domains" not in query.refused]
+    excluded = excluded[:_MAX_EXCLUDED]
+    listable = len(wanted) <= _MAX_INCLUDED and all("." in site for site in wanted)
+    if not wanted or (listable and "include_domains" not in query.refused):
+        return _SiteFilters(text, wanted, excluded)
+    with_operators = f"{text} {' OR '.join(f'site:{site}' for site in wanted)}"
+    fits = len(with_operators) <= Tavily.max_chars
+    return _SiteFilters(with_operators if fits else text, [], excluded, sent=fits)
+
+
+def _some_not_excluded(query: ProviderQuery, sites: _SiteFilters) -> bool:
+    return not set(query.excluded_sites) <= set(sites.excluded)
 
 
 def _country(query: ProviderQuery) -> str | None:
-    names = dict(entry.split(" ", 1) for entry in _COUNTRIES.split(","))
-    return None if query.news else names.get(query.country or "")
+    """Tavily takes a country's name, not its code, and not for news."""
+    return country_names().get(query.country) if query.country and not query.news else None
+
+
+def _language(query: ProviderQuery) -> str | None:
+    """A two-letter code, with a region only for Chinese."""
+    base = base_language(query)
+    if base == "zh":
+        return "zh-tw" if is_traditional_chinese(query) else "zh-cn"
+    return base if base and len(base) == 2 else None
