@@ -1,0 +1,84 @@
+"""Telling the place where a name is defined from the places that mention it."""
+
+import re
+
+from .structure import HIDDEN, Structure
+
+# From this strength on, a place is shown as the name's definition.
+DEFINES = 0.45
+
+# How surely a name at the very start of each kind of block is being defined there.
+_BY_KIND = {
+    "term": 1.0,
+    "heading": 1.0,
+    "row": 0.75,
+    "item": 0.65,
+    "paragraph": 0.4,
+    "code": 0.2,
+}
+_DECLARATION = (
+    r"\W*(?:(?:export|default|public|private|static|async|pub|abstract|final) )*"
+    r"(?:def|class|fn|func|function|struct|enum|interface|trait|type|const|let|var|define|macro)"
+    r"\s+(?:\([^()]*\) )?"
+)
+_LOOK_BACK = 300
+
+
+def strength(structure: Structure, index: int, start: int, end: int) -> float:
+    """From 0 to 1, how surely this block defines the name at `start:end`."""
+    block, text = structure.blocks[index], structure.masked
+    weight = _BY_KIND.get(block.kind, 0.0)
+    is_label = block.kind in ("term", "heading")
+    line_start = text.rfind("\n", max(block.start, start - _LOOK_BACK), start) + 1
+    if block.kind == "code" or structure.document.source in ("code", "text", "json"):
+        if not is_label and (line_start or start - block.start < _LOOK_BACK):
+            before = text[max(line_start, block.start) : start]
+            return _in_line(structure, before, text[end : end + 40], is_code=block.kind == "code")
+    elif not is_label and line_start:
+        return 0.0
+    if not weight or (start - block.start > _LOOK_BACK and not line_start):
+        return 0.0
+    before = text[max(line_start, block.start) : start].replace(HIDDEN, "")
+    after = text[end : min(block.end, end + 200)].replace(HIDDEN, "")
+    name = text[start:end].replace("\\", "")
+    if is_label and not name[0].isalnum() and name not in block.label:
+        return 0.0  # It is the heading's own markup.
+    if is_label:
+        return weight * _in_label(before, after)
+    if block.kind == "row" and before.count("|") > 1 and len(before) > 40:
+        return 0.0
+    words_before = _count_words(re.sub(r"^\W*\d+\.\s|`?-[\w-]+[^,]{0,20}, ", "", before))
+    if block.kind == "paragraph" and block.end - block.start < 120 and not after.endswith("."):
+        weight = 0.6  # A short line that is no sentence is used as a term.
+    return weight / (1 + words_before) ** (1 if block.kind == "row" else 2)
+
+
+def _in_label(before: str, after: str) -> float:
+    """The less else a label names, the more surely it defines this name."""
+    before = re.sub(r"\([^()]*\)|<[\w -]+>", "", before)
+    if "(" in before or before.count("[") > before.count("]"):
+        return 0.2  # One of its parameters.
+    before = re.split(r",\s|\s\|\s|\sor\s", before)[-1]
+    after = re.split(r"[(\[<=,\n]|\s\|\s", after, maxsplit=1)[0]
+    before = re.sub(r"^\W*\d[\d.]*\s", "", before)
+    # A qualifier, as in json.dumps, says little. A longer name, as in json.dumps, is another thing.
+    qualified = bool(re.search(r"\w(?:\.|::)$", before))
+    continued = bool(re.match(r"(?:\.|::)\S", after))
+    others = 0.3 * (_count_words(before) - qualified) + 0.15 * _count_words(after)
+    return 1 / (1 + others + 0.1 * qualified + 1.5 * continued)
+
+
+def _in_line(structure: Structure, before: str, after: str, *, is_code: bool) -> float:
+    is_file = structure.document.source in ("code", "text", "json")
+    if re.fullmatch(_DECLARATION, before):
+        return 0.9 if is_file else 0.35
+    if _count_words(re.sub(r"-[\w-]+[^,]{0,20}, ", "", before)):
+        return 0.0
+    # A line of --help output, a key and its value, or a term on a line of its own.
+    if re.match(r"\"?:\s| = |  |[ =][<A-Z]|, -", after) or (not is_code and after[:1] == "\n"):
+        return 0.5 if is_file else 0.3
+    return 0.1
+
+
+def _count_words(text: str) -> int:
+    return sum(any(map(str.isalnum, word)) for word in text.split())

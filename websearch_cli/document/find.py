@@ -1,0 +1,123 @@
+"""Every place that holds an exact text, its definition first."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import islice
+
+from ..models.selection import Passages
+from ..text import clip, one_line, plural
+from . import definitions
+from .layout import Layout
+from .matching import literal_pattern
+from .passages import body, introduction, is_label
+from .splitting import split
+from .structure import Check, Scope, Span, Structure, by_start
+
+# More places than this are listed in parts, with an offset.
+_MOST_PLACES = 300
+_MOST_DEFINITIONS = 5
+_DEFINITION_CHARS = 1200
+_PLACE_CHARS = 160
+# What the conversion may have put inside the text: code and emphasis marks, and link targets.
+_MARKUP = r"[`*\0]*+"
+
+
+def find(
+    structure: Structure, scope: Scope, text: str, check: Check, *, links: bool, continued: bool
+) -> Passages | None:
+    """The places with their count, or None if there are none."""
+    count, places, defining = 0, list[tuple[int, int]](), list[tuple[float, int, int]]()
+    for match in _matches(structure, scope, text):
+        check()
+        start, end = match.span()
+        count += 1
+        if len(places) <= _MOST_PLACES:
+            places.append((start, end))
+        # An earlier part has shown the definition.
+        if not continued and (strength := _defines(structure, start, end)) >= definitions.DEFINES:
+            defining.append((-strength, start, end))
+    if not count:
+        return None
+    layout, parts = Layout(structure, links=links), _Parts(structure, scope)
+    for strength, start, end in sorted(defining)[:_MOST_DEFINITIONS]:
+        if strength <= 0.8 * min(defining)[0]:
+            for span in parts.definition(start, end):
+                # Were these left out, the list would have to start again from the top.
+                layout.add([span], len(layout.steps), first=True, offset=places[0][0] or None)
+    for start, end in places[:_MOST_PLACES]:
+        check()
+        offset = start if layout.steps else None
+        layout.add(parts.place(start, end), len(layout.steps), offset=offset)
+    where = " from this offset on" if continued else ""
+    header = f'["{clip(one_line(text), 60)}" occurs {plural(count, "time")}{where}]\n\n'
+    rest = places[_MOST_PLACES][0] if count > _MOST_PLACES else None
+    return Passages(tuple(layout.steps), header, rest)
+
+
+def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match[str]]:
+    haystack = structure.masked
+    if not (text.startswith("-") or any(map(str.isupper, text))):
+        haystack = haystack.replace("İ", "i").lower()
+    is_plain = structure.document.source in ("code", "text", "json")
+    pattern = ""
+    for piece in re.findall(r"\s+|\w+|.", text.strip() or text):
+        if piece.isspace():
+            # A line may wrap at any space, and go on after a quotation's margin.
+            pattern += r"\s++" if is_plain else rf"{_MARKUP}\s++(?:(?<=\n)[ >]*(?=\S))?"
+        elif is_plain or not pattern:
+            pattern += re.escape(piece)
+        else:
+            # Lazy, since the text itself may hold these marks.
+            pattern += r"[`*\\\0]{0,2000}?" + re.escape(piece)
+    return re.compile(pattern).finditer(haystack, *scope)
+
+
+def _defines(structure: Structure, start: int, end: int) -> float:
+    strength = definitions.strength(structure, structure.block_at(start), start, end)
+    if strength < definitions.DEFINES:
+        return 0.0
+    # --force-with-lease holds the text --force but does not define it.
+    whole = re.compile(literal_pattern(structure.masked[start:end]))
+    return strength if whole.match(structure.masked, start) else 0.0
+
+
+class _Parts:
+    """Finds the sentences or lines around a match."""
+
+    def __init__(self, structure: Structure, scope: Scope) -> None:
+        self.structure, self.scope = structure, scope
+
+    def place(self, start: int, end: int) -> list[Span]:
+        structure, spans = self.structure, []
+        for index in range(structure.block_at(start), structure.block_at(end - 1) + 1):
+            own = self._holding(index, start, end)
+            if own and is_label(structure, own[0]):
+                opening = next(body(structure, index, self.scope.end), own[0])
+                own = [next(split(structure, opening, _PLACE_CHARS)), *own[1:]]
+            is_code = structure.blocks[index].kind == "code"
+            spans += [*(introduction(structure, index) if is_code else []), *own]
+        return spans
+
+    def definition(self, start: int, end: int) -> Iterator[Span]:
+        structure = self.structure
+        index = structure.block_at(start)
+        block = structure.blocks[index]
+        if block.kind in ("code", "paragraph"):
+            first = self._holding(index, start, end)[0].start
+            chunks = split(structure, Span(index, first, min(block.end, self.scope.end)), 500)
+        else:
+            chunks = body(structure, index, self.scope.end)
+        length = 0
+        for chunk in chunks:
+            yield from split(structure, chunk, _PLACE_CHARS)
+            length += chunk.end - chunk.start
+            if length > _DEFINITION_CHARS:
+                return
+
+    def _holding(self, index: int, start: int, end: int) -> list[Span]:
+        block = self.structure.blocks[index]
+        first, last = max(block.start, start - 2000), min(block.end, end + 2000)
+        parts = list(split(self.structure, Span(index, first, last), _PLACE_CHARS))
+        low = max(bisect_right(parts, start, key=by_start) - 1, 0)
+        return list(islice(parts, low, bisect_left(parts, end, key=by_start)))

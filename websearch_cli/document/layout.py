@@ -1,0 +1,232 @@
+"""Laying out chosen spans under their headings, terms and table headers, with every gap marked."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+
+from ..models.selection import Step
+from .splitting import split
+from .structure import LABELS, Span, Structure
+
+GAP = "[…]"
+# Closes a term or table when what follows stands under no heading that could be repeated.
+TOP_LEVEL = "[… back at the top level]"
+
+# About how much of a long label, and of a list item or row, is shown above what stands under it.
+_LABEL_CHARS = 500
+_ITEM_CHARS = 120
+_MOST_ALIASES = 5
+
+# A block that a span stands under, as the spans that show it. A term comes with its aliases.
+Context = tuple[Span, ...]
+
+
+class Layout:
+    """An excerpt that grows a step at a time.
+
+    What stands between two spans depends on those two alone, so a new span changes only its own
+    part and the next one, and every step's size is exact.
+    """
+
+    def __init__(self, structure: Structure, *, links: bool) -> None:
+        self.structure = structure
+        self.links = links
+        self.steps: list[Step] = []
+        self._keys: list[int] = []
+        self._spans: list[Span] = []
+        self._sizes: dict[int, int] = {}
+        self._shown: list[Span] = []
+        self._contexts: dict[int, Context] = {}
+
+    def add(
+        self, spans: Iterable[Span], rank: float, *, first: bool = False, offset: int | None = None
+    ) -> None:
+        """Add a step. Spans come out in page order, those marked `first` before the others."""
+        parts: dict[int, str] = {}
+        length = len(self.structure.text) + 1
+        for span in spans:
+            for new in list(self._not_shown(span)):
+                self._shown.insert(bisect_left(self._shown, new), new)
+                key = new.start if first else new.start + length
+                place = bisect_left(self._keys, key)
+                self._keys.insert(place, key)
+                self._spans.insert(place, new)
+                parts[key] = self._part(place)
+                is_last = place + 1 == len(self._keys)
+                parts[2 * length if is_last else self._keys[place + 1]] = self._part(place + 1)
+        if parts:
+            size = sum(len(part) - self._sizes.get(key, 0) for key, part in parts.items())
+            self._sizes.update((key, len(part)) for key, part in parts.items())
+            self.steps.append(Step(rank, tuple(parts.items()), size, offset))
+
+    def _not_shown(self, span: Span) -> Iterator[Span]:
+        block, start, end = span
+        place = max(bisect_left(self._shown, span) - 1, 0)
+        while place < len(self._shown) and (shown := self._shown[place]).start < end:
+            if self.structure.text[start : shown.start].strip():
+                yield Span(block, start, shown.start)
+            start = max(start, shown.end)
+            place += 1
+        if self.structure.text[start:end].strip():
+            yield Span(block, start, end)
+
+    def _part(self, place: int) -> str:
+        """The span at this place with all that leads to it. After the last, the closing text."""
+        previous = self._spans[place - 1] if place else None
+        if place == len(self._spans):
+            assert previous
+            rest = self.structure.text[previous.end : previous.end + 200]
+            return self._closing(previous) + (f"\n\n{GAP}" if rest.strip() else "")
+        span = self._spans[place]
+        contexts, note = self._missing_contexts(previous, span)
+        parts = []
+        for following in [*(each for context in contexts for each in context), span]:
+            parts += [self._between(previous, following, note), self._text(following)]
+            previous, note = following, ""
+        return "".join(parts)
+
+    def _path(self, span: Span) -> list[Context]:
+        """What the span stands under, outermost first."""
+        blocks, path = self.structure.blocks, list[Context]()
+        for index in self.structure.ancestors(span.block):
+            # A reply needs its own author, not every post that led to it.
+            if blocks[index].kind != "post" or not (
+                blocks[span.block].kind == "post" or any(self._kind(c) == "post" for c in path)
+            ):
+                path.append(self._context(index))
+        path.reverse()
+        if self._opens(span) and span.start >= (own := self._context(span.block))[-1].end:
+            path.append(own)
+        return path
+
+    def _opens(self, span: Span) -> bool:
+        kind = self.structure.blocks[span.block].kind
+        return kind in LABELS or kind in ("item", "row")
+
+    def _kind(self, context: Context) -> str:
+        return self.structure.blocks[context[-1].block].kind
+
+    def _context(self, index: int) -> Context:
+        if index not in self._contexts:
+            first = index
+            while index - first < _MOST_ALIASES and self.structure.shares_definition(first - 1):
+                first -= 1
+            heads = (head(self.structure, each) for each in range(first, index + 1))
+            self._contexts[index] = tuple(heads)
+        return self._contexts[index]
+
+    def _missing_contexts(self, previous: Span | None, span: Span) -> tuple[list[Context], str]:
+        """The contexts to show before `span`, and a note to use in place of a plain gap mark."""
+        path = self._path(span)
+        if previous is None:
+            return path, ""
+        before = self._path(previous)
+        if self._opens(previous) and self._context(previous.block) not in before[-1:]:
+            before.append(self._context(previous.block))
+        shared = 0
+        while shared < min(len(path), len(before)) and path[shared] == before[shared]:
+            shared += 1
+        left = [context for context in before[shared:] if self._kind(context) in LABELS]
+        opener = path[shared][0] if shared < len(path) else span
+        if not left or opener.block == previous.block or self._ends(opener, left):
+            return path[shared:], ""
+        if self._adjacent(previous, opener) and self._kind(left[0]) in ("table", "callout"):
+            return path[shared:], ""
+        # Without a repeated label, the span would be read as part of what came before it.
+        kinds = {"heading"} if any(self._kind(each) == "heading" for each in left) else LABELS
+        for place in reversed(range(shared)):
+            if self._kind(path[place]) in kinds:
+                return path[place:], ""
+        return path, TOP_LEVEL
+
+    def _ends(self, opener: Span, left: list[Context]) -> bool:
+        """True if a reader who meets `opener` knows that the labels in `left` no longer apply."""
+        block = self.structure.blocks[opener.block]
+        if block.kind == "heading":
+            others = (self.structure.blocks[context[-1].block] for context in left)
+            outermost = next((other for other in others if other.kind == "heading"), block)
+            return block.level <= outermost.level
+        if any(self._kind(context) == "heading" for context in left):
+            return block.kind == self._kind(left[0]) == "post"
+        if block.kind == "table":
+            return self._kind(left[0]) == "table" and block.start < block.end
+        return block.kind in LABELS and self._kind(left[0]) in (block.kind, "table")
+
+    def _adjacent(self, previous: Span, span: Span) -> bool:
+        between = span.start - previous.end
+        return 0 <= between < 200 and not self.structure.text[previous.end : span.start].strip(
+            " \t\n>"
+        )
+
+    def _between(self, previous: Span | None, span: Span, note: str) -> str:
+        text, block = self.structure.text, self.structure.blocks[span.block]
+        if previous is None:
+            skipped = span.start >= 200 or text[: span.start].strip(" \t\n>")
+            return self._opening(span, self._gap(span) if skipped else "")
+        anchor = self._anchor(previous, span)
+        if self._adjacent(previous, span) and not note:
+            shown = self._slice(previous.start, previous.end)
+            return anchor + shown[len(shown.rstrip()) :] + text[previous.end : span.start]
+        if previous.block == span.block and block.kind != "code" and previous.end < span.start:
+            return f" {GAP} "
+        previous_kind = self.structure.blocks[previous.block].kind
+        in_table = block.kind == "row" and previous_kind in ("table", "row")
+        space = "\n" if in_table else "\n\n"
+        gap = note or self._gap(span)
+        return anchor + self._closing(previous) + space + self._opening(span, gap, space)
+
+    def _gap(self, span: Span) -> str:
+        """A gap mark. In a file that may have no headings, it gives the line that follows."""
+        if self.structure.document.source not in ("code", "text"):
+            return GAP
+        return f"{GAP} {{#L{bisect_right(self.structure.line_starts, span.start)}}}"
+
+    def _opening(self, span: Span, gap: str, space: str = "\n\n") -> str:
+        """The gap mark, then the indentation or fence that the span needs after a gap."""
+        text, block = self.structure.text, self.structure.blocks[span.block]
+        margin = text[self.structure.line_start(block.start) : block.start]
+        if span.start > block.start and block.kind != "code":
+            line = text[block.start : min(block.end, block.start + 80)]
+            margin += line[: len(line) - len(line.lstrip(" >"))]
+            return f"{margin}{gap} "
+        lead = gap + space if gap else ""
+        if span.start == block.start:
+            return lead + margin
+        fence = margin + text[block.start : block.inner[0]] if block.inner else ""
+        return lead + fence + text[self.structure.line_start(span.start) : span.start]
+
+    def _closing(self, span: Span) -> str:
+        block = self.structure.blocks[span.block]
+        if block.inner and span.end < block.end:
+            return "\n" + self.structure.text[block.inner[1] : block.end].strip("\n")
+        return ""
+
+    def _anchor(self, previous: Span, span: Span) -> str:
+        """The anchor of a label, for `--section`. Of a path of headings only the last has one."""
+        block, following = self.structure.blocks[previous.block], self.structure.blocks[span.block]
+        if block.kind not in ("heading", "term", "post") or not block.anchors:
+            return ""
+        if block.kind == following.kind and following.parent == previous.block:
+            return "" if block.kind == "heading" else f" {{#{block.anchors[0]}}}"
+        # In a source file the label is a line of code, which must stay as it is.
+        if following.parent != previous.block or self.structure.document.source == "code":
+            return ""
+        return f" {{#{block.anchors[0]}}}"
+
+    def _text(self, span: Span) -> str:
+        block = self.structure.blocks[span.block]
+        text = self._slice(span.start, span.end).rstrip()
+        if block.kind == "heading" and "\n" in text and span[1:] == (block.start, block.end):
+            return (
+                f"{'#' * block.level} {block.label}"  # An underline leaves no place for an anchor.
+            )
+        return text
+
+    def _slice(self, start: int, end: int) -> str:
+        return self.structure.text[start:end] if self.links else self.structure.visible(start, end)
+
+
+def head(structure: Structure, index: int) -> Span:
+    """The start of a block: as much as is shown above what stands under it."""
+    block = structure.blocks[index]
+    size = _LABEL_CHARS if block.kind in LABELS else _ITEM_CHARS
+    return next(split(structure, Span(index, block.start, block.end), size))

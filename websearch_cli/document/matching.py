@@ -1,0 +1,219 @@
+"""Scanning a document for a query's terms. Nothing is indexed: a page is searched only once."""
+
+import re
+import sqlite3
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from .structure import Check, Scope, Structure
+from .terms import MARKS, Term
+
+# How well a hit matches its term.
+EXACT = 1.0
+_OTHER_CASE = 0.95
+_OTHER_FORM = 0.85
+_INSIDE_NAME = 0.7
+_SAME_START = 0.4
+
+_OPERATOR = r"<>=|&!$#@%^~+\-?:/"
+
+
+class Hits(NamedTuple):
+    """Where a term is, in page order. Arrays keep a page of one repeated word small."""
+
+    starts: "array[int]"
+    ends: "array[int]"
+    qualities: "array[float]"
+
+
+Hit = tuple[int, int, float]
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, with every position unchanged."""
+    if text.isascii():
+        return text.lower()
+    text = text.replace("İ", "i").lower().replace("’", "'").replace("\xa0", " ").replace("ς", "σ")
+    if accented := set(re.findall("[à-ɏḁ-ỹά-ίό-ώё]", text)):
+        from unicodedata import normalize
+
+        for letter in accented:
+            text = text.replace(letter, normalize("NFD", letter)[0])
+    return text
+
+
+def stems(words: Iterable[str]) -> dict[str, str]:
+    """Each word's stem, by SQLite's Porter stemmer. It knows only English."""
+    found = {word: word for word in words}
+    english = [word for word in found if word.isascii() and word.isalpha()]
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter ascii')")
+        db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, 'instance')")
+        db.execute("INSERT INTO words VALUES (?)", (" ".join(english),))
+        for place, stem in db.execute("SELECT offset, term FROM stems"):
+            found[english[place]] = stem
+    return found
+
+
+def literal_pattern(text: str) -> str:
+    """A pattern for a flag, name or operator as written, but not inside a longer one."""
+    if flag := re.fullmatch(r"--(no-?)?(\w.*)", text):
+        # Manuals write both forms of a flag as --[no-]verify.
+        prefix = r"(?:no-?|\[no-?\])" if flag[1] else r"(?:\[no-?\])?"
+        return rf"--(?<![\w-]--){prefix}{re.escape(flag[2])}(?!-?\w)"
+    # Markdown may put a backslash before punctuation.
+    first = re.escape(text[0])
+    rest = "".join(c if c.isalnum() else rf"\\?{re.escape(c)}" for c in text[1:])
+    if not any(map(str.isalnum, text)):
+        return rf"{first}(?<![{_OPERATOR}].){rest}(?![{_OPERATOR}])"
+    if text[0] in "-+":
+        return rf"{first}(?<![\w-].){rest}(?!-?\w)"
+    before = r"(?<![a-zA-Z0-9_].)" if text[0].isalnum() or text[0] == "_" else ""
+    after = r"(?![a-zA-Z0-9_])" if text[-1].isalnum() or text[-1] == "_" else ""
+    return f"{first}{before}{rest}{after}"
+
+
+class Scanner:
+    def __init__(self, structure: Structure, scope: Scope, check: Check) -> None:
+        self.text = structure.masked
+        self.folded = fold(self.text)
+        self.scope = scope
+        self.check = check
+
+    def scan(self, terms: Sequence[Term]) -> list[Hits]:
+        words = [fold(term.text) for term in terms if term.kind == "word"]
+        stem_of = stems(words)
+        forms = {word: self._forms(word, stem_of[word]) for word in words}
+        stem_of |= stems(form for each in forms.values() for form in each)
+        found = []
+        for term in terms:
+            if term.kind == "word":
+                hits = _packed(self._word(term, forms[fold(term.text)], stem_of))
+            else:
+                hits = _packed(self._literal(term))
+            if not hits.starts or re.fullmatch(r"[A-Za-z]{2,}\d+", term.text):
+                hits = _packed(sorted({*zip(*hits, strict=True), *self._respelled(term, hits)}))
+            found.append(hits)
+        return found
+
+    def phrase(self, words: Sequence[str]) -> Hits:
+        """The words in this order, with or without punctuation between them."""
+        first, *rest = (re.escape(fold(word)) for word in words)
+        pattern = rf"{first}(?<![^\W_]{first})" + "".join(rf"[\W_]{{0,3}}{word}" for word in rest)
+        matches = self._matches(pattern + r"(?![^\W_])", self.folded)
+        return _packed((*match.span(), EXACT) for match in matches)
+
+    def _matches(self, pattern: str, text: str) -> Iterator[re.Match[str]]:
+        for count, match in enumerate(re.compile(pattern).finditer(text, *self.scope)):
+            if count % 4096 == 0:
+                self.check()
+            yield match
+
+    def _forms(self, word: str, stem: str) -> dict[str, "array[int]"]:
+        """The words that start as this one does, with their places. A capital starts a word too."""
+        if word.isascii():
+            # A stem may end in a letter that its forms lack: copy gives copi, making gives make.
+            prefix = stem[:-1] if stem[-1] in "ei" and len(stem) > 3 else stem
+            while not word.startswith(prefix):
+                prefix = prefix[:-1]
+        else:  # Other languages also inflect at the end.
+            prefix = word[: max(4, len(word) - 2)]
+        letters = r"[a-z0-9]*+" if word.isascii() else rf"(?:[^\W_]|[{MARKS}])*+"
+        if len(prefix) < 3:
+            prefix, letters = word, r"s?(?![a-z0-9])"
+        forms: dict[str, array[int]] = {}
+        text, folded = self.text, self.folded
+        for match in self._matches(re.escape(prefix) + letters, folded):
+            start, end = match.span()
+            before = text[start - 1 : start]
+            # Chinese and Japanese put no space before a Latin word.
+            if before.isalnum() and before < "\u0e00" and not _is_hump(text, start):
+                continue
+            forms.setdefault(match[0], array("q")).append(start)
+            if not text[start + 1 : end].islower():
+                humps = (at for at in range(start + len(prefix), end) if _is_hump(text, at))
+                if hump := next(humps, 0):
+                    forms.setdefault(folded[start:hump], array("q")).append(start)
+        return forms
+
+    def _word(
+        self, term: Term, forms: dict[str, "array[int]"], stem_of: dict[str, str]
+    ) -> Iterator[Hit]:
+        word, text = fold(term.text), self.text
+        qualities = {}
+        for form in forms:
+            if form == word:
+                qualities[form] = EXACT
+            elif stem_of[form] == stem_of[word] or (not word.isascii() and len(word) > 4):
+                qualities[form] = _OTHER_FORM
+            elif not term.is_name and len(word) > 4 and _starts_alike(word, stem_of[form], form):
+                qualities[form] = _SAME_START
+        # Sorted as one number each, which takes far less memory than tuples.
+        ranked = sorted(qualities, key=qualities.__getitem__, reverse=True)
+        previous = -1
+        for code in sorted(s * len(ranked) + n for n, f in enumerate(ranked) for s in forms[f]):
+            start, number = divmod(code, len(ranked))
+            if start == previous:
+                continue
+            if start % 1024 == 0:
+                self.check()
+            previous, end = start, start + len(ranked[number])
+            quality = qualities[ranked[number]]
+            if _joins(text, start - 1, -1) or _joins(text, end, 1):
+                quality *= _INSIDE_NAME
+            elif term.is_name and quality == EXACT and text[start:end] != term.text:
+                quality = _OTHER_CASE
+            yield start, end, quality
+
+    def _literal(self, term: Term) -> Iterator[Hit]:
+        if term.kind == "characters":
+            pattern, text = re.escape(term.text), self.text
+        elif term.text[0] in "-+":  # -c and -C are different flags.
+            pattern, text = literal_pattern(term.text), self.text
+        else:
+            pattern, text = literal_pattern(fold(term.text)), self.folded
+        for match in self._matches(pattern, text):
+            start, end = match.span()
+            same_case = text is self.text or self.text[start:end] == term.text
+            yield start, end, EXACT if same_case else _OTHER_CASE
+
+    def _respelled(self, term: Term, known: Hits) -> Iterator[Hit]:
+        """The same letters with other separators: utf8 for UTF-8, nomatch for NO_MATCH."""
+        letters = re.sub(r"[\W_]", "", fold(term.text))
+        if term.kind == "characters" or len(letters) < 4 or term.text[0] == "-":
+            return
+        pattern = rf"{letters[0]}(?<![^\W_].)" + "".join(f"[-_./ ]?{c}" for c in letters[1:])
+        starts = set(known.starts)
+        for match in self._matches(pattern + r"(?![^\W_])", self.folded):
+            if match.start() not in starts:
+                yield *match.span(), _OTHER_CASE
+
+
+def _packed(hits: Iterable[Hit]) -> Hits:
+    packed = Hits(array("q"), array("q"), array("d"))
+    for start, end, quality in hits:
+        packed.starts.append(start)
+        packed.ends.append(end)
+        packed.qualities.append(quality)
+    return packed
+
+
+def _is_hump(text: str, position: int) -> bool:
+    """True at the M of fileMode and at the E of JSONEncoder."""
+    after = text[position + 1 : position + 2]
+    return text[position].isupper() and (text[position - 1].islower() or after.islower())
+
+
+def _joins(text: str, position: int, step: int) -> bool:
+    """True if the character here makes the word beside it part of a longer name."""
+    character = text[position : position + 1]
+    if character in ("_", "-"):
+        return text[position + step : position + step + 1].isalnum()
+    return character.isalnum() and character.isascii()
+
+
+def _starts_alike(word: str, other_stem: str, other: str) -> bool:
+    """True for config and configuration, whose stems differ."""
+    return other.startswith(word) or (len(other_stem) > 4 and word.startswith(other_stem))

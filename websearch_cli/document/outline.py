@@ -1,0 +1,64 @@
+"""A page's headings with their anchors and sizes, fitted to an allowance."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from ..models.selection import Excerpt, Outline, OutlineEntry
+from ..text import clip, plural
+from .structure import Scope, Structure
+
+_BYTES_PER_TOKEN = 4
+_LONGEST_TITLE = 200
+# Upper levels with fewer headings than this say too little, so the next level is listed in parts.
+_FEWEST_USEFUL = 10
+
+
+def outline_of(structure: Structure, scope: Scope) -> Outline:
+    blocks, text = structure.blocks, structure.text
+    # A parent comes before its children, so going backwards finds every section's end in one pass.
+    ends = [block.end for block in blocks]
+    for index in reversed(range(len(blocks))):
+        if (parent := blocks[index].parent) is not None:
+            ends[parent] = max(ends[parent], ends[index])
+    entries, offsets = [], []
+    for block, end in zip(blocks, ends, strict=True):
+        if block.kind == "heading" and scope.start <= block.start < scope.end:
+            size = len(text[block.start : end].encode(errors="replace"))
+            title = clip(block.label, _LONGEST_TITLE)
+            anchor = block.anchors[0] if block.anchors else title
+            entries.append(OutlineEntry(anchor, title, block.level, -(-size // _BYTES_PER_TOKEN)))
+            offsets.append(block.start)
+    return Outline(tuple(entries), tuple(offsets))
+
+
+def fit_outline(outline: Outline, allowance: int | None) -> Excerpt:
+    """The outline without as many of its deepest levels as it takes to fit."""
+    entries = outline.entries
+    if not entries:
+        return Excerpt("[No headings.]", outline=[])
+    lines = list(map(_line, entries))
+    order = sorted(range(len(entries)), key=lambda index: entries[index].level)
+    sizes = list(accumulate(len(lines[index]) + 1 for index in order))
+    if allowance is None or sizes[-1] - 1 <= allowance:
+        return Excerpt("\n".join(lines), outline=list(entries))
+    # The longest note is reserved, so that a larger allowance never gives a shorter outline.
+    room = allowance - len(_note(len(entries)))
+    count = max(bisect_right(sizes, room), 1)
+    if count == len(entries):
+        return Excerpt("\n".join(lines), outline=list(entries))
+    level = entries[order[count]].level
+    above = sum(entry.level < level for entry in entries)
+    if above >= _FEWEST_USEFUL:
+        count = above
+    next_offset = outline.offsets[order[count]] if count > above else None
+    shown = sorted(order[:count])
+    content = "\n".join([*(lines[index] for index in shown), _note(len(entries) - count)])
+    return Excerpt(content, True, next_offset, [entries[index] for index in shown])
+
+
+def _line(entry: OutlineEntry) -> str:
+    return f"{'#' * entry.level} {entry.title} {{#{entry.id}}} ({plural(entry.tokens, 'token')})"
+
+
+def _note(count: int) -> str:
+    return f"[… {plural(count, 'more heading')}; a section's own outline lists those under it]"

@@ -1,0 +1,136 @@
+"""Resolving a #fragment or a section's name to a place in the document."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..errors import WsearchError
+from ..models.document import Block
+from ..text import clip, one_line
+from .structure import LABELS, Scope, Structure
+
+# Lines of other formats are made by the conversion, so their numbers mean nothing to a reader.
+_TEXT_FILES = ("markdown", "rst", "code", "text", "json")
+_LINES = r"L([1-9]\d{0,8})(?:C\d+)?(?:-L?([1-9]\d{0,8})(?:C\d+)?)?"
+_NUMBERING = r"^(?:\d+|[A-Z](?=\.\d))(?:\.\d+)*\.?\s+"
+_PAGE = r"(?:.*&)?(page=\d+)(?:&.*)?"
+
+
+class Target(NamedTuple):
+    # Where reading starts.
+    start: int
+    # The section that it names or lies in.
+    scope: Scope
+    # Other blocks with the same title.
+    others: tuple[Block, ...] = ()
+
+
+def locate(structure: Structure, name: str, *, by_title: bool) -> Target | None:
+    """The place with this anchor or these line numbers or, if `by_title`, this title."""
+    if structure.document.source == "pdf" and (page := re.fullmatch(_PAGE, name[:200])):
+        return _page(structure, page[1])
+    if structure.document.source in _TEXT_FILES and (lines := re.fullmatch(_LINES, name)):
+        return _lines(structure, int(lines[1]), int(lines[2] or 0))
+    for found in _candidates(structure, name, by_title=by_title):
+        if found:
+            start = structure.line_start(structure.blocks[found[0]].start)
+            others = tuple(structure.blocks[index] for index in found[1:])
+            return Target(start, _section_around(structure, found[0]), others)
+    return None
+
+
+def unknown_section(structure: Structure, name: str) -> WsearchError:
+    from difflib import get_close_matches
+
+    titled = {
+        block.label[:80].lower(): block
+        for block in reversed(structure.blocks)
+        if block.kind in ("heading", "term") and block.label
+    }
+    wanted = name[:80].lower()
+    holding = sorted((title for title in titled if wanted in title), key=len)
+    nearest = [*holding[:3], *get_close_matches(wanted, list(titled)[-5000:], cutoff=0.4)]
+    titles = [describe(titled[title]) for title in list(dict.fromkeys(nearest))[:3]]
+    hint = f"Nearest: {'; '.join(titles)}. " if titles else ""
+    message = f'The page has no section "{clip(one_line(name), 80)}".'
+    return WsearchError("usage", message, f"{hint}--outline lists the sections.")
+
+
+def describe(block: Block) -> str:
+    return f'"{clip(block.label, 60)}"' + (f" (#{block.anchors[0]})" if block.anchors else "")
+
+
+def _candidates(structure: Structure, name: str, *, by_title: bool) -> Iterator[list[int]]:
+    """The blocks that the name could mean, for each way to read it, the strictest way first."""
+    blocks = structure.blocks
+    # As the outline and passages print an anchor, or as a URL has it.
+    bare = name.removeprefix("{#").removesuffix("}") if name[:2] == "{#" else name.removeprefix("#")
+    # GitHub puts this before every anchor that an author wrote.
+    plain = bare.removeprefix("user-content-")
+    anchors = {bare, plain, f"user-content-{plain}"}
+    yield [index for index, block in enumerate(blocks) if not anchors.isdisjoint(block.anchors)][:1]
+
+    def titled(matches: Callable[[str], bool], kinds: tuple[str, ...]) -> list[int]:
+        return [i for i, block in enumerate(blocks) if block.kind in kinds and matches(block.label)]
+
+    title = one_line(re.sub(r"^#+ |`", "", name))
+    kinds = ("heading", "term", "post") if by_title else ("heading",)
+    if by_title:
+        yield titled(lambda label: label == title, kinds)
+        yield titled(lambda label: title in _names(label), kinds)
+    if not (letters := _letters(plain)) or (by_title and title.startswith("-")):
+        return
+    yield titled(lambda label: _letters(label) == letters, kinds)
+    yield [i for i, block in enumerate(blocks) if letters in map(_letters, block.anchors)][:1]
+    if repeat := re.fullmatch(r"(.+)-([1-9]\d{0,3})", plain):
+        same = titled(lambda label: _letters(label) == _letters(repeat[1]), ("heading",))
+        yield same[int(repeat[2]) :][:1]
+    if by_title:
+        yield titled(lambda label: letters in map(_letters, _names(label)), kinds)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _names(label: str) -> list[str]:
+    """What a label may be called: its title without a number, and each name without arguments."""
+    title = re.sub(_NUMBERING, "", label[:500])
+    names = [title]
+    for alias in re.split(r",\s|\n|\s\|\s", re.sub(r"\([^()]*\)", "(", title)):
+        name = re.split(r"(?<=\w)\s?[(\[=<]", alias.strip(), maxsplit=1)[0]
+        words = name.split() or [""]
+        names.append(words[0] if name.startswith("-") else name)
+        if "(" in alias or "." in words[-1]:  # As in "class json.JSONEncoder(...)".
+            names += [words[-1], words[-1].rpartition(".")[2]]
+    return names
+
+
+def _section_around(structure: Structure, index: int) -> Scope:
+    """An anchor on a plain paragraph or on code stands for the section that holds it."""
+    block = structure.blocks[index]
+    if block.kind in LABELS or block.kind in ("row", "item") or structure.has_children(index):
+        return structure.extent(index)
+    end = len(structure.text) if block.parent is None else structure.extent(block.parent).end
+    return Scope(structure.line_start(block.start), end)
+
+
+def _lines(structure: Structure, first: int, last: int) -> Target | None:
+    starts = structure.line_starts
+    if last:
+        first, last = sorted((first, last))
+    if first > len(starts):
+        return None
+    end = starts[last] if 0 < last < len(starts) else len(structure.text)
+    return Target(starts[first - 1], Scope(starts[first - 1], end))
+
+
+def _page(structure: Structure, anchor: str) -> Target | None:
+    """A page of a PDF, which ends where the next one starts."""
+    start = None
+    for block in structure.blocks:
+        if start is None and anchor in block.anchors:
+            start = block.start
+        elif start is not None and any(name.startswith("page=") for name in block.anchors):
+            return Target(start, Scope(start, block.start))
+    return None if start is None else Target(start, Scope(start, len(structure.text)))

@@ -1,0 +1,152 @@
+"""Choosing from a document what a view asks for."""
+
+from collections.abc import Sequence
+
+from ..errors import WsearchError
+from ..models.document import Document
+from ..models.responses import Notice
+from ..models.selection import Passages, Reading, Selection, View
+from ..text import clip, one_line
+from .structure import Check, Scope, Structure
+
+_MOST_NAMED = 8
+
+
+def select(
+    document: Document, view: View, *, check: Check = lambda: None
+) -> tuple[Selection, list[Notice]]:
+    """What the view asks for, with warnings. `check` is called often and may raise to stop."""
+    query = (view.query or "").strip()
+    asked = {"--query": query, "--find": view.find, "--outline": view.outline}
+    if len(given := [flag for flag, value in asked.items() if value]) > 1:
+        message = f"{' and '.join(given)} cannot be used together."
+        raise WsearchError("usage", message, "Use one of them at a time.")
+    structure, notices = Structure(document), list[Notice]()
+    scope = _scope(structure, view, notices, reads_on=not given)
+    passages = None
+    if view.outline:
+        from .outline import outline_of
+
+        return Selection(document, outline_of(structure, scope)), notices
+    if view.find:
+        passages = _find(structure, scope, view, notices, check)
+    elif query:
+        passages = _query(structure, scope, view, notices, check)
+    header = "" if view.offset else _table_header(structure, scope.start)
+    reading = Reading(scope.start, scope.end, view.links is not False, header)
+    return Selection(document, passages or reading), notices
+
+
+def select_across(
+    documents: Sequence[Document], query: str, *, check: Check = lambda: None
+) -> list[Selection]:
+    """Each document's passages, ranked together. One with no match gives its opening."""
+    from .query import answer, opening
+
+    scoped = [(Structure(document), Scope(0, len(document.text))) for document in documents]
+    found = answer(scoped, query, check, links=False).passages
+    return [
+        Selection(structure.document, passages or opening(structure))
+        for (structure, _), passages in zip(scoped, found, strict=True)
+    ]
+
+
+def _scope(structure: Structure, view: View, notices: list[Notice], *, reads_on: bool) -> Scope:
+    """The stretch that the section, fragment and offset leave."""
+    scope = Scope(0, len(structure.text))
+    section = (view.section or "").strip()
+    # What follows :~: asks a browser to highlight some text.
+    fragment = (view.fragment or "").partition(":~:")[0]
+    if section:
+        scope = _section(structure, section, notices)
+    elif fragment and not (reads_on and view.offset):
+        from .sections import locate
+
+        if target := locate(structure, fragment, by_title=False):
+            scope = Scope(target.start, scope.end) if reads_on else target.scope
+        elif fragment.lower() != "top":
+            outcome = "it is shown from the top" if reads_on else "all of it was searched"
+            message = f"The page has no section #{clip(one_line(fragment), 80)}; {outcome}."
+            notices.append(Notice("fragment", f"{message} --outline lists the sections."))
+    if not view.offset:
+        return scope
+    if view.offset >= scope.end:
+        whole = f"page, which has {scope.end} characters"
+        part = f"section, which ends at {scope.end}"
+        where = whole if scope.end == len(structure.text) else part
+        message = f"The offset {view.offset} is past the end of the {where}."
+        raise WsearchError("usage", message, "Use the next_offset of an earlier fetch.")
+    if view.offset < scope.start:
+        message = f"The offset {view.offset} is before the section, which starts at {scope.start}."
+        raise WsearchError("usage", message, "Offsets count from the top of the page.")
+    return Scope(view.offset, scope.end)
+
+
+def _section(structure: Structure, name: str, notices: list[Notice]) -> Scope:
+    from .sections import locate, unknown_section
+
+    if not (target := locate(structure, name, by_title=True)):
+        raise unknown_section(structure, name)
+    if target.others:
+        places = [
+            f"--section {block.anchors[0]}" if block.anchors else f"--offset {block.start}"
+            for block in target.others[:_MOST_NAMED]
+        ]
+        count = len(target.others) + 1
+        message = f"{count} sections have this title; the first is shown. Others: "
+        notices.append(Notice("section_ambiguous", f"{message}{', '.join(places)}."))
+    return target.scope
+
+
+def _table_header(structure: Structure, start: int) -> str:
+    """The header of the table whose row starts here, which the row means nothing without."""
+    if not start:
+        return ""
+    row = structure.blocks[structure.block_at(start + 1)]
+    if row.kind != "row" or row.parent is None:
+        return ""
+    table = structure.blocks[row.parent]
+    header = structure.text[structure.line_start(table.start) : table.end].rstrip("\n")
+    gap = "[…]\n" if structure.text[table.end : start].strip() else ""
+    return f"{header}\n{gap}" if header.strip() else ""
+
+
+def _place(structure: Structure, scope: Scope) -> str:
+    return "page" if scope == (0, len(structure.text)) else "part of the page that was searched"
+
+
+def _find(
+    structure: Structure, scope: Scope, view: View, notices: list[Notice], check: Check
+) -> Passages:
+    from .find import find
+
+    text, continued = view.find or "", bool(view.offset)
+    if found := find(structure, scope, text, check, links=bool(view.links), continued=continued):
+        return found
+    quoted = f'"{clip(one_line(text), 60)}"'
+    hint = "--query also finds other spellings"
+    if structure.document.omitted:
+        hint += ", and --full searches beyond the main content"
+    message = f"{quoted} is not in the {_place(structure, scope)}. {hint}."
+    notices.append(Notice("not_found", message))
+    return Passages((), f"[{quoted} occurs 0 times]")
+
+
+def _query(
+    structure: Structure, scope: Scope, view: View, notices: list[Notice], check: Check
+) -> Passages | None:
+    from .query import answer
+
+    found = answer([(structure, scope)], view.query or "", check, links=bool(view.links))
+    place = _place(structure, scope)
+    if found.absent:
+        words = [clip(word, 60) for word in found.absent[:_MOST_NAMED]]
+        more = ", …" if len(found.absent) > _MOST_NAMED else "."
+        notices.append(Notice("terms_absent", f"Not in the {place}: {', '.join(words)}{more}"))
+    if not found.passages[0]:
+        message = f"Nothing in the {place} matches the query; it is shown unfiltered."
+        notices.append(Notice("no_match", message))
+    elif found.is_weak:
+        message = "No passage fits the query well. Try the page's own words, or --outline."
+        notices.append(Notice("weak_match", message))
+    return found.passages[0]

@@ -1,0 +1,123 @@
+"""Moving about a document's blocks and links."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+from ..models.document import Block, Document, Link
+
+# Raises if the time is up.
+Check = Callable[[], object]
+
+# Blocks that only say what their children are. They are never shown alone if they have any.
+LABELS = frozenset({"heading", "term", "post", "callout", "table"})
+# Stands in for each character of a link's target. Printable text never holds it.
+HIDDEN = "\0"
+
+by_start = attrgetter("start")
+
+
+class Span(NamedTuple):
+    """A part of one block."""
+
+    block: int
+    start: int
+    end: int
+
+
+class Scope(NamedTuple):
+    """The stretch of text to look in."""
+
+    start: int
+    end: int
+
+
+class Structure:
+    """A document, with the look-ups that are worth computing once for each call."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = document.text
+        self.blocks = document.blocks or (Block("paragraph", 0, len(document.text)),)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return list(map(by_start, self.blocks))
+
+    @cached_property
+    def masked(self) -> str:
+        """The text with link targets hidden, and every position unchanged."""
+        text, parts, position = self.text, list[str](), 0
+        for start, end, label_start, label_end, _ in self.document.links:
+            if start >= position:
+                parts += (
+                    text[position:start],
+                    HIDDEN * (label_start - start),
+                    text[label_start:label_end],
+                    HIDDEN * (end - label_end),
+                )
+                position = end
+        return "".join([*parts, text[position:]])
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        starts, position = [0], 0
+        while 0 < (position := self.text.find("\n", position) + 1) < len(self.text):
+            starts.append(position)
+        return starts
+
+    def visible(self, start: int, end: int) -> str:
+        return self.masked[start:end].replace(HIDDEN, "")
+
+    def block_at(self, position: int) -> int:
+        """The last block that starts at or before the position."""
+        return max(bisect_right(self.starts, position) - 1, 0)
+
+    def ancestors(self, index: int) -> Iterator[int]:
+        """The blocks that this one stands under, innermost first."""
+        while (parent := self.blocks[index].parent) is not None:
+            yield parent
+            index = parent
+
+    def descendants(self, index: int) -> Iterator[int]:
+        for following in range(index + 1, len(self.blocks)):
+            parent = self.blocks[following].parent
+            if parent is None or parent < index:
+                return
+            yield following
+
+    def has_children(self, index: int) -> bool:
+        return index + 1 < len(self.blocks) and self.blocks[index + 1].parent == index
+
+    def shares_definition(self, index: int) -> bool:
+        """True for a term whose definition stands under the next term, as -q's under --quiet."""
+        if not 0 <= index < len(self.blocks) - 1:
+            return False
+        block, following = self.blocks[index], self.blocks[index + 1]
+        return block.kind == following.kind == "term" and block.parent == following.parent
+
+    def last_alias(self, index: int) -> int:
+        """The block that holds this term's definition. Any other block gives itself."""
+        while self.shares_definition(index):
+            index += 1
+        return index
+
+    def extent(self, index: int) -> Scope:
+        """A block with all that is under it."""
+        last = self.last_alias(index)
+        last = max(self.descendants(last), default=last)
+        return Scope(self.line_start(self.blocks[index].start), self.blocks[last].end)
+
+    def line_start(self, position: int) -> int:
+        """The start of the line if only indentation comes before the position, else itself."""
+        before = self.text[max(0, position - 200) : position]
+        start = position - (len(before) - len(before.rstrip(" \t>")))
+        return start if start == 0 or self.text[start - 1] == "\n" else position
+
+
+def link_around(links: Sequence[Link], position: int) -> Link | None:
+    """The link that a cut at this position would break."""
+    index = bisect_left(links, position, key=by_start) - 1
+    return links[index] if index >= 0 and position < links[index].end else None
