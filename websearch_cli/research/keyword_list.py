@@ -1,125 +1,222 @@
-"""Reading a list of queries as people save it."""
+"""Reading a list of queries as people save it and as keyword tools export it."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..models.responses import Notice
+from ..text import clip, decode_saved, one_line
+from .delimited import TextFile
+from .headings import (
+    SAMPLE_ROWS,
+    Row,
+    first_full_row,
+    named_header,
+    normalize,
+    query_columns,
+    unknown_column,
+)
+from .query_rows import QueryRows
 
-_COLUMN_NAMES = ("query", "keyword", "queries", "keywords")
-_SEPARATORS = ",;\t|"
-# Titles and notes may stand above the header.
-_HEADER_WITHIN_LINES = 20
+_ZIP = b"PK\x03\x04"
+_OLD_OR_ENCRYPTED_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 class Line(NamedTuple):
+    """A query and its place in the file. `cells` are its row's other cells, if they are kept."""
+
     number: int
     text: str
+    cells: tuple[str, ...] = ()
 
 
-class _Header(NamedTuple):
-    line: int
-    separator: str
-    column: int
-    width: int
+class KeywordList(NamedTuple):
+    """`columns` names each line's `cells`; no two names are the same."""
+
+    lines: list[Line]
+    columns: list[str]
+    notices: list[Notice]
+
+
+class _Choice(NamedTuple):
+    """What `--column` and `--keep-columns` ask for."""
+
+    heading: str | None
+    number: int | None
+    keep: bool
+
+
+def read_keyword_list(
+    data: bytes, name: str, column: str | None = None, *, keep_columns: bool = False
+) -> KeywordList:
+    """Read the queries in a file. `column` is a heading, a number from 1, or 0 for whole lines."""
+    column = (column or "").strip()
+    number = int(column) if re.fullmatch(r"[0-9]{1,9}", column) else None
+    choice = _Choice(column if column and number is None else None, number, keep_columns)
+    if data.startswith(_ZIP):
+        found = _read_workbook(data, name, choice)
+    else:
+        found = _read_text(TextFile(_decode(data, name), name), choice)
+    # A list copied from a chat comes in a code fence, which is nobody's query.
+    lines = [line for line in found.lines if not re.fullmatch(r"```\w*", line.text)]
+    if not lines:
+        raise WsearchError("usage", f"{name} holds no queries.", "Put one query on each line.")
+    return found._replace(lines=lines)
 
 
 def read_queries(text: str, name: str) -> list[Line]:
-    is_table = name.lower().endswith((".csv", ".tsv"))
-    is_list = name.lower().endswith(".txt")
-    header = _find_header(text) if is_table else None if is_list else _piped_header(text)
-    if is_table and text.strip() and not header:
+    return read_keyword_list(text.encode(), name).lines
+
+
+def _decode(data: bytes, name: str) -> str:
+    if data.startswith(_OLD_OR_ENCRYPTED_EXCEL):
         raise WsearchError(
             "usage",
-            f"{name} has no column headed query or keyword.",
-            "Add that header, or save one query a line in a .txt file.",
+            f"{name} is an old .xls workbook, or has a password.",
+            "Save it as .xlsx without a password, or as CSV.",
         )
-    lines = list(_table_rows(text, header, name) if header else _plain_lines(text))
-    # A list copied from a chat comes in a code fence, which is nobody's query.
-    lines = [line for line in lines if not re.fullmatch(r"```\w*", line.text)]
-    if not any(line.text for line in lines):
-        raise WsearchError("usage", f"{name} holds no queries.", "Put one query on each line.")
-    return lines
+    try:
+        return decode_saved(data)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise WsearchError(
+            "usage",
+            f"{name} is not UTF-8 at line {line}.",
+            'Save it as UTF-8 ("CSV UTF-8" in Excel).',
+        ) from None
 
 
-def _physical_lines(text: str) -> Iterator[str]:
-    return io.StringIO(text, newline=None)
+def _read_text(file: TextFile, choice: _Choice) -> KeywordList:
+    has_columns = bool(choice.heading or choice.number)
+    if choice.number != 0 and (
+        separator := file.separator(choice.heading, has_columns=has_columns)
+    ):
+        return _read_table(file.sample(separator), partial(file.rows, separator), file.name, choice)
+    numbered = enumerate(map(str.strip, file.lines), 1)
+    return KeywordList([Line(number, text) for number, text in numbered if text], [], [])
 
 
-def _plain_lines(text: str) -> Iterator[Line]:
-    numbered = enumerate(_physical_lines(text), 1)
-    return (Line(number, line.strip()) for number, line in numbered if line.strip())
+def _read_workbook(data: bytes, name: str, choice: _Choice) -> KeywordList:
+    from .sheets import open_sheets
+
+    with open_sheets(data, name) as sheets:
+        samples = {s: rows for s in sheets if (rows := list(islice(s.rows(), SAMPLE_ROWS)))}
+        if not samples:
+            return KeywordList([], [], [])
+        # A cover sheet may have "Keywords" as its title, so a header of several cells is better.
+        headers = {sheet: named_header(rows, choice.heading) for sheet, rows in samples.items()}
+        sheet = max(headers, key=lambda s: min(header.filled, 2) if (header := headers[s]) else 0)
+        found = _read_table(
+            samples[sheet],
+            lambda first: dropwhile(lambda row: row.number < first.number, sheet.rows()),
+            name,
+            choice,
+        )
+    if len(samples) > 1:
+        message = f"Read only the sheet '{sheet.title}', of {len(samples)}."
+        found.notices.insert(0, Notice("sheet", message))
+    return found
 
 
-def _as_header(number: int, line: str) -> _Header | None:
-    readings = []
-    for separator in _SEPARATORS:
-        row = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-        cells = [cell.strip().lower() for cell in row]
-        if name := next((name for name in _COLUMN_NAMES if name in cells), None):
-            readings.append(_Header(number, separator, cells.index(name), len(cells)))
-    return max(readings, key=lambda header: header.width, default=None)
+def _read_table(
+    sample: list[Row], rows_from: Callable[[Row], Iterable[Row]], name: str, choice: _Choice
+) -> KeywordList:
+    if not sample:
+        return KeywordList([], [], [])
+    first, column, has_header, notices = _find_layout(sample, name, choice)
+    header = first if has_header else None
+    width = max(len(row.cells) for row in sample if row.number >= first.number)
+    others = [
+        index
+        for index in range(width if choice.keep else 0)
+        if index != column and any(row.cell(index) for row in sample)
+    ]
+    # Google Ads writes a keyword's match type around it: [exact], "phrase", +broad.
+    has_match_types = "match type" in map(normalize, first.cells) and normalize(
+        first.cell(column)
+    ) in ("keyword", "search keyword")
+    rows = QueryRows(islice(rows_from(first), has_header, None), column, header)
+    lines = [
+        Line(
+            row.number,
+            _without_match_type(row.cell(column)) if has_match_types else row.cell(column),
+            tuple(row.cell(index) for index in others),
+        )
+        for row in rows
+    ]
+    names = [one_line(header.cell(i) if header else "") or f"column {i + 1}" for i in others]
+    return KeywordList(lines, distinct_names(names), notices + rows.notices)
 
 
-def _find_header(text: str) -> _Header | None:
-    """The first line that names the column, unless it is a title just above the real header."""
-    top = islice(_plain_lines(text), _HEADER_WITHIN_LINES)
-    lines = [line for line in top if line.text.strip(_SEPARATORS + " ")]
-    physical = list(islice(_physical_lines(text), lines[-1].number if lines else 0))
-    headers = [_as_header(line.number, physical[line.number - 1]) for line in lines]
-    for line, header, below in zip(lines, headers, [*headers[1:], None], strict=False):
-        if header:
-            alone = line.text.strip(_SEPARATORS + '" ').lower()
-            above_table = below and _is_export(below, physical[below.line - 1])
-            is_title = alone in _COLUMN_NAMES and below and (alone.endswith("s") or above_table)
-            return below if is_title else header
-    return None
+def _find_layout(
+    sample: list[Row], name: str, choice: _Choice
+) -> tuple[Row, int, bool, list[Notice]]:
+    """Return the table's first row, its column of queries, and whether that row is a header."""
+    header, first = named_header(sample, choice.heading), first_full_row(sample)
+    if header and first.filled > 1 and _is_title(header, sample):
+        header = None
+    if choice.heading and not header:
+        raise unknown_column(name, named_header(sample, None) or first, choice.heading)
+    first = header or first
+    table = [row for row in sample if row.number >= first.number]
+    used = sorted({index for row in table for index, cell in enumerate(row.cells) if cell})
+    if choice.number and choice.number - 1 not in used:
+        raise unknown_column(name, first, str(choice.number))
+    if header:
+        columns = [choice.number - 1] if choice.number else query_columns(header, choice.heading)
+        return header, columns[0], True, _header_notices(header, columns, sample, choice)
+    if not choice.number and len(used) > 1:
+        raise unknown_column(name, first, None)
+    column = choice.number - 1 if choice.number else used[0]
+    has_header = len(used) > 1 and not first.has_number
+    taken = "the header, and not searched" if has_header else "a query"
+    message = f"Line {first.number}, '{clip(first.cell(column), 40)}', is taken for {taken}."
+    remedy = "" if has_header else " If it is a heading, name it with --column."
+    return first, column, has_header, [Notice("header", message + remedy)]
 
 
-def _is_export(header: _Header, line: str) -> bool:
-    """A program wrote `query,volume`; a person wrote the search `query, key and value`."""
-    return header.width > 1 and f"{header.separator} " not in line
+def _is_title(row: Row, sample: list[Row]) -> bool:
+    """Return True for a lone word such as "Keywords" above a table with other headings."""
+    below = [other for other in sample if other.number > row.number]
+    if row.filled > 1 or not below or below[0].filled < 2 or below[0].has_number:
+        return False
+    return normalize("".join(row.cells)).endswith("s") or any(r.has_number for r in below)
 
 
-def _piped_header(text: str) -> _Header | None:
-    first = next(_plain_lines(text), Line(0, ""))
-    header = _as_header(*first)
-    return header if header and _is_export(header, first.text) else None
+def _header_notices(
+    header: Row, columns: list[int], sample: list[Row], choice: _Choice
+) -> list[Notice]:
+    heading = header.cell(columns[0])
+    if len(columns) > 1:
+        message = f"Read column {columns[0] + 1}, '{heading}'. Choose another with --column."
+        return [Notice("column", message)]
+    if header.filled == 1 and not choice.heading:
+        # In a plain list, the word could have been meant as a query.
+        above = ", and the lines above it for titles" if header != sample[0] else ""
+        return [
+            Notice("header", f"Line {header.number}, '{heading}', is taken for the header{above}.")
+        ]
+    return []
 
 
-def _table_rows(text: str, header: _Header, name: str) -> Iterator[Line]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    lines = list(_physical_lines(text))
-    # With a single column nothing separates, and a comma is part of the query.
-    separator = header.separator if header.width > 1 else "\x1f"
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    rows, start = read(lines[header.line :]), header.line
-    for row in rows:
-        end = header.line + rows.line_num
-        if any(map(str.strip, row[header.width :])):
-            raise _ambiguous(
-                name, start + 1, f"has more cells than the header: is a '{separator}' unquoted?"
-            )
-        query = row[header.column].strip() if header.column < len(row) else ""
-        try:
-            list(read(lines[start:end], strict=True))
-        except csv.Error:
-            if header.width == 1 and end - start == 1:
-                query = lines[start].strip()  # Typed by hand, as in: "exact phrase" tutorial
-            elif end - start > 1 or lines[start].count('"') % 2:
-                raise _ambiguous(name, start + 1, "opens a quote that is never closed.") from None
-        if any(cell.strip(_SEPARATORS + " ") for cell in row):
-            yield Line(start + 1, query)
-        start = end
+def _without_match_type(cell: str) -> str:
+    keyword = one_line(cell)
+    if len(keyword) > 2 and keyword[0] + keyword[-1] in ("[]", '""'):
+        return keyword[1:-1].strip()
+    return re.sub(r"(?<!\S)\+(?=\w)", "", keyword)
 
 
-def _ambiguous(name: str, line: int, problem: str) -> WsearchError:
-    return WsearchError(
-        "usage",
-        f"{name}, line {line}, {problem}",
-        'Put such a cell in double quotes, and write a quote inside it as "".',
-    )
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Number the names that repeat, ignoring case as spreadsheets do."""
+    taken: dict[str, str] = {}
+    last_number: dict[str, int] = {}
+    for name in names:
+        unique = name
+        while unique.casefold() in taken:
+            last_number[name] = last_number.get(name, 1) + 1
+            unique = f"{name} {last_number[name]}"
+        taken[unique.casefold()] = unique
+    return list(taken.values())

@@ -1,0 +1,104 @@
+"""Finding a table's header row and the column that holds the queries."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from statistics import mode
+from typing import NamedTuple
+
+from ..errors import WsearchError
+from ..text import clip, one_line
+
+# Best first. A search terms report also has a Keyword column, for the bid that matched.
+_USUAL_HEADINGS = (
+    *("query", "search term", "search query", "keyword", "top queries", "queries"),
+    *("search terms", "search queries", "keywords", "keyword (by relevance)", "search keyword"),
+    *("keyword text", "key word", "keyphrase", "key phrase", "search phrase"),
+    *("suchanfrage", "suchanfragen", "häufigste suchanfragen", "suchbegriff"),
+    *("requête", "requêtes", "requêtes les plus fréquentes", "terme de recherche", "mot clé"),
+    *("consultas principales", "término de búsqueda", "palabra clave"),
+    *("query più frequenti", "termine di ricerca", "parola chiave"),
+    *("上位のクエリ", "検索語句", "キーワード"),
+)
+# Titles and notes may stand above the header.
+HEADER_WITHIN_ROWS = 20
+# The rows that are looked at to tell how a table is laid out.
+SAMPLE_ROWS = 100
+_MOST_COLUMNS_LISTED = 30
+
+
+class Row(NamedTuple):
+    """One row of a file. `number` is its first line; `cells` are stripped."""
+
+    number: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def has_number(self) -> bool:
+        return any(map(is_number, self.cells))
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+def is_number(cell: str) -> bool:
+    """Return True for a figure as exports write it: 1,200 or 3,5 % or $0.40."""
+    return bool(re.fullmatch(r"[-+<>$€£¥ ]*+\d[\d.,'\s]*+[%kKM$€£]?", cell))
+
+
+def normalize(heading: str) -> str:
+    words = re.sub(r"[-_]", " ", unicodedata.normalize("NFKC", one_line(heading)).casefold())
+    return " ".join(words.split()).strip(":* ")
+
+
+def query_columns(row: Row, name: str | None) -> list[int]:
+    """Return the columns that `row` heads with `name`, or else with a usual heading, best first."""
+    wanted = (normalize(name),) if name else _USUAL_HEADINGS
+    found = [(normalize(cell[:200]), index) for index, cell in enumerate(row.cells) if cell]
+    return [index for heading in wanted for cell, index in found if cell == heading]
+
+
+def named_header(rows: Sequence[Row], name: str | None) -> Row | None:
+    """Return the first row that heads a column of queries, unless that row is only a title."""
+    places = [i for i, row in enumerate(rows[:HEADER_WITHIN_ROWS]) if query_columns(row, name)]
+    if not places:
+        return None
+    first = rows[places[0]]
+    for place in places[1:]:
+        row, between = rows[place], rows[places[0] + 1 : place]
+        # "Keywords" above "keyword"
+        is_title = first.filled == 1 and not between and normalize("".join(first.cells))[-1:] == "s"
+        # "Keyword,heat pump" above "Keyword,Volume,Difficulty"
+        is_wider = row.filled > first.filled and not any(r.has_number for r in [*between, row])
+        if is_title or (is_wider and mostly_split(rows[place + 1 :])):
+            return row
+    return first
+
+
+def mostly_split(rows: Sequence[Row]) -> bool:
+    return 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
+
+
+def first_full_row(rows: Sequence[Row]) -> Row:
+    """Return the row that a table starts with, below any titles."""
+    counts = [row.filled for row in rows]
+    usual = mode([count for count in counts if count > 1] or [1])
+    # A header may leave the first cell blank, above row numbers.
+    return next(row for row in rows if row.filled + (usual > 2 and not row.cell(0)) >= usual)
+
+
+def unknown_column(file: str, row: Row, column: str | None) -> WsearchError:
+    """Return the error for a table whose column of queries is not known, listing the columns."""
+    cells = [f"{number} {clip(cell, 40)}" for number, cell in enumerate(row.cells, 1) if cell]
+    listed = ", ".join(cells[:_MOST_COLUMNS_LISTED]) + ", …" * (len(cells) > _MOST_COLUMNS_LISTED)
+    wanted = f"'{clip(column, 40)}'" if column else "headed query or keyword"
+    return WsearchError(
+        "usage",
+        f"{file} has no column {wanted}. Its columns, on line {row.number}: {listed}.",
+        "Choose one with --column NAME or --column N. If each whole line is a query, "
+        "use --column 0.",
+    )
