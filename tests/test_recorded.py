@@ -5,6 +5,11 @@ import re
 
 import pytest
 
+from websearch_cli.errors import WsearchError
+from websearch_cli.models.http import HttpResponse
+from websearch_cli.models.service import Account
+from websearch_cli.providers import PROVIDERS
+
 from .support.data import needs_data, shared
 from .support.server import Reply
 
@@ -29,6 +34,23 @@ ERRORS = {
     "serper/error_403_unauthorized.json": ("auth", "SerpApi"),
     "tavily/error_401_invalid_key.json": ("auth", "TAVILY_API_KEY"),
     "tavily/error_429_keyless_daily_cap.json": ("quota", "TAVILY_API_KEY"),
+    "tavily/search/error_422_validation.json": ("rejected", "filters"),
+}
+# File, the final URL, the cost that it states, and whether it warns of a cut.
+PAGES = {
+    "exa/contents/text.trimmed.json": ("https://example.com/", 0.001, False),
+    "keenable/fetch/keyless.json": ("https://example.com/", None, False),
+    "keenable/fetch/keyless_live_truncated.json": ("https://example.com/", None, True),
+    "tavily/extract/basic.json": ("https://example.com", 0, False),
+}
+# File, the code, and words of the message. The account's errors are the same as for a search.
+PAGE_ERRORS = {
+    "exa/contents/error_400_invalid_body.json": ("rejected", "Must provide either ids or urls"),
+    "exa/error_401_invalid_key.json": ("auth", "Invalid API key"),
+    "keenable/fetch/error_400_missing_url.json": ("rejected", '"url" is required'),
+    "scavio/error_402.example.json": ("quota", "No credits remaining"),
+    "tavily/error_429_keyless_daily_cap.json": ("quota", "daily limit"),
+    "tavily/extract/error_400_invalid_url.json": ("unreadable", "Invalid URL format"),
 }
 
 
@@ -44,11 +66,22 @@ def listed(data):
     return data.get("web", {}).get("results") or next((data[b] for b in blocks if b in data), [])
 
 
+def status_of(file):
+    status = re.search(r"error_(\d+)", file)
+    return int(status[1]) if status else 200
+
+
+def read_page(file):
+    reader = PROVIDERS[file.split("/")[0]](Account("https://a.example", "key", price=0.008))
+    response = HttpResponse(status_of(file), {}, shared(f"recorded/{file}").read_bytes())
+    return reader.interpret_page(response, "https://example.com/#asked")
+
+
 @pytest.fixture
 def replay(wsearch, web, enable, no_backoff):
     def run(file, *flags):
-        name, status = file.split("/")[0], re.search(r"error_(\d+)", file)
-        reply = Reply(shared(f"recorded/{file}").read_bytes(), int(status[1]) if status else 200)
+        name = file.split("/")[0]
+        reply = Reply(shared(f"recorded/{file}").read_bytes(), status_of(file))
         web.script[name] = lambda seen: reply
         enable(name)
         news = ["--news"] if "news" in file else []
@@ -103,3 +136,29 @@ def test_extras_and_reported_costs(replay):
     assert all((brave["related_searches"], brave["answer"], brave["results"][0]["extra_snippets"]))
     assert replay("exa/search_text_1.json").json["cost_usd"] == 0.015
     assert replay("keenable/search_keyless.json").json["results"][0]["published"] is None
+
+
+def test_no_recording_of_a_reader_is_left_out():
+    folder = shared("recorded")
+    found = {
+        path.relative_to(folder).as_posix()
+        for endpoint in ("fetch", "extract", "contents")
+        for path in folder.glob(f"*/{endpoint}/*.json")
+    }
+    assert set(PAGES) <= found <= {*PAGES, *PAGE_ERRORS}
+
+
+@pytest.mark.parametrize("file", PAGES)
+def test_every_page_gives_its_title_and_text(file):
+    download, cost, notices = read_page(file)
+    assert (download.url, cost, bool(notices)) == PAGES[file]
+    assert download.content_type.startswith("text/markdown")
+    assert download.body.startswith(b"# Example Domain\n\nThis domain is for use in documentation")
+
+
+@pytest.mark.parametrize("file", PAGE_ERRORS)
+def test_every_page_error_gives_its_code_and_cause(file):
+    code, cause = PAGE_ERRORS[file]
+    with pytest.raises(WsearchError, match=cause) as raised:
+        read_page(file)
+    assert raised.value.code == code
