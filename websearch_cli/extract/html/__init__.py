@@ -1,0 +1,17 @@
+"""HTML to a `Document`. Only this package and the choice of main content import turbohtml."""
+
+from ...errors import WsearchError
+
+try:
+    from .visible import prepare
+except ModuleNotFoundError as error:
+    if error.name != "turbohtml":
+        raise
+    raise WsearchError(
+        "config",
+        "Reading HTML needs the turbohtml package, which is not installed.",
+        "Run `pip install turbohtml` in wsearch's environment. On a platform that it has no "
+        "wheel for, that needs a C compiler; or read the page with `fetch --via PROVIDER`.",
+    ) from None
+
+__all__ = ["prepare"]

@@ -1,0 +1,83 @@
+"""What a page says about itself: its title, date, base URL and links."""
+
+import re
+from datetime import date
+
+import turbohtml
+
+from ...text import one_line
+from .dom import absolute_url
+
+_DATE_META = (
+    "article:published_time", "og:published_time", "datepublished", "citation_publication_date",
+    "citation_date", "dc.date.issued", "dcterms.issued", "dcterms.created", "dc.date", "date",
+    "pubdate", "publishdate", "publish_date", "parsely-pub-date", "sailthru.date",
+)  # fmt: skip
+_DATE_ELEMENTS = "[itemprop~=datePublished], time[pubdate], time.published, time.dt-published"
+# After a longer wait, the page is meant to be read first.
+_LONGEST_REDIRECT_DELAY = 10
+_LONGEST_REDIRECT_NOTICE = 1000
+
+
+def title_of(page: turbohtml.Document) -> str:
+    for selector in ("title:not(svg *)", "meta[property='og:title']", "h1"):
+        element = page.select_one(selector)
+        if element is not None and (title := one_line(element.attr("content") or element.text)):
+            return title
+    return ""
+
+
+def base_of(page: turbohtml.Document, url: str) -> str:
+    base = page.select_one("base[href]")
+    return (absolute_url(url, base.attr("href")) if base else None) or url
+
+
+def published_date(page: turbohtml.Document) -> str | None:
+    """The date that the page's metadata gives. A date in its text could be about anything."""
+    meta = {
+        (e.attr("property") or e.attr("name") or "").lower(): e.attr("content") or ""
+        for e in reversed(page.select("meta[content]"))
+    }
+    stated = [meta.get(name, "") for name in _DATE_META[:2]]
+    for script in page.select("script[type='application/ld+json']"):
+        stated += re.findall(r'"datePublished"\s*:\s*"([^"]{8,40})"', script.text)[:1]
+    stated += [meta.get(name, "") for name in _DATE_META[2:]]
+    if not any(stated):
+        # Several dated articles are a list, which has no date of its own.
+        found = page.select(_DATE_ELEMENTS)[:1] or page.select("article time[datetime]")
+        if len(found) == 1:
+            stated.append(found[0].attr("datetime") or found[0].attr("content") or found[0].text)
+    return next(filter(None, map(_iso_date, stated)), None)
+
+
+def _iso_date(text: str) -> str | None:
+    found = re.match(r"\s*([12]\d{3})[-/](\d\d?)[-/](\d\d?)(?!\d)", text)
+    try:
+        return date(*map(int, found.groups())).isoformat() if found else None
+    except ValueError:
+        return None
+
+
+def redirect_target(page: turbohtml.Document, url: str) -> str | None:
+    """Where a meta refresh leads, unless it only reloads the page or follows real content."""
+    try:
+        delay, target = page.meta_refresh(base_of(page, url)) or (0, "")
+    except ValueError:
+        return None
+    address = absolute_url(url, target) if target else None
+    if address is None or address.partition("#")[0] in (url.partition("#")[0], base_of(page, url)):
+        return None
+    notice = one_line(page.remove("script, style, template").text)
+    is_notice = delay <= _LONGEST_REDIRECT_DELAY and len(notice) <= _LONGEST_REDIRECT_NOTICE
+    return address if delay <= 1 or is_notice else None
+
+
+def all_links(page: turbohtml.Document, url: str) -> list[tuple[str, str]]:
+    base = base_of(page, url)
+    links = []
+    for link in page.remove("script, style").select("a[href], area[href], frame[src]"):
+        if target := absolute_url(base, link.attr("href") or link.attr("src")):
+            image = link.select_one("img[alt]") or link
+            name = link.attr("aria-label") or image.attr("alt") or link.attr("title") or ""
+            links.append((target, one_line(link.text) or one_line(name)))
+    return links

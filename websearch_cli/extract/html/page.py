@@ -1,0 +1,57 @@
+"""The steps from HTML to a `Document`."""
+
+from turbohtml import Element, Node, Text
+
+from ...models.document import Document
+from ..main_content import main_content
+from ..posts import mark_posts
+from ..tree import Check
+from .dom import anchor_of, parse
+from .metadata import base_of, published_date, title_of
+from .phrasing import MOVED_ANCHORS
+from .render import render
+from .visible import visible_body
+from .walls import refuse_shell, refuse_wall
+
+
+def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: Check) -> Document:
+    page = parse(markup, charset)
+    title, published, base = title_of(page), published_date(page), base_of(page, url)
+    has_scripts = page.select_one("script") is not None
+    root = visible_body(page, check)
+    refuse_wall(root)
+    check()
+    mark_posts(root)
+    omitted = 0
+    if not full:
+        check()
+        nodes = list(root.descendants)
+        anchors = {element: anchor_of(element) for element in root.select("[id], a[name]")}
+        root, omitted = main_content(root)
+        check()
+        _move_dropped_anchors(root, nodes, anchors)
+    document = render(root, url, base, check).document("html", title, published)
+    if has_scripts:
+        refuse_shell(document.text)
+    return document._replace(omitted=omitted)
+
+
+def from_fragment(markup: str, url: str, check: Check) -> Document:
+    """All of a piece of HTML, such as the body of a post."""
+    body = visible_body(parse(f"<!doctype html><body>{markup}"), check)
+    return render(body, url, url, check).document("html", None, None)
+
+
+def _move_dropped_anchors(
+    root: Element, nodes: list[Node], anchors: dict[Element, str | None]
+) -> None:
+    """Make the ids of dropped elements lead to the next text that was kept."""
+    kept = {root, *root.descendants}
+    dropped: dict[Node, str] = {e: name for e, name in anchors.items() if name and e not in kept}
+    names: list[str] = []
+    for node in nodes if dropped else ():
+        if node in dropped:
+            names.append(dropped[node])
+        elif names and node in kept and type(node) is Text and node.data.strip():
+            node.insert_before(Element("a", {MOVED_ANCHORS: " ".join(names)}))
+            names = []

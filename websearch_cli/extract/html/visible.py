@@ -1,0 +1,126 @@
+"""Reducing a page to what a reader can see, at once or by opening a tab or an accordion."""
+
+import re
+
+import turbohtml
+from turbohtml import Element
+
+from ..tree import Check, no_check
+from .code import normalize_code
+from .dom import drop, limit_depth, parse, words_of
+from .icons import resolve_icons
+from .math import spell_out_math
+from .reveal import attach_shadow_roots, open_panels, place_streamed_blocks
+
+_NEVER_SHOWN = (
+    "script, style, template, link, meta, title, noembed, noframes, datalist, rp, "
+    "input[type=hidden i]"
+)
+_NOT_TEXT = "svg, canvas, iframe, embed, video, audio, map"
+_MAYBE_HIDDEN = (
+    "[hidden]:not([hidden=until-found i]), dialog:not([open]), [style*=none i], [style*=hidden i], "
+    ".hidden, .d-none, .dno, .hide, .is-hidden"
+)
+_HIDING_STYLE = r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)"
+_HIDING_CLASSES = frozenset(("hidden", "d-none", "dno", "hide", "is-hidden"))
+# Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
+_SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
+_ARIA_TAGS = {
+    "table": "table",
+    "grid": "table",
+    "row": "tr",
+    "cell": "td",
+    "gridcell": "td",
+    "columnheader": "th",
+    "rowheader": "th",
+}
+_LEAST_VISIBLE_PAGE = 200
+
+
+def prepare(body: bytes, charset: str | None = None) -> Element:
+    """Parse a page, and return its `<body>` with only what a reader can see."""
+    return visible_body(parse(body, charset))
+
+
+def visible_body(page: turbohtml.Document, check: Check = no_check) -> Element:
+    body = page.select_one("body") or Element("body")
+    for step in (
+        attach_shadow_roots,
+        place_streamed_blocks,
+        limit_depth,
+        spell_out_math,
+        _remove_never_shown,
+        _apply_roles,
+        resolve_icons,
+        _remove_hidden,
+        normalize_code,
+    ):
+        check()
+        step(body)
+    return body
+
+
+def _remove_never_shown(body: Element) -> None:
+    for title in body.select("svg > title"):
+        if isinstance(title.parent, Element) and not title.parent.attr("aria-label"):
+            title.parent.attrs["aria-label"] = title.text
+    body.remove(_NEVER_SHOWN)
+    fallback = sum(len(words_of(e)) for e in body.select("noscript:not(noscript *)"))
+    # A large fallback is the page itself, as Discourse serves it.
+    if not fallback or fallback < len(words_of(body)) / 2:
+        body.remove("noscript")
+
+
+def _apply_roles(body: Element) -> None:
+    """Give headings and tables that are made of `div`s the tags that they stand for."""
+    for heading in body.select(":is(div, span, p)[role=heading]"):
+        level = heading.attr("aria-level") or ""
+        heading.tag = f"h{level}" if level in tuple("123456") else "h2"
+    for table in body.select("div:is([role=table], [role=grid]):has([role=row])"):
+        for part in (table, *table.select("[role]")):
+            part.tag = _ARIA_TAGS.get(part.attr("role") or "", part.tag)
+
+
+def _remove_hidden(body: Element) -> None:
+    body.remove(_NOT_TEXT)
+    panels = open_panels(body)
+    hidden = [e for e in body.select(_MAYBE_HIDDEN) if _is_hidden(e)]
+    if not hidden:
+        return
+    whole = len(words_of(body))
+    for element in hidden:
+        size = len(words_of(element))
+        # Some sites hide the whole page until a script has laid it out.
+        is_the_page = size > _LEAST_VISIBLE_PAGE and whole - size < max(whole / 10, 100)
+        if size and (is_the_page or element in panels or _is_closed_content(element)):
+            _show(element)
+        else:
+            drop(element)
+
+
+def _is_hidden(element: Element) -> bool:
+    if element.attr("hidden") is not None or element.tag == "dialog":
+        return True
+    if re.search(_HIDING_STYLE, element.attr("style") or ""):
+        return True
+    classes = element.attr("class") or ""
+    return not (_HIDING_CLASSES.isdisjoint(classes.split()) or re.search(_SHOWN_WHEN_WIDE, classes))
+
+
+def _is_closed_content(element: Element) -> bool:
+    """Whether it is a panel by its own markup, though no control names it."""
+    if element.closest("nav, header, dialog, [role=dialog], [role=menu], pre"):
+        return False
+    if element.attr("role") in ("tabpanel", "region") or element.select_one("pre"):
+        return True
+    parent = element.parent.attr("class") if isinstance(element.parent, Element) else ""
+    names = f"{element.attr('class')} {parent}".lower()
+    pattern = r"accordion|collaps|faq|answer|spoiler|\btabs?[-_]*(?:pane|content|item|body)"
+    return element.tag not in ("span", "a", "button") and bool(re.search(pattern, names))
+
+
+def _show(element: Element) -> None:
+    for name in ("hidden", "aria-hidden", "style"):
+        element.attrs.pop(name, None)
+    for name in _HIDING_CLASSES:
+        element.remove_class(name)
