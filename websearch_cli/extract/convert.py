@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from urllib.parse import urlsplit
 
 from ..errors import WsearchError
 from ..models.document import Document
 from ..models.http import Download
-from ..text import clip, one_line, printable
+from ..text import clip, one_line
+from .plain import clean_lines, from_text
 from .tree import Check, no_check
 
 _BINARY_TYPES = r"(?:image/(?!svg)|audio/|video/|font/|application/(?:x-)?(?:g?zip|tar|wasm)).*"
@@ -77,14 +79,13 @@ def page_links(page: Download) -> list[tuple[str, str]]:
 
 
 def _from_text_file(page: Download, check: Check) -> Document:
-    from .plain import from_text
+    text, media_type = clean_lines(_decode(page)), _media_type(page)
+    name = urlsplit(page.url).path.rpartition("/")[2].lower()
+    if "markdown" in media_type or name.endswith((".md", ".mdx", ".markdown")):
+        from .markdown import from_markdown
 
-    return from_text(clean_lines(_decode(page)), check)
-
-
-def clean_lines(text: str) -> str:
-    """The text without control characters. Only a real line ending starts a new line."""
-    return printable(re.sub("[\x0b\x85\u2028\u2029]", " ", text.replace("\x0c", "")))
+        return from_markdown(text, page.url, check)
+    return from_text(text, check)
 
 
 def _media_type(page: Download) -> str:

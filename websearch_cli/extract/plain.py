@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ..models.document import Document
+from ..text import printable
 from .tree import BlockTree, Check
+
+
+def clean_lines(text: str) -> str:
+    """The text without control characters. Only a real line ending starts a new line."""
+    return printable(re.sub("[\x0b\x85\u2028\u2029]", " ", text.replace("\x0c", "")))
 
 
 def paragraphs(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:

@@ -61,6 +61,12 @@ class BlockTree:
         if kind == "heading":
             self._open.append(index)
 
+    def graft(self, block: Block, first: int) -> None:
+        """Add a block of another document, whose first block has the index `first` in this one."""
+        outer = self._open[-1] if self._open else None
+        parent = outer if block.parent is None else first + block.parent
+        self.blocks.append(block._replace(parent=parent, anchors=self._claim(block.anchors)))
+
     def add_aliases(self, anchors: Iterable[str]) -> None:
         """Give the last block anchors that lead to it but are not its own, so are never shown."""
         self._aliases.setdefault(len(self.blocks) - 1, []).extend(anchors)

@@ -3,12 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from urllib.parse import urljoin
 
 import turbohtml
 from turbohtml import Element, Node, Text
-
-from ...urls import http_url
 
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 BLOCK_TAGS = frozenset(
@@ -121,11 +118,3 @@ def drop(element: Element) -> None:
         rewrite(element, "")
     else:
         element.extract()
-
-
-def absolute_url(base: str, href: str | None) -> str | None:
-    href = (href or "").strip()
-    try:
-        return http_url(href if href.startswith(("https://", "http://")) else urljoin(base, href))
-    except ValueError:
-        return None

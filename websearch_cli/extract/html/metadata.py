@@ -1,12 +1,12 @@
 """What a page says about itself: its title, date, base URL and links."""
 
 import re
-from datetime import date
 
 import turbohtml
 
 from ...text import one_line
-from .dom import absolute_url
+from ..addresses import absolute_url
+from ..dates import iso_date
 
 _DATE_META = (
     "article:published_time", "og:published_time", "datepublished", "citation_publication_date",
@@ -47,15 +47,7 @@ def published_date(page: turbohtml.Document) -> str | None:
         found = page.select(_DATE_ELEMENTS)[:1] or page.select("article time[datetime]")
         if len(found) == 1:
             stated.append(found[0].attr("datetime") or found[0].attr("content") or found[0].text)
-    return next(filter(None, map(_iso_date, stated)), None)
-
-
-def _iso_date(text: str) -> str | None:
-    found = re.match(r"\s*([12]\d{3})[-/](\d\d?)[-/](\d\d?)(?!\d)", text)
-    try:
-        return date(*map(int, found.groups())).isoformat() if found else None
-    except ValueError:
-        return None
+    return next(filter(None, map(iso_date, stated)), None)
 
 
 def redirect_target(page: turbohtml.Document, url: str) -> str | None:

@@ -6,10 +6,11 @@ from urllib.parse import urldefrag
 
 from turbohtml import Element, Node, Text
 
+from ..addresses import absolute_url
 from ..inline import Inline, Span, inline_of
 from ..tree import Check
 from .code import code_text
-from .dom import BLOCK_TAGS, absolute_url, neighbours
+from .dom import BLOCK_TAGS, neighbours
 
 # On an empty element: the ids of the dropped elements that stood before it.
 MOVED_ANCHORS = "data-wsearch-anchors"
