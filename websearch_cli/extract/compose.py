@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ..models.document import Block, Document
+from ..models.document import Block, Document, Link
 from ..text import one_line
 from .inline import inline_of, shifted
 from .plain import clean_lines, from_text
@@ -39,6 +39,7 @@ def compose(
     if one_line(title):
         writer.heading(1, inline_of(title))
     level = 1
+    reserved = {anchor for part in parts for anchor in part.anchors}
     open_posts: list[int] = []
     for part in parts:
         check()
@@ -49,18 +50,20 @@ def compose(
             writer.post(part.label, len(open_posts), part.anchors)
             writer.tree.enter()
             open_posts.append(part.depth)
-            _write_body(writer, part, max(level + 1, _TOP_LEVEL_IN_POST), check)
+            _write_body(writer, part, max(level + 1, _TOP_LEVEL_IN_POST), reserved, check)
             continue
         if part.kind == "heading":
             level = 2 + max(part.depth, 0)
             writer.heading(level, inline_of(part.label), part.anchors)
         elif one_line(part.label):
             writer.block("paragraph", inline_of(part.label), part.anchors)
-        _write_body(writer, part, level + 1, check)
+        _write_body(writer, part, level + 1, reserved, check)
     return writer.document("site", one_line(title) or None, published)
 
 
-def _write_body(writer: MarkdownWriter, part: Part, top_level: int, check: Check) -> None:
+def _write_body(
+    writer: MarkdownWriter, part: Part, top_level: int, reserved: set[str], check: Check
+) -> None:
     text = clean_lines(part.body)
     if not text.strip():
         return
@@ -76,8 +79,12 @@ def _write_body(writer: MarkdownWriter, part: Part, top_level: int, check: Check
 
         body = from_markdown(text, part.base_url, check, is_file=False)
     else:
-        body = from_text(text, check)
-    _embed(writer, body, part.anchors, top_level)
+        body = from_text(text, check, find_headings=False)
+    # An author's heading must not take the anchor of a later post.
+    blocks = [
+        b._replace(anchors=tuple(a for a in b.anchors if a not in reserved)) for b in body.blocks
+    ]
+    _embed(writer, body._replace(blocks=tuple(blocks)), part.anchors, top_level)
 
 
 def _embed(writer: MarkdownWriter, body: Document, anchors: tuple[str, ...], top: int) -> None:
@@ -101,11 +108,23 @@ def _embed(writer: MarkdownWriter, body: Document, anchors: tuple[str, ...], top
             writer.append(f"{indent}{'#' * min(block.level, 6)} {block.label}")
         else:
             span = slice(bisect_left(link_starts, block.start), bisect_left(link_starts, block.end))
-            writer.append(source, [shifted(link, -block.start) for link in body.links[span]])
+            _write_linked(writer, body.text, block, body.links[span])
         if block.inner:
             block = block._replace(inner=_close_fence(writer, block, source, shift))
         names = (*anchors, *block.anchors) if number == 0 else block.anchors
         tree.graft(block._replace(start=start, end=writer.length, anchors=names), first)
+
+
+def _write_linked(writer: MarkdownWriter, text: str, block: Block, links: Sequence[Link]) -> None:
+    """Copy a block with whole link targets, since a relative one is relative to its own part."""
+    position = block.start
+    for link in links:
+        writer.append(text[position : link.start])
+        opening = text[link.start : link.label_end]
+        markup = f"{opening}{'' if opening[0] == '!' else ']'}({link.url})"
+        writer.append(markup, [shifted(link, -link.start)._replace(end=len(markup))])
+        position = link.end
+    writer.append(text[position : block.end])
 
 
 def _close_fence(writer: MarkdownWriter, block: Block, source: str, shift: int) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from ..errors import WsearchError
 from ..models.document import Document
 from ..models.http import Download
 from ..text import clip, one_line
+from .formats import text_format
 from .plain import clean_lines, from_text
 from .tree import Check, no_check
 
@@ -31,7 +32,7 @@ def to_document(page: Download, *, full: bool = False, check: Check = no_check) 
     media_type, head = _media_type(page), page.body[:1024]
     is_wide_text = bool(re.search("16|32", _charset(page) or ""))
     if head.lstrip().startswith(b"%PDF-") or media_type == "application/pdf":
-        from .pdf import from_pdf
+        from .pdf.file import from_pdf
 
         document = from_pdf(page.body, check)
     elif re.fullmatch(_BINARY_TYPES, media_type) or (b"\0" in head and not is_wide_text):
@@ -79,12 +80,25 @@ def page_links(page: Download) -> list[tuple[str, str]]:
 
 
 def _from_text_file(page: Download, check: Check) -> Document:
-    text, media_type = clean_lines(_decode(page)), _media_type(page)
+    text = clean_lines(_decode(page))
     name = urlsplit(page.url).path.rpartition("/")[2].lower()
-    if "markdown" in media_type or name.endswith((".md", ".mdx", ".markdown")):
-        from .markdown import from_markdown
+    match text_format(name, _media_type(page), text):
+        case "markdown":
+            from .markdown import from_markdown
 
-        return from_markdown(text, page.url, check)
+            return from_markdown(text, page.url, check)
+        case "rst":
+            from .rst import from_rst
+
+            return from_rst(text, page.url, check)
+        case "json":
+            from .json_text import from_json
+
+            return from_json(text, check)
+        case "code":
+            from .source_code import from_source
+
+            return from_source(text, name.rpartition(".")[2], check)
     return from_text(text, check)
 
 

@@ -67,6 +67,11 @@ class Inline:
         """The words on one line, without markup."""
         return "".join(self._plain).replace("\n", " ")
 
+    @property
+    def label(self) -> str:
+        """The words without markup, with a comma between lines, as between a term's names."""
+        return re.sub(r"[,;]?\n", ", ", "".join(self._plain)).rstrip(":;") or self.plain
+
     def write(self, raw: str) -> bool:
         """Add text as a browser lays it out. Return whether it held any words."""
         words = " ".join(raw.split())
@@ -139,7 +144,7 @@ class Inline:
         if span not in self._spans:
             return
         self._spans.remove(span)
-        if span.start is not None:
+        if span.start is not None and span.closing:
             label_end = self.length
             self._parts.append(span.closing)
             self.length += len(span.closing)

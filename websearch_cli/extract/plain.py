@@ -1,4 +1,4 @@
-"""Text and source files. Their text is kept as it is, so that line numbers hold."""
+"""Plain text. It is kept as it is, so that line numbers hold."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,10 @@ from collections.abc import Iterator
 from ..models.document import Document
 from ..text import printable
 from .tree import BlockTree, Check
+
+_LONGEST_HEADING = 200
+_UNDERLINED = r"(\w.*)\n(={3,}|-{3,}|~{3,}) *"
+_NUMBERED = r"(?:Appendix )?((?:\d+|[A-Z](?=\.))(?:\.\d+)*)\.? +[^\s.].*(?:\n {3,}\S.*)?"
 
 
 def clean_lines(text: str) -> str:
@@ -19,8 +23,18 @@ def paragraphs(text: str, start: int = 0, end: int | None = None) -> Iterator[tu
     return (m.span() for m in pattern.finditer(text, start, len(text) if end is None else end))
 
 
-def from_text(text: str, check: Check) -> Document:
+def from_text(text: str, check: Check, *, find_headings: bool = True) -> Document:
     tree = BlockTree(check)
+    is_rfc = bool(re.search(r"(?m)^(?:Request for Comments:|Internet-Draft) ", text[:2000]))
     for start, end in paragraphs(text):
-        tree.add("paragraph", start, end)
+        source = text[start:end] if find_headings and end - start <= _LONGEST_HEADING else ""
+        if found := re.fullmatch(_UNDERLINED, source):
+            level = "=-~".index(found[2][0]) + 1
+            tree.add("heading", start, end, level=level, label=" ".join(found[1].split()))
+        elif is_rfc and (found := re.fullmatch(_NUMBERED, source)):
+            anchor = f"{'section' if found[1][0].isdigit() else 'appendix'}-{found[1]}"
+            level = found[1].count(".") + 1
+            tree.add("heading", start, end, [anchor], level=level, label=" ".join(source.split()))
+        else:
+            tree.add("paragraph", start, end)
     return Document(text, tree.finish(), (), "text")

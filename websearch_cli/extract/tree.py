@@ -67,9 +67,9 @@ class BlockTree:
         parent = outer if block.parent is None else first + block.parent
         self.blocks.append(block._replace(parent=parent, anchors=self._claim(block.anchors)))
 
-    def add_aliases(self, anchors: Iterable[str]) -> None:
-        """Give the last block anchors that lead to it but are not its own, so are never shown."""
-        self._aliases.setdefault(len(self.blocks) - 1, []).extend(anchors)
+    def add_aliases(self, anchors: Iterable[str], index: int) -> None:
+        """Give a block anchors that lead to it but come after its own, which are the ones shown."""
+        self._aliases.setdefault(index, []).extend(anchors)
 
     def enter(self) -> None:
         """Make the last block the parent of what follows, until `leave`."""

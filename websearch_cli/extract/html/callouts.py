@@ -15,6 +15,8 @@ _LONGEST_TITLE = 100
 @lru_cache(maxsize=2048)
 def callout_kind(classes: str) -> str | None:
     """The title that these classes imply, such as "Warning", if they mark a call-out."""
+    if not re.search(f"{_KINDS}|{_BOXES}", classes.lower()):
+        return None
     names = classes.lower().split()
     family = rf"(?:theme-)?(?:{_BOXES}|alert|notice|hint)"
     for name in names:

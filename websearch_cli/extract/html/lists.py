@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from turbohtml import Element, Node
+from turbohtml import Element, Node, Text
 
 from ..inline import Inline
 from .dom import HEADINGS, child_elements, first_content
@@ -130,9 +130,12 @@ def _definitions(
 
 def _term_line(reader: "BlockReader", term: Element) -> Inline:
     reader.note_anchor(term)
+    for line_break in term.select("br"):
+        if first_content(line_break.previous_siblings) and first_content(line_break.next_siblings):
+            line_break.replace_with(Text(", "))
     line = reader.read_line(term.children)
     # After the list marker, a bare `-u` would be easy to misread.
-    if line.text.startswith(("-", "+", "*", ">", "#", "\\")) and not line.links:
+    if line.text.startswith(("-", "+", "*", "<", ">", "#", "\\")) and not line.links:
         code = Inline()
         code.write_code(line.plain)
         return code

@@ -23,6 +23,9 @@ def spell_out_notation(root: Element) -> None:
         _apply_style(element)
     for element in root.select(_CLUTTER):
         drop(element)
+    for bar in root.select("div:is(.header, .nav-panel):has(> p > a[accesskey][rel])"):
+        if re.match(r"\s*(?:Next|Previous|Up):", bar.text):  # Texinfo puts one in every section.
+            drop(bar)
     for link in root.select(f":is({HEADINGS}, dt, caption, figcaption) a, a.headerlink"):
         if link.text.strip() in _PERMALINK_SIGNS and not link.select_one("img[alt]"):
             drop(link)

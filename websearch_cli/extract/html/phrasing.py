@@ -127,6 +127,8 @@ class PhrasingReader:
             self.aliases += (link.attr(MOVED_ANCHORS) or "").split()
         if target := href and self._target(href):
             self._read_within(link, "a", Span("[", f"]({target})", target))
+        elif href is not None:
+            self._read_within(link, "a", Span("", ""))
         else:
             self.read(link.children)
 
@@ -157,7 +159,12 @@ class PhrasingReader:
     def _bold(self, element: Element) -> None:
         """Emphasis is not written: it costs tokens and splits the names that it touches."""
         line = self.line
-        leads = not line.length or (self.lead is not None and self.lead[1] == line.length < 200)
+        before = element.previous_sibling
+        # A signature may have parameters in italics between its bold parts.
+        continues = (
+            self.lead and line.length < 200 and not (type(before) is Text and before.data.strip())
+        )
+        leads = not line.length or (continues and self.lead and self.lead[0] == "b")
         self.read(element.children)
         if leads and line is self.line and line.length:
             self.lead = ("b", line.length, line.plain)

@@ -104,7 +104,7 @@ class BlockReader(PhrasingReader):
             self._start_items(line, line.plain if lead and line.length <= _LONGEST_TERM else "")
         elif is_name and lead and lead[0] == "b" and not line.ends_with(".!,"):
             self.tree.close_term()
-            self.write("term", line, before="**", after="**", label=line.plain.rstrip(":"))
+            self.write("term", line, before="**", after="**", label=line.label)
             self.tree.open_term()
         else:
             self.write("quote" if self._quote_depth else "paragraph", line)
@@ -128,7 +128,7 @@ class BlockReader(PhrasingReader):
     def definition(self, term: Inline) -> Iterator[None]:
         """Write a term. What is read within the `with` is its definition."""
         self.take_anchors()
-        self.write("term", term, before="- ", label=term.plain)
+        self.write("term", term, before="- ", label=term.label)
         with self._children("  "):
             yield
 
@@ -168,7 +168,7 @@ class BlockReader(PhrasingReader):
         anchors, self.anchors = self.anchors, []
         yield anchors
         if self.aliases:
-            self.tree.add_aliases(self.aliases)
+            self.tree.add_aliases(self.aliases, len(self.tree.blocks) - 1)
             self.aliases = []
 
     @contextmanager

@@ -1,0 +1,109 @@
+"""Putting a page's lines together as paragraphs and code."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..inline import Inline, Span
+from .words import Line, Word
+
+# In multiples of the type's size.
+_COLUMN_GAP = 1.8
+_CHARACTER_WIDTH = 0.55
+_WIDEST_LINE = 200
+
+
+def join_hyphenated(pages: list[list[Line]]) -> None:
+    """Mend the words that line ends have split. The rest of the file tells which keep a hyphen."""
+    splits = [
+        (line, following)
+        for lines in pages
+        for line, following in pairwise(lines)
+        if re.search(r"[^\W\d_]{2}-$", line.words[-1].text[-3:])
+        and following.words[0].text[0].islower()
+        and len(following.words) > 1
+        and not line.is_monospaced
+    ]
+    halves = {
+        id(word) for line, following in splits for word in (line.words[-1], following.words[0])
+    }
+    known = {
+        _bare(w.text) for lines in pages for it in lines for w in it.words if id(w) not in halves
+    }
+    for line, following in splits:
+        head, tail = line.words[-1].text[:-1], following.words.pop(0).text
+        are_words = min(len(head), len(tail)) > 2 and {_bare(head), _bare(tail)} <= known
+        is_compound = are_words or "-" in head or _bare(f"{head}-{tail}") in known
+        keeps_hyphen = is_compound and _bare(head + tail) not in known
+        line.words[-1].text = f"{head}-{tail}" if keeps_hyphen else head + tail
+
+
+def _bare(word: str) -> str:
+    return word.strip(".,;:!?()\"'“”‘’").lower()
+
+
+def split_paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
+    steps = sorted(
+        step for a, b in pairwise(lines) if (step := (a.baseline - b.baseline) / b.size) > 0.9
+    )
+    usual = min(steps[len(steps) // 4], 2.4) if steps else 1.2
+    first = 0
+    for number, (above, line) in enumerate(pairwise(lines), 1):
+        step = (above.baseline - line.baseline) / line.size
+        is_apart = not -1 < step < 1.15 * usual or abs(above.size - line.size) > 1.5
+        if is_apart or line.words[0].text == "•":
+            yield lines[first:number]
+            first = number
+    if lines:
+        yield lines[first:]
+
+
+def code_of(lines: list[Line]) -> str:
+    """Lines of a fixed-width font, with the indents and gaps that they show."""
+    margin = min(line.words[0].left for line in lines)
+    rows = []
+    for line in lines:
+        first = line.words[0]
+        width = max((first.right - first.left) / len(first.text), 1.0)
+        row = ""
+        for word in line.words:
+            column = min(round((word.left - margin) / width), _WIDEST_LINE)
+            gap = column - len(row)
+            # One more space than usual is within the error of the estimate.
+            row += " " * (gap if gap > 2 or not row else 1) + word.text
+        rows.append(row)
+    return "\n".join(rows)
+
+
+def paragraph_of(lines: list[Line]) -> Inline:
+    """A wide gap is kept as spaces, so that a table's values stay under their column's name."""
+    margin = min(line.words[0].left for line in lines)
+    inline = Inline()
+    spans: list[Span] = []
+    marks = (False, "")
+    for line in lines:
+        start, previous = inline.length + bool(inline.length), None
+        for word in line.words:
+            if marks != (word.struck, word.url):
+                marks = (word.struck, word.url)
+                spans = _change_marks(inline, spans, word)
+            gap = " " if previous else "\n"
+            if previous and word.left - previous.right > _COLUMN_GAP * line.size:
+                column = min((word.left - margin) / (_CHARACTER_WIDTH * line.size), _WIDEST_LINE)
+                gap = " " * max(round(column) - (inline.length - start), 2)
+            inline.separate(gap)
+            inline.write(word.text)
+            previous = word
+    inline.split()
+    return inline
+
+
+def _change_marks(inline: Inline, spans: list[Span], word: Word) -> list[Span]:
+    for span in reversed(spans):
+        inline.close(span)
+    spans = [Span("~~", "~~")] if word.struck else []
+    if word.url and word.url not in word.text:
+        spans.append(Span("[", f"]({word.url})", word.url))
+    for span in spans:
+        inline.open(span)
+    return spans
