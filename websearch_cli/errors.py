@@ -1,9 +1,10 @@
-"""Every failure is a cause, a remedy and a code; the code decides the exit status."""
+"""Errors. Each has a message, a hint and a code; the code decides the exit status."""
 
 from collections.abc import Sequence
 
 from .text import one_line
 
+INTERRUPTED = 130
 EXIT_CODES = {
     "rejected": 1,
     "blocked": 1,
@@ -18,8 +19,8 @@ EXIT_CODES = {
     "budget": 4,
     "network": 5,
     "provider": 5,
+    "cancelled": INTERRUPTED,
 }
-INTERRUPTED = 130
 
 
 class WsearchError(Exception):
@@ -46,6 +47,13 @@ class WsearchError(Exception):
     def __str__(self) -> str:
         return self.message
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.code!r}, {self.message!r}, {self.hint!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The default would call the constructor with `args`, which holds only the message.
+        return _blank_error, (type(self), self.message), vars(self)
+
     @property
     def exit_code(self) -> int:
         return EXIT_CODES[self.code]
@@ -59,24 +67,22 @@ class WsearchError(Exception):
         return {"error": self.message, "code": self.code, "hint": self.hint}
 
 
+def _blank_error(kind: type[WsearchError], message: str) -> WsearchError:
+    return kind.__new__(kind, message)
+
+
 class TransferError(WsearchError):
-    """An exchange that gave no whole reply. If it was `sent`, the provider may bill it."""
+    """A request got no usable reply. If it was `sent`, the provider may bill it."""
 
     def __init__(
-        self,
-        message: str,
-        hint: str,
-        *,
-        code: str = "network",
-        sent: bool = True,
-        temporary: bool = False,
+        self, code: str, message: str, hint: str, *, sent: bool = True, temporary: bool = False
     ) -> None:
         super().__init__(code, message, hint, temporary=temporary)
         self.sent = sent
 
 
 def combine(errors: Sequence[WsearchError], lead: str) -> WsearchError:
-    """One error that lists every cause; the first decides the code and the remedy."""
+    """Return one error that lists every cause. The first decides the code and the hint."""
     first = errors[0]
     if len(errors) == 1:
         return first
@@ -85,7 +91,7 @@ def combine(errors: Sequence[WsearchError], lead: str) -> WsearchError:
 
 
 def summarize(first: WsearchError, failed: int, total: int, noun: str) -> WsearchError:
-    """How independent jobs end when some failed: as partial or, if all did, as the first."""
+    """Return the error for a set of jobs: `partial`, or the first one's code if all failed."""
     if total == 1:
         return first
     code = first.code if failed == total else "partial"
@@ -93,7 +99,7 @@ def summarize(first: WsearchError, failed: int, total: int, noun: str) -> Wsearc
 
 
 def as_failure(error: Exception) -> WsearchError:
-    """Any exception as a typed error. Only a bug's type is shown: its text could hold a key."""
+    """Convert any exception to a WsearchError. A bug's text is left out: it could hold a key."""
     if isinstance(error, WsearchError):
         return error
     import traceback

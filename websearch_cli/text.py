@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
+BYTES_PER_TOKEN = 4
 # Terminal escape sequences, then control, bidirectional and invisible characters.
 # The joiners U+200C and U+200D stay: Persian and emoji need them.
 _UNSAFE = (
@@ -14,7 +15,7 @@ _UNSAFE = (
 
 
 def printable(text: str) -> str:
-    """Drop whatever a terminal would obey or hide. Newlines and tabs stay."""
+    """Remove escape sequences, control and invisible characters. Newlines and tabs stay."""
     if text.isprintable():
         return text
     return re.sub(_UNSAFE, "", re.sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
@@ -37,17 +38,17 @@ def clip(text: str, length: int) -> str:
 
 
 def decode_saved(data: bytes, errors: str = "strict") -> str:
-    """The text of a file saved as UTF-8 or, as PowerShell does, UTF-16."""
+    """Decode a file saved as UTF-8 or, as PowerShell and Excel do, UTF-16."""
     return data.decode(json.detect_encoding(data), errors)
 
 
 def safe_to_quote(typed: str) -> bool:
-    """False for what may be a misplaced key. Cut short, it would escape redaction."""
+    """Return False if the text could be an API key and must not appear in an error."""
     return len(typed) <= 40 and not re.search(r"(?=[\w-]*\d)[\w-]{16}", typed)
 
 
 def suggest(name: str, choices: Iterable[str], otherwise: str) -> str:
-    """A hint that opens with the nearest valid name, if one is near."""
+    """Return the hint `otherwise`, preceded by "Did you mean ...?" if a choice is close."""
     from difflib import get_close_matches
 
     nearest = get_close_matches(name.lower(), list(choices), n=1)
@@ -55,10 +56,15 @@ def suggest(name: str, choices: Iterable[str], otherwise: str) -> str:
 
 
 def dollars(amount: float) -> str:
-    """$0.005 and $12.50: at least cents, and no digit that is spent is rounded away."""
+    """Format an amount with two to six decimals, as in $12.50 and $0.005."""
     whole, _, fraction = f"{amount:.6f}".partition(".")
     return f"${whole}.{fraction.rstrip('0'):0<2}"
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def size_of(text: str) -> int:
+    """Return the text's size in UTF-8 bytes."""
+    return len(text.encode(errors="replace"))

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..urls import without_login
+
+# A JSON object from or for a remote service, which may hold anything.
 Json = dict[str, Any]
 
 
@@ -13,11 +16,16 @@ class HttpRequest(NamedTuple):
     headers: Mapping[str, str]
     body: Json | None = None
 
+    def __repr__(self) -> str:
+        """Leave out what may hold a key: header values, the body and the URL's login."""
+        return f"HttpRequest({without_login(self.url)!r}, headers={list(self.headers)})"
+
 
 class HttpResponse(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
+    # When the request left, as Unix time.
     sent_at: float = 0.0
 
 

@@ -20,7 +20,7 @@ def _normal(host: str) -> str:
 
 
 def literal_address(host: str) -> Address | None:
-    """The address that a host spells out, in any form that resolvers accept (0x7f.1)."""
+    """Return the IP address if the host is one, in any form that resolvers accept (0x7f.1)."""
     host = _normal(host)
     with suppress(ValueError):
         return ip_address(host)
@@ -50,7 +50,7 @@ def is_loopback(host: str) -> bool:
 
 
 def is_public_host(host: str) -> bool:
-    """Judge a host by its spelling alone, which is all there is to go on behind a proxy."""
+    """Return True unless the name or address itself shows that the host is private."""
     if address := literal_address(host):
         return is_public(address)
     name = _normal(host)
@@ -60,7 +60,7 @@ def is_public_host(host: str) -> bool:
 
 
 def require_public(host: str, peer: str | None = None) -> None:
-    """Refuse a host that is private by its name, or by the `peer` address it led to."""
+    """Raise a `blocked` error if the host, or the `peer` address it resolved to, is private."""
     if not is_public_host(peer or host):
         where = f"{host} leads to {peer}, which" if peer else host
         raise WsearchError(

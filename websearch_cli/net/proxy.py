@@ -1,8 +1,9 @@
 """Choosing a proxy. httpx's own choice crashes on common values and proxies loopback."""
 
+import os
+import sys
 from ipaddress import ip_network
 from urllib.parse import urlsplit
-from urllib.request import getproxies
 
 from ..errors import WsearchError
 from .address import is_loopback, literal_address
@@ -17,13 +18,20 @@ _SCHEMES = {
 
 
 def proxy_for(scheme: str, host: str, port: int) -> str | None:
-    if is_loopback(host):
+    """Return the URL of the proxy for this destination, or None to connect directly."""
+    in_environment = any(name.lower().endswith("_proxy") for name in os.environ)
+    if is_loopback(host) or not (in_environment or sys.platform in ("darwin", "win32")):
         return None
-    proxies = getproxies()
+    from urllib import request  # Slow to import.
+
+    proxies = request.getproxies()
     kind = scheme if proxies.get(scheme) else "all"
     proxy = proxies.get(kind, "").strip()
     exceptions = proxies.get("no", "").lower().replace(",", " ").replace(";", " ").split()
     if not proxy or any(_covers(entry, host, port) for entry in exceptions):
+        return None
+    # The exceptions to a system proxy on macOS and Windows are not among the variables.
+    if not request.getproxies_environment() and request.proxy_bypass(host):
         return None
     try:
         parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
@@ -40,6 +48,7 @@ def proxy_for(scheme: str, host: str, port: int) -> str | None:
 
 
 def _covers(entry: str, host: str, port: int) -> bool:
+    """Return True if this NO_PROXY entry exempts the host."""
     if entry == "*":
         return True
     if entry.count(":") == 1 or "]:" in entry:

@@ -23,7 +23,7 @@ def pause_before_retry(error: WsearchError, attempt: int) -> float | None:
 
 
 def retry_after(status: int, headers: Mapping[str, str]) -> float | None:
-    """The wait that a refusal asks for."""
+    """Return the seconds that a refusal's headers ask the client to wait."""
     if "retry-after" in headers:
         return _seconds_until(headers["retry-after"])
     # Brave lists a second's window and then a month's; only the first is worth waiting for.

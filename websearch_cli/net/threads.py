@@ -1,21 +1,22 @@
-"""Background work."""
+"""Background work in daemon threads, which unlike a thread pool never delay the exit."""
 
 import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from .deadline import Deadline
+from .deadline import POLL_SECONDS, Deadline
 
 T = TypeVar("T")
 
 
 class BackgroundTask(Generic[T]):
-    """Runs `work` at once in a thread that never delays the program's exit."""
+    """Starts `work` at once. The work must watch its own deadline; nothing can stop it."""
 
     def __init__(self, work: Callable[[], T]) -> None:
-        self._done = threading.Event()
         self._error: BaseException | None = None
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._done = threading.Event()
+        self._thread.start()
 
     def _run(self, work: Callable[[], T]) -> None:
         try:
@@ -25,11 +26,11 @@ class BackgroundTask(Generic[T]):
         self._done.set()
 
     def result(self, deadline: Deadline | None = None) -> T:
-        """The work's value or exception, or TimeoutError once the deadline has passed."""
-        # Waiting in slices notices a deadline that another thread has shortened.
-        while not self._done.wait(min(0.2, deadline.left()) if deadline else 0.2):
-            if deadline and not deadline.left():
-                raise TimeoutError
+        """Return the work's value or raise its exception, unless `deadline` stops the wait."""
+        while not self._done.wait(min(POLL_SECONDS, deadline.left()) if deadline else POLL_SECONDS):
+            if deadline:
+                deadline.check()
+        self._thread.join()
         if self._error:
             raise self._error
         return self._value
