@@ -3,7 +3,9 @@
 import time
 from typing import NamedTuple
 
-from .database import Connection, FallbackDatabase
+from ..errors import WsearchError
+from .database import FAILURES, Connection, Database, count_rows
+from .fallback import FallbackDatabase
 
 _MIGRATIONS = [
     [
@@ -18,7 +20,6 @@ _MIGRATIONS = [
 
 class Entry(NamedTuple):
     body: bytes
-    label: str
     stored: float
     expires: float
 
@@ -39,7 +40,7 @@ class Cache:
         def read(db: Connection) -> Entry | None:
             now = time.time()
             row = db.execute(
-                "SELECT body, label, stored, expires FROM entries "
+                "SELECT body, stored, expires FROM entries "
                 "WHERE key = ? AND stored BETWEEN ? AND ?",
                 (key, now - max_age, now + 1),
             ).fetchone()
@@ -47,9 +48,7 @@ class Cache:
 
         return self._database.run(read, write=False)
 
-    def put(
-        self, key: str, kind: str, body: bytes, *, ttl: float, max_bytes: int, label: str = ""
-    ) -> None:
+    def put(self, key: str, kind: str, body: bytes, *, ttl: float, max_bytes: int) -> None:
         def write(db: Connection) -> None:
             now = time.time()
             db.execute(
@@ -59,10 +58,10 @@ class Cache:
             )
             # `search` and `paa` share entries, and the one that keeps them longer wins.
             db.execute(
-                "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET "
+                "INSERT INTO entries VALUES (?, ?, ?, ?, '', ?) ON CONFLICT (key) DO UPDATE SET "
                 "stored = excluded.stored, expires = max(expires, excluded.expires), "
-                "label = excluded.label, body = excluded.body",
-                (key, kind, now, now + ttl, label, body),
+                "body = excluded.body",
+                (key, kind, now, now + ttl, body),
             )
             oldest = "DELETE FROM entries WHERE rowid = (SELECT rowid FROM entries ORDER BY stored)"
             while _size(db) > max_bytes and db.execute(oldest).rowcount:
@@ -71,7 +70,7 @@ class Cache:
         if len(body) < max_bytes:
             self._database.run(write)
 
-    def keep(self, key: str, until: float) -> None:
+    def extend(self, key: str, until: float) -> None:
         update = "UPDATE entries SET expires = ? WHERE key = ?"
         self._database.run(lambda db: db.execute(update, (until, key)))
 
@@ -84,13 +83,32 @@ class Cache:
         return CacheInfo(self._database.path, searches + pages, searches, pages, size)
 
     def clear(self) -> int:
-        """Remove every entry, and say how many there were."""
-        removed = self._database.run(lambda db: db.execute("DELETE FROM entries").rowcount)
+        """Remove every entry and return how many there were. Raises if any may remain."""
+        removed = sum(map(_empty, self._database.existing()))
+        self._database.close()  # This drops what was kept in memory.
+        return removed
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _empty(database: Database) -> int:
+    try:
+        removed = database.run(lambda db: db.execute("DELETE FROM entries").rowcount)
         # Deleted text would linger in free space and in the log.
         wipe = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
-        self._database.run(lambda db: db.executescript(wipe), write=False)
-        self._database.delete_fallback()
-        return removed
+        database.run(lambda db: db.executescript(wipe), write=False)
+    except FAILURES:  # A full disk or a damaged file: deleting it needs no space.
+        removed = count_rows(database.path, "entries")
+        try:
+            database.delete()
+        except OSError as error:
+            raise WsearchError(
+                "config",
+                f"The cache {database.path} cannot be emptied: {error.strerror}.",
+                "Make its folder writable, or pass --no-cache so that it is not read.",
+            ) from None
+    return removed
 
 
 def _size(db: Connection) -> int:

@@ -5,10 +5,11 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from shutil import disk_usage
 from typing import TypeVar
+from weakref import WeakSet
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
@@ -18,9 +19,29 @@ Migrations = Sequence[Sequence[str]]
 MEMORY = ":memory:"
 FAILURES = (sqlite3.Error, OSError)
 _BUSY_SECONDS = 4.0
-_RETRY_FILE_SECONDS = 30.0
 _LEAST_FREE_BYTES = 1024 * 1024
+_SMALLEST_DATABASE_BYTES = 512
 _creating = threading.Lock()
+_databases: "WeakSet[Database]" = WeakSet()
+
+
+class TruncatedError(sqlite3.DatabaseError):
+    """SQLite would take the file for a new database, though it once held data."""
+
+
+@atexit.register
+def _close_all() -> None:
+    for database in list(_databases):
+        database.close()
+
+
+@contextmanager
+def no_transactions() -> Iterator[None]:
+    """Wait for this process's open transactions to end, and let no new one begin."""
+    with ExitStack() as locks:
+        for database in list(_databases):
+            locks.enter_context(database.lock)
+        yield
 
 
 def _error_name(error: Exception) -> str:
@@ -28,7 +49,8 @@ def _error_name(error: Exception) -> str:
 
 
 def is_damage(error: Exception) -> bool:
-    return _error_name(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+    corrupt = _error_name(error).startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+    return corrupt or isinstance(error, TruncatedError)
 
 
 def is_locked(error: Exception) -> bool:
@@ -42,8 +64,41 @@ def _create_private(path: str) -> None:
         os.close(os.open(os.path.realpath(path), os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600))
 
 
+def _publish(draft: str, path: str) -> None:
+    """Give the draft its final name, unless another process has created that file meanwhile."""
+    try:
+        os.link(draft, path)
+    except OSError:  # Either it exists now, or the file system has no hard links.
+        if not os.path.exists(path):
+            os.rename(draft, path)
+
+
+def _delete_files(path: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            os.unlink(path + suffix)
+
+
+def is_disk_full(path: str) -> bool:
+    try:
+        return disk_usage(os.path.dirname(path)).free < _LEAST_FREE_BYTES
+    except OSError:
+        return False
+
+
+def count_rows(path: str, table: str) -> int:
+    """Count a table's rows without writing anything; 0 if the file cannot be read."""
+    from pathlib import Path
+
+    try:
+        with closing(sqlite3.connect(f"{Path(path).as_uri()}?immutable=1", uri=True)) as db:
+            return int(db.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
+    except FAILURES:
+        return 0
+
+
 class Database:
-    """One connection, shared by this process's threads. Failures are the caller's to handle."""
+    """One connection, shared by threads. A `durable` one holds data that must not be lost."""
 
     def __init__(self, path: str, migrations: Migrations, *, durable: bool) -> None:
         self.path = path
@@ -51,14 +106,14 @@ class Database:
         self._durable = durable
         self._connection: Connection | None = None
         self._identity: object = None
-        self._lock = threading.Lock()
-        atexit.register(self.close)
+        self.lock = threading.Lock()
+        _databases.add(self)
 
     def run(
         self, work: Callable[[Connection], T], *, write: bool = True, urgent: bool = False
     ) -> T:
-        """Run `work`; if it writes, as one transaction. Urgent work barely waits for a lock."""
-        with self._lock:
+        """Run `work`; if it writes, as one transaction. `urgent` work waits less for a lock."""
+        with self.lock:
             try:
                 # A long-lived server must notice that the user has moved or deleted the file.
                 if self._connection is None or self._identity != self._identify():
@@ -76,21 +131,20 @@ class Database:
                 raise
 
     def close(self) -> None:
-        if self._lock.acquire(timeout=0.5):
+        if self.lock.acquire(timeout=0.5):
             self._disconnect()
-            self._lock.release()
+            self.lock.release()
 
     def delete(self) -> None:
         self.close()
-        for suffix in ("-wal", "-shm", ""):
-            with suppress(FileNotFoundError):
-                os.unlink(self.path + suffix)
+        _delete_files(self.path)
 
     def _identify(self) -> object:
         try:
-            return os.getpid(), os.stat(self.path).st_ino
+            found = os.stat(self.path)
         except OSError:
             return None
+        return os.getpid(), found.st_ino, found.st_size < _SMALLEST_DATABASE_BYTES
 
     def _disconnect(self) -> None:
         if self._connection:
@@ -100,17 +154,34 @@ class Database:
     def _connect(self) -> Connection:
         if self.path != MEMORY:
             os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-            # A full disk can still be read, so lookups would miss what was stored elsewhere.
-            if (
-                not self._durable
-                and disk_usage(os.path.dirname(self.path)).free < _LEAST_FREE_BYTES
-            ):
+            if self._durable:
+                self._require_whole_file()
+            elif is_disk_full(self.path):
+                # Lookups would still work there, and so miss what was stored elsewhere.
                 raise OSError("the disk is full")
-            _create_private(self.path)
+            else:
+                _create_private(self.path)
+        return self._open(self.path)
+
+    def _require_whole_file(self) -> None:
+        """Create the file complete or not at all, so that an empty one is known to be damaged."""
+        path = os.path.realpath(self.path)
+        if not os.path.exists(path):
+            draft = f"{path}.{os.urandom(4).hex()}.new"
+            try:
+                _create_private(draft)
+                self._open(draft).close()
+                _publish(draft, path)
+            finally:
+                _delete_files(draft)
+        if os.path.getsize(path) < _SMALLEST_DATABASE_BYTES:
+            raise TruncatedError("the file has been emptied")
+
+    def _open(self, path: str) -> Connection:
         give_up = time.monotonic() + _BUSY_SECONDS
         while True:
             connection = sqlite3.connect(
-                self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             try:
                 self._set_up(connection)
@@ -139,60 +210,3 @@ class Database:
                 for statement in self._migrations[number]:
                     connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {number + 1}")
-
-
-class FallbackDatabase:
-    """A database that never fails: it moves to a private temporary folder, then to memory."""
-
-    def __init__(self, path: str, migrations: Migrations) -> None:
-        self._migrations = migrations
-        self._paths = (lambda: path, lambda: _fallback_path(path), lambda: MEMORY)
-        self._places: dict[str, Database] = {}
-        self._first_usable = 0
-        self._moved_at = 0.0
-        self.path = path
-
-    def run(self, work: Callable[[Connection], T], *, write: bool = True) -> T:
-        if time.monotonic() - self._moved_at > _RETRY_FILE_SECONDS:
-            self._first_usable = 0
-        for place in range(self._first_usable, len(self._paths) - 1):
-            try:
-                return self._run_at(self._paths[place](), work, write)
-            except FAILURES:
-                self._first_usable, self._moved_at = place + 1, time.monotonic()
-        return self._run_at(MEMORY, work, write)
-
-    def delete_fallback(self) -> None:
-        """Remove what was stored in the temporary folder while the real one was unusable."""
-        with suppress(OSError):
-            self._at(self._paths[1]()).delete()
-
-    def _at(self, path: str) -> Database:
-        if path not in self._places:
-            self._places.setdefault(path, Database(path, self._migrations, durable=False))
-        return self._places[path]
-
-    def _run_at(self, path: str, work: Callable[[Connection], T], write: bool) -> T:
-        database, self.path = self._at(path), path
-        try:
-            return database.run(work, write=write)
-        except sqlite3.Error as error:
-            if not is_damage(error):
-                raise
-        database.delete()
-        return database.run(work, write=write)
-
-
-def _fallback_path(path: str) -> str:
-    import stat
-    import tempfile
-    import zlib
-
-    user = os.getuid() if hasattr(os, "getuid") else None  # Windows has a folder for each user.
-    folder = os.path.join(tempfile.gettempdir(), f"wsearch-{user}")
-    os.makedirs(folder, mode=0o700, exist_ok=True)
-    found = os.lstat(folder)
-    private = stat.S_ISDIR(found.st_mode) and found.st_uid == user and not found.st_mode & 0o077
-    if user is not None and not private:
-        raise PermissionError(f"{folder} is not private")
-    return os.path.join(folder, f"{zlib.crc32(os.fsencode(path)):08x}-{os.path.basename(path)}")

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from ..errors import WsearchError
 from ..text import dollars
-from .database import FAILURES, Connection, Database, is_damage, is_locked
+from .database import FAILURES, Connection, Database, is_damage, is_disk_full, is_locked
 
 T = TypeVar("T")
 
@@ -76,10 +76,11 @@ class Ledger:
     def settle(self, reservation: Reservation, usd: float, *, counted: bool = True) -> None:
         """Correct a reservation to the real cost. If that fails, the estimate stands."""
         change = _micro(usd) - _micro(reservation.usd)
+        calls = 0 if counted else -1
         day, provider, _ = reservation
         if change or not counted:
             with suppress(WsearchError):
-                self._run(lambda db: _add(db, day, provider, calls=counted - 1, micro_usd=change))
+                self._run(lambda db: _add(db, day, provider, calls=calls, micro_usd=change))
 
     def count_hit(self, provider: str) -> None:
         with suppress(*FAILURES):
@@ -96,6 +97,9 @@ class Ledger:
             lambda db: [DayUsage(*row) for row in db.execute(query, (day,))], write=False
         )
 
+    def close(self) -> None:
+        self._database.close()
+
     def _run(
         self, work: Callable[[Connection], T], *, write: bool = True, enforcing: bool = False
     ) -> T:
@@ -109,8 +113,12 @@ class Ledger:
                 state, remedy = "is in use", "Resume or end any suspended wsearch, or set"
             else:
                 state, remedy = "cannot be used", "Set"
-            refusal = "Paid calls are refused, as the budget cannot be enforced. " * enforcing
+            refusal = (
+                "Paid calls are refused, as the budget cannot be enforced. " if enforcing else ""
+            )
             cause = getattr(error, "strerror", None) or error
+            if is_disk_full(self.path):
+                cause, remedy = "the disk is full", "Free some space, or set"
             raise WsearchError(
                 "budget" if enforcing else "config",
                 f"{refusal}The ledger {self.path} {state}: {cause}.",
@@ -143,8 +151,8 @@ def _require_room(db: Connection, wanted: Reservation, budget: Budget) -> None:
         if spent + _micro(wanted.usd) > _micro(cap):
             raise WsearchError(
                 "budget",
-                f"A {wanted.provider} search ({dollars(wanted.usd)}) would pass the {name} budget: "
-                f"{dollars(spent / 1e6)} of {dollars(cap)} is spent.",
+                f"A {wanted.provider} request ({dollars(wanted.usd)}) would pass the "
+                f"{name} budget: {dollars(spent / 1e6)} of {dollars(cap)} is spent.",
                 f"The user can raise budget.{name}; otherwise wait for the next "
                 f"{'day' if name == 'daily' else 'month'} (UTC). See `wsearch usage`.",
             )

@@ -1,11 +1,10 @@
-"""Taking turns across processes, with no daemon.
+"""Pacing requests across processes, with no daemon.
 
-A lane is one provider and key. Callers queue in it, and a place is a lease that its process
-keeps renewing, so a killed or suspended one soon drops out. Any stored time that lies in the
-future means that the clock was set back, and is ignored.
+Each account or host has a queue. A place in it is a lease that its process keeps renewing, so a
+killed or suspended process soon drops out. A stored time that lies in the future means that the
+clock was set back, and is ignored. In the tables, `lane` is the queue's key.
 """
 
-import atexit
 import os
 import threading
 import time
@@ -15,7 +14,8 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from .database import Connection, FallbackDatabase
+from .database import Connection
+from .fallback import FallbackDatabase
 
 _MIGRATIONS = [
     [
@@ -33,8 +33,8 @@ _MIGRATIONS = [
 
 _RUNNING_LEASE = 4.0
 _WAITING_LEASE = 1.5
-_HEARTBEAT = 1.0
-_LONGEST_PAUSE = 3600.0
+_RENEW_SECONDS = 1.0
+_POLL_SECONDS = 0.05
 _CAUTIOUS_RATE = 1.0
 # Requests reach the server a little unevenly, so a second's worth is spread over more.
 _SPREAD_SECONDS = 1.05
@@ -43,21 +43,23 @@ _CATCH_UP = 0.01
 
 
 class Limits(NamedTuple):
+    """Requests in flight and a second. With no `default_rate`, the rate is not limited."""
+
     concurrency: int
     default_rate: float | None = None
     fixed_rate: float | None = None
 
 
-class Turn:
-    """What the holder learned, stored when it leaves so that the next in line sees it."""
+class Slot:
+    """Permission to send one request. What its holder sets here is stored when it is released."""
 
     sent_at: float | None = None
     rate: float | None = None
     succeeded: bool = False
 
 
-class _Gate:
-    """Lets one thread of a process queue, oldest work first, so a batch crowds nobody out."""
+class _LocalQueue:
+    """Lets one thread at a time join the shared queue, so a batch cannot crowd out others."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -65,14 +67,15 @@ class _Gate:
         self._taken = False
 
     @contextmanager
-    def entered(self, ticket: tuple[float, str], waiting: Callable[[], None]) -> Iterator[None]:
+    def entered(self, ticket: tuple[float, str], on_wait: Callable[[], None]) -> Iterator[None]:
+        """Wait until no thread with a lower ticket is waiting."""
         admitted = threading.Event()
         try:
             with self._lock:
                 self._waiting[ticket] = admitted
                 self._admit_next()
-            while not admitted.wait(0.2):
-                waiting()
+            while not admitted.wait(_POLL_SECONDS):
+                on_wait()
             yield
         finally:
             with self._lock:
@@ -90,67 +93,75 @@ class _Gate:
 class Pacer:
     def __init__(self, path: str) -> None:
         self._database = FallbackDatabase(path, _MIGRATIONS)
-        self._tokens: set[str] = set()
-        self._gates: WeakValueDictionary[str, _Gate] = WeakValueDictionary()
+        self._local_queues: WeakValueDictionary[str, _LocalQueue] = WeakValueDictionary()
         self._lock = threading.Lock()
-        self._heart: threading.Thread | None = None
+        # The places that this process holds, and the thread that renews them while there are any.
+        self._tokens: set[str] = set()
+        self._lease_renewer: tuple[threading.Thread, threading.Event] | None = None
 
     @contextmanager
-    def turn(
-        self, lane: str, limits: Limits, waiting: Callable[[float], None], since: float
-    ) -> Iterator[Turn]:
-        """Wait for a turn, behind this process's work that began before `since`.
+    def slot(
+        self, queue_key: str, limits: Limits, on_wait: Callable[[float], None], since: float
+    ) -> Iterator[Slot]:
+        """Wait for a slot, behind this process's calls that began before `since`.
 
-        `waiting` hears how long the lane is on hold, and raises to give up.
+        `on_wait` is called often, with the seconds that the queue is on hold. It raises to give up.
         """
-        token, turn = os.urandom(8).hex(), Turn()
+        token, slot = os.urandom(8).hex(), Slot()
         with self._lock:
-            gate = self._gates.setdefault(lane, _Gate())
+            local_queue = self._local_queues.setdefault(queue_key, _LocalQueue())
         try:
-            with gate.entered((since, token), partial(waiting, 0)):
-                self._tokens.add(token)
-                while delay := self._database.run(partial(_advance, lane, limits, token)):
-                    waiting(delay.held)
-                    time.sleep(min(delay.seconds, 0.1))
-            self._start_heart()
-            yield turn
+            with local_queue.entered((since, token), partial(on_wait, 0)):
+                while delay := self._database.run(partial(_advance, queue_key, limits, token)):
+                    on_wait(delay.held)
+                    time.sleep(min(delay.seconds, _POLL_SECONDS))
+            with self._renewing(token):
+                yield slot
         finally:
-            self._database.run(partial(_leave, lane, token, turn))
-            self._tokens.discard(token)
+            self._database.run(partial(_leave, queue_key, token, slot))
 
-    def hold(self, lane: str, seconds: float) -> None:
+    def hold(self, queue_key: str, seconds: float) -> None:
         """Let nobody send for a while, as a 429 asks."""
-        self._pause(lane, "hold", "", seconds)
+        self._pause(queue_key, "hold", "", seconds)
 
-    def mark_outage(self, lane: str, reason: str, seconds: float) -> None:
-        self._pause(lane, "outage", reason, seconds)
+    def mark_outage(self, queue_key: str, error_code: str, seconds: float) -> None:
+        self._pause(queue_key, "outage", error_code, seconds)
 
-    def outage(self, lane: str) -> str | None:
-        """Why the lane is being passed over, if it is."""
-        found = self._database.run(lambda db: _paused(db, lane, "outage"), write=False)
+    def outage(self, queue_key: str) -> str | None:
+        """Return the error code of a recent outage, if there is one."""
+        found = self._database.run(lambda db: _paused(db, queue_key, "outage"), write=False)
         return found[0] if found else None
 
-    def _pause(self, lane: str, kind: str, reason: str, seconds: float) -> None:
+    def close(self) -> None:
+        self._database.close()
+
+    def _pause(self, queue_key: str, kind: str, reason: str, seconds: float) -> None:
         now = time.time()
-        row = (lane, kind, reason, now, now + min(seconds, _LONGEST_PAUSE))
+        row = (queue_key, kind, reason, now, now + seconds)
         self._database.run(lambda db: db.execute("REPLACE INTO pauses VALUES (?,?,?,?,?)", row))
 
-    def _start_heart(self) -> None:
+    @contextmanager
+    def _renewing(self, token: str) -> Iterator[None]:
         with self._lock:
-            if not (self._heart and self._heart.is_alive()):
-                self._heart = threading.Thread(target=self._beat, daemon=True)
-                self._heart.start()
-                atexit.register(self._renew, 0)  # Frees the places of abandoned threads.
+            self._tokens.add(token)
+            if not (self._lease_renewer and self._lease_renewer[0].is_alive()):
+                stop = threading.Event()
+                thread = threading.Thread(target=self._renew_until, args=(stop,), daemon=True)
+                self._lease_renewer = thread, stop
+                thread.start()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._tokens.discard(token)
+                if not self._tokens and self._lease_renewer:
+                    (thread, stop), self._lease_renewer = self._lease_renewer, None
+                    stop.set()
+                    thread.join()
 
-    def _beat(self) -> None:
-        while True:
-            time.sleep(_HEARTBEAT)
-            self._renew(_RUNNING_LEASE)
-
-    def _renew(self, seconds: float) -> None:
-        if rows := [(time.time() + seconds, token) for token in self._tokens.copy()]:
-            update = "UPDATE places SET expires = ? WHERE token = ?"
-            self._database.run(lambda db: db.executemany(update, rows))
+    def _renew_until(self, stop: threading.Event) -> None:
+        while not stop.wait(_RENEW_SECONDS):
+            self._database.run(partial(_renew, self._tokens.copy()))
 
 
 class _Delay(NamedTuple):
@@ -158,42 +169,42 @@ class _Delay(NamedTuple):
     held: float
 
 
-def _paused(db: Connection, lane: str, kind: str) -> tuple[str, float] | None:
+def _paused(db: Connection, queue_key: str, kind: str) -> tuple[str, float] | None:
     query = (
         "SELECT reason, until - ?3 FROM pauses "
         "WHERE lane = ?1 AND kind = ?2 AND ?3 BETWEEN since - 1 AND until"
     )
-    row = db.execute(query, (lane, kind, time.time())).fetchone()
+    row = db.execute(query, (queue_key, kind, time.time())).fetchone()
     return (row[0], row[1]) if row else None
 
 
 def _interval(limits: Limits, learned: float | None) -> float:
     if limits.default_rate is None:
         return 0.0
-    told = _CAUTIOUS_RATE if learned is None else learned
-    return _SPREAD_SECONDS / (limits.fixed_rate or told or limits.default_rate)
+    advertised = _CAUTIOUS_RATE if learned is None else learned
+    return _SPREAD_SECONDS / (limits.fixed_rate or advertised or limits.default_rate)
 
 
-def _advance(lane: str, limits: Limits, token: str, db: Connection) -> _Delay | None:
-    """Join the queue or stay in it; start, and return None, if the turn has come."""
+def _advance(queue_key: str, limits: Limits, token: str, db: Connection) -> _Delay | None:
+    """Join the queue or stay in it. Return None once the slot is taken, else how long to wait."""
     now = time.time()
     db.execute(
         "DELETE FROM places WHERE expires NOT BETWEEN ? AND ?", (now, now + _RUNNING_LEASE + 1)
     )
     db.execute(
         "INSERT INTO places VALUES (?, ?, 0, ?) ON CONFLICT (token) DO UPDATE SET expires = ?",
-        (token, lane, now + _WAITING_LEASE, now + _WAITING_LEASE),
+        (token, queue_key, now + _WAITING_LEASE, now + _WAITING_LEASE),
     )
     running, ahead = db.execute(
         "SELECT total(running), total(NOT running AND rowid < "
         "(SELECT rowid FROM places WHERE token = ?)) FROM places WHERE lane = ?",
-        (token, lane),
+        (token, queue_key),
     ).fetchone()
-    state = db.execute("SELECT rate, last_start FROM lanes WHERE lane = ?", (lane,)).fetchone()
+    state = db.execute("SELECT rate, last_start FROM lanes WHERE lane = ?", (queue_key,)).fetchone()
     learned, last_start = state or (None, 0.0)
     interval = _interval(limits, learned)
     due = (last_start if last_start < now + 1 else 0.0) + interval
-    _, held = _paused(db, lane, "hold") or ("", 0.0)
+    _, held = _paused(db, queue_key, "hold") or ("", 0.0)
     if running >= limits.concurrency:
         return _Delay(0.02, held)
     if ahead or held or due > now:
@@ -205,19 +216,24 @@ def _advance(lane: str, limits: Limits, token: str, db: Connection) -> _Delay | 
         db.execute(
             "INSERT INTO lanes (lane, last_start) VALUES (?, ?) "
             "ON CONFLICT (lane) DO UPDATE SET last_start = excluded.last_start",
-            (lane, max(due, now - _CATCH_UP)),
+            (queue_key, max(due, now - _CATCH_UP)),
         )
     return None
 
 
-def _leave(lane: str, token: str, turn: Turn, db: Connection) -> None:
+def _leave(queue_key: str, token: str, slot: Slot, db: Connection) -> None:
     db.execute("DELETE FROM places WHERE token = ?", (token,))
-    if turn.succeeded:
-        db.execute("DELETE FROM pauses WHERE lane = ? AND kind = 'outage'", (lane,))
-    if turn.sent_at is not None:
-        # On a busy machine a request leaves well after its turn began.
+    if slot.succeeded:
+        db.execute("DELETE FROM pauses WHERE lane = ? AND kind = 'outage'", (queue_key,))
+    if slot.sent_at is not None:
+        # On a busy machine a request leaves well after its slot was taken.
         db.execute(
             "UPDATE lanes SET last_start = max(last_start, ?), rate = coalesce(?, rate, 0) "
             "WHERE lane = ?",
-            (turn.sent_at - _CATCH_UP, turn.rate, lane),
+            (slot.sent_at - _CATCH_UP, slot.rate, queue_key),
         )
+
+
+def _renew(tokens: set[str], db: Connection) -> None:
+    rows = [(time.time() + _RUNNING_LEASE, token) for token in tokens]
+    db.executemany("UPDATE places SET expires = ? WHERE token = ?", rows)
