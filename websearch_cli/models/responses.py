@@ -1,16 +1,31 @@
-"""The values that pass between layers. Each `to_dict` is what `--json` prints.
+"""What calls return. Each `to_dict` is what `--json` prints.
 
 Treat them as immutable. The dataclasses are not frozen only because that slows every start.
 """
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import InitVar, dataclass, field, fields
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 from ..errors import WsearchError
 from .http import Json
-from .passages import Document
+
+T = TypeVar("T")
+
+# An attribute that is not a dataclass field, so that `asdict` and FastAPI leave it out.
+if TYPE_CHECKING:
+    from .selection import OutlineEntry, Selection
+
+    Internal = Annotated[T, "not a field"]
+else:
+    Internal = InitVar
 
 
+def _with_field_names(record: type[T]) -> type[T]:
+    """Make `asdict`, and so FastAPI, turn a named tuple into an object instead of a list."""
+    return dataclass(init=False, repr=False, eq=False)(record)
+
+
+@_with_field_names
 class Notice(NamedTuple):
     """A warning."""
 
@@ -18,8 +33,50 @@ class Notice(NamedTuple):
     message: str
 
 
+@_with_field_names
+class Question(NamedTuple):
+    question: str
+    answer: str | None
+    url: str | None
+    source: str
+    depth: int = 1
+    parent: str | None = None
+
+
+@_with_field_names
+class SiteLink(NamedTuple):
+    """An entry of a site map."""
+
+    url: str
+    title: str
+
+
+class _JsonForm:
+    """Tells pydantic, without importing it, to serialize a value as its `to_dict()`."""
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: object, _handler: object) -> Json:
+        serializer = {"type": "function-plain", "function": _as_json, "when_used": "json"}
+        return {"type": "any", "serialization": serializer}
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, _schema: object, _handler: object) -> Json:
+        from copy import deepcopy
+
+        from .schemas import SCHEMAS
+
+        return deepcopy(SCHEMAS[cls.__name__])
+
+
+class _Counted(_JsonForm):
+    @property
+    def count(self) -> int:
+        """The number of results or questions."""
+        return len(vars(self).get("results") or vars(self).get("questions") or ())
+
+
 @dataclass
-class Result:
+class Result(_JsonForm):
     """`providers` is set by a merge; `content` or `content_error` when its page was read."""
 
     rank: int
@@ -32,35 +89,30 @@ class Result:
     providers: list[str] | None = None
     content: str | None = None
     content_error: WsearchError | None = None
-    document: Document | None = field(default=None, repr=False)
+    document: Internal["Selection | None"] = None
     # Its place in the provider's whole ranking; None when merged.
     position: int | None = None
 
+    def __post_init__(self, document: "Selection | None") -> None:  # type: ignore[override]
+        self.document = document
+
     def to_dict(self) -> Json:
-        data = _plain(self, "providers", "content", "content_error", "document")
+        data = _fields(self, "providers", "content", "content_error")
         if self.providers is not None:
             data["providers"] = self.providers
         if self.content is not None or self.content_error:
             data["content"] = self.content
-            data["content_error"] = self.content_error and self.content_error.to_dict()
+            data["content_error"] = _as_json(self.content_error)
         return data
 
 
-class Question(NamedTuple):
-    question: str
-    answer: str | None
-    url: str | None
-    source: str
-    depth: int = 1
-    parent: str | None = None
-
-
 @dataclass
-class SearchResponse:
+class SearchResponse(_Counted):
     """`query` is the text after redaction and shortening; `raw` is the provider's own reply."""
 
     query: str
     provider: str
+    count: int = field(init=False)
     results: list[Result] = field(default_factory=list)
     related_questions: list[str] = field(default_factory=list)
     related_searches: list[str] = field(default_factory=list)
@@ -71,23 +123,22 @@ class SearchResponse:
     truncated: bool = False
     redacted: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
-    raw: bytes = field(default=b"", repr=False)
+    raw: Internal[bytes] = b""
 
-    @property
-    def count(self) -> int:
-        return len(self.results)
+    def __post_init__(self, raw: bytes) -> None:  # type: ignore[override]
+        self.raw = raw
 
     def to_dict(self) -> Json:
-        head = {"query": self.query, "provider": self.provider, "count": self.count}
-        return head | _plain(self, "raw") | {"results": [r.to_dict() for r in self.results]}
+        return _fields(self)
 
 
 @dataclass
-class QuestionsResponse:
+class QuestionsResponse(_Counted):
     """People Also Ask. `error` is set when part of the tree could not be asked for."""
 
     query: str
     provider: str
+    count: int = field(init=False)
     questions: list[Question] = field(default_factory=list)
     cached: bool = False
     cost_usd: float = 0.0
@@ -96,20 +147,13 @@ class QuestionsResponse:
     warnings: list[Notice] = field(default_factory=list)
     error: WsearchError | None = None
 
-    @property
-    def count(self) -> int:
-        return len(self.questions)
-
     def to_dict(self) -> Json:
-        head = {"query": self.query, "provider": self.provider, "count": self.count}
-        questions = {"questions": [question._asdict() for question in self.questions]}
-        failure = self.error.to_dict() if self.error else {}
-        return head | _plain(self, "error") | questions | failure
+        return _fields(self, "error") | (self.error.to_dict() if self.error else {})
 
 
 @dataclass
-class Page:
-    """It has `content` or an `error`."""
+class Page(_JsonForm):
+    """A page that was read has `content`; one that was not has an `error`."""
 
     url: str
     final_url: str | None = None
@@ -119,40 +163,71 @@ class Page:
     next_offset: int | None = None
     cached: bool = False
     error: WsearchError | None = None
-    document: Document | None = field(default=None, repr=False)
+    document: Internal["Selection | None"] = None
+    # `http`, `browser`, or the name of a site reader or provider.
+    via: str | None = None
+    published: str | None = None
+    # The size of the whole content, however much of it is shown.
+    tokens: int | None = None
+    outline: "list[OutlineEntry] | None" = None
+    # A site map, and how many of its links an offset has skipped.
+    links: list[SiteLink] | None = None
+    first_link: Internal[int] = 0
+
+    def __post_init__(self, document: "Selection | None", first_link: int) -> None:  # type: ignore[override]
+        self.document, self.first_link = document, first_link
 
     def to_dict(self) -> Json:
-        return _plain(self, "document") | {"error": self.error and self.error.to_dict()}
+        data = _fields(
+            self, *(name for name in ("outline", "links") if getattr(self, name) is None)
+        )
+        # An outline's content is the same entries as text.
+        return data if self.outline is None else data | {"content": ""}
 
 
 @dataclass
-class FetchResponse:
+class FetchResponse(_JsonForm):
     """Pages in input order. `error` is set when none of them could be read."""
 
     pages: list[Page]
     warnings: list[Notice] = field(default_factory=list)
     error: WsearchError | None = None
+    cost_usd: float = 0.0
 
     def to_dict(self) -> Json:
-        pages = {"pages": [page.to_dict() for page in self.pages]}
-        return _plain(self, "error") | pages | (self.error.to_dict() if self.error else {})
+        return _fields(self, "error") | (self.error.to_dict() if self.error else {})
 
 
+@_with_field_names
 class Plan(NamedTuple):
     """What a dry run would send, and the most that it could cost."""
 
     query: str
     provider: str
+    # If every provider that may be tried billed its request, as one that times out may.
     cost_usd: float
     redacted: list[str]
     warnings: list[Notice]
+    # If `provider` answers, and so no fallback is tried.
+    first_cost_usd: float = 0.0
+    # The most requests that are sent if `provider` answers.
+    requests: int = 1
 
     def to_dict(self) -> Json:
-        return self._asdict() | {"warnings": [notice._asdict() for notice in self.warnings]}
+        return _fields(self)
 
 
-def _plain(value: object, *omit: str) -> Json:
-    data = {name: item for name, item in vars(value).items() if name not in omit}
-    if "warnings" in data:
-        data["warnings"] = [notice._asdict() for notice in data["warnings"]]
-    return data
+Response = SearchResponse | QuestionsResponse | FetchResponse | Plan
+
+
+def _fields(record: object, *omit: str) -> Json:
+    names = (entry.name for entry in fields(record))  # type: ignore[arg-type]
+    return {name: _as_json(getattr(record, name)) for name in names if name not in omit}
+
+
+def _as_json(value: object) -> object:
+    if isinstance(value, list):
+        return [_as_json(item) for item in value]
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    return value._asdict() if hasattr(value, "_asdict") else value

@@ -1,4 +1,4 @@
-"""Changing config.toml so that neither a rival writer nor a crash can lose anything."""
+"""Changing config.toml under a lock and atomically, so that nothing in it can be lost."""
 
 import os
 from collections.abc import Callable, MutableMapping
@@ -7,29 +7,28 @@ from typing import Any
 import tomlkit
 from filelock import FileLock
 
+from .. import validate
 from ..errors import WsearchError
-from . import values
 from .file import config_path, parse_config, read_text
-from .loading import checked
 from .table import Setting, find_setting, normal_name
 
 Table = MutableMapping[str, Any]
 
 
-def set_value(setting: Setting, typed: str) -> None:
-    value = checked(setting.parse, typed, f"value for {setting.name}", "config")
-    if setting.parse is values.duration:
+def set_value(setting: Setting[object], typed: str) -> None:
+    value = setting.checked(typed, f"value for {setting.name}")
+    if setting.parse is validate.duration:
         value = typed.strip()  # "7d" reads better than 604800.0
 
     def assign(document: Table) -> None:
-        table, key = _find(document, setting.name) or _make_room(document, setting.name)
+        table, key = _find(document, setting.name) or _table_for(document, setting.name)
         table[key] = list(value) if isinstance(value, tuple) else value
 
     _rewrite(assign)
 
 
 def unset_value(name: str) -> None:
-    """Any name that the file holds can be removed, so that a mistake there can be mended."""
+    """Remove a name from the file, even an unknown one, so that a typing mistake can be undone."""
 
     def remove(document: Table) -> None:
         found = _find(document, normal_name(name))
@@ -53,7 +52,7 @@ def _find(table: Table, name: str) -> tuple[Table, str] | None:
     return None
 
 
-def _make_room(document: Table, name: str) -> tuple[Table, str]:
+def _table_for(document: Table, name: str) -> tuple[Table, str]:
     section, _, key = name.rpartition(".")
     if not section:
         return document, key
@@ -84,11 +83,15 @@ def _rewrite(change: Callable[[Table], None]) -> None:
             if os.path.lexists(draft):
                 os.unlink(draft)
             descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-            with open(descriptor, "w", encoding="utf-8") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(descriptor)
-            os.replace(draft, path)
+            try:
+                with open(descriptor, "w", encoding="utf-8") as file:
+                    file.write(text)
+                    file.flush()
+                    os.fsync(descriptor)
+                os.replace(draft, path)
+            except BaseException:
+                os.unlink(draft)
+                raise
     except OSError as error:
         raise WsearchError(
             "config",

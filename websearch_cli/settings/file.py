@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import platformdirs
 
@@ -44,7 +43,7 @@ def read_text(path: str, errors: str = "strict") -> str:
         ) from None
 
 
-def parse_config(text: str, path: str) -> dict[str, Any]:
+def parse_config(text: str, path: str) -> dict[str, object]:
     """The file's values by dotted name, not yet validated."""
     if not text:
         return {}
@@ -68,7 +67,7 @@ def parse_config(text: str, path: str) -> dict[str, Any]:
     return dict(entries)
 
 
-def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{normal_name(key)}.")
@@ -77,7 +76,7 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def locate(text: str, name: str, path: str) -> str:
-    """ " in FILE, line N" for a setting; tomllib keeps no positions."""
+    """Return where a setting stands, for an error message. tomllib keeps no positions."""
     section = ""
     for number, line in enumerate(text.split("\n"), 1):
         key = normal_name("".join(c for c in line.partition("=")[0] if c not in "\"' \t"))
@@ -89,7 +88,7 @@ def locate(text: str, name: str, path: str) -> str:
 
 
 def read_dotenv() -> dict[str, str]:
-    """./.env, without expanding variables: it may come from someone else's repository."""
+    """Read ./.env without expanding variables: it may come from someone else's repository."""
     if not os.path.isfile(".env"):
         return {}
     from io import StringIO

@@ -1,106 +1,175 @@
 """Every setting. This table drives loading, validation, `config`, completion and the docs."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar, cast
 
+from .. import validate
 from ..errors import WsearchError
 from ..providers import PROVIDERS
 from ..providers.base import Provider
 from ..text import safe_to_quote, suggest
-from . import values
+from ..validate import Parser
 
-SAFE_LEVELS = ("off", "moderate", "strict")
-SCAVIO_FORMS = ("v2", "v1")
+T = TypeVar("T", covariant=True)
 
-
-class Setting(NamedTuple):
-    name: str
-    parse: values.Parser
-    default: Any
-    help: str
-    aliases: tuple[str, ...] = ()
-    choices: tuple[str, ...] = ()
-
-    @property
-    def variables(self) -> tuple[str, ...]:
-        """The environment variables that set it, strongest first."""
-        return (f"WSEARCH_{self.name.upper().replace('.', '_')}", *self.aliases)
-
-    @property
-    def is_key(self) -> bool:
-        return self.name.endswith(".api_key")
+DEFAULT = "default"
+READERS = tuple(name for name, provider in PROVIDERS.items() if "reader" in provider.roles)
 
 
-def _one_of(name: str, choices: tuple[str, ...], default: str | None, help: str) -> Setting:
-    return Setting(name, values.choice(*choices), default, help, choices=choices)
+class Value(NamedTuple):
+    value: object
+    # DEFAULT, a variable's name, the config file's path, or how the program gave it.
+    source: str
 
 
-def _provider_settings(provider: type[Provider]) -> Iterator[Setting]:
-    for setting in (
-        Setting("api_key", values.api_key, None, "The key", provider.key_variables),
-        Setting(
-            "base_url",
-            values.base_url,
-            provider.default_url,
-            "Scheme, host and optional prefix; the provider's path is appended",
-            provider.url_variables,
-        ),
-        Setting("price", values.usd, provider.default_price, "US dollars a search"),
-        Setting("rate", values.decimal(0.001, 1e5), None, "Requests a second; else it is learned"),
-        Setting(
-            "concurrency", values.whole(1, 1000), provider.default_concurrency, "Requests in flight"
-        ),
-        Setting(
-            "cache_ttl",
-            values.duration,
-            provider.default_cache_ttl,
-            "Replaces cache.ttl and cache.paa_ttl for this provider",
-        ),
-    ):
-        yield setting._replace(name=f"{provider.name}.{setting.name}")
+class Setting(Generic[T]):
+    """One setting. As an attribute of `SettingValues`, it reads as its typed value."""
+
+    def __init__(
+        self,
+        name: str,
+        parse: Parser[T],
+        default: object,
+        help: str,
+        *,
+        aliases: tuple[str, ...] = (),
+        choices: tuple[str, ...] = (),
+    ) -> None:
+        self.name, self.parse, self.default, self.help = name, parse, default, help
+        self.aliases, self.choices = aliases, choices
+        # The environment variables that set it, strongest first.
+        self.variables = (f"WSEARCH_{name.upper().replace('.', '_')}", *aliases)
+        self.is_key = name.endswith(".api_key")
+
+    def __get__(self, values: "SettingValues", _owner: type) -> T:
+        return cast(T, values.lookup(self.name).value)
+
+    def checked(self, value: object, what: str, code: str = "config") -> T:
+        return validate.checked(self.parse, value, what, code)
 
 
-GENERAL = (
-    Setting(
-        "providers",
-        values.providers,
-        None,
-        "Providers to ask, in fallback order; else every enabled one",
-        choices=tuple(PROVIDERS),
-    ),
-    Setting("num_results", values.whole(1, 20), 5, "Most results to show, 1-20"),
-    Setting("country", values.country, None, "Two-letter country code"),
-    Setting("language", values.language, None, "Language code, such as de or pt-BR"),
-    _one_of("safe", SAFE_LEVELS, None, "Safe search"),
-    Setting("exclude_sites", values.sites, None, "Domains left out of every search"),
-    Setting(
+def _one_of(name: str, choices: tuple[str, ...], default: str | None, help: str) -> Setting[str]:
+    return Setting(name, validate.choice(*choices), default, help, choices=choices)
+
+
+def _switch(name: str, default: bool, help: str) -> Setting[bool]:
+    return Setting(name, validate.boolean, default, help, choices=("true", "false"))
+
+
+def _list_of(name: str, choices: tuple[str, ...], help: str) -> Setting[tuple[str, ...] | None]:
+    return Setting(name, validate.several_of(*choices), None, help, choices=choices)
+
+
+class SettingValues:
+    """The general settings, as typed attributes."""
+
+    providers = _list_of(
+        "providers", tuple(PROVIDERS), "Providers to ask, in fallback order; else every enabled one"
+    )
+    num_results = Setting("num_results", validate.integer(1, 20), 5, "Most results to show, 1-20")
+    country: "Setting[str | None]" = Setting(
+        "country", validate.country, None, "Two-letter country code"
+    )
+    language: "Setting[str | None]" = Setting(
+        "language", validate.language, None, "Language code, such as de or pt-BR"
+    )
+    safe: "Setting[str | None]" = _one_of("safe", validate.SAFE_LEVELS, None, "Safe search")
+    exclude_sites: "Setting[tuple[str, ...] | None]" = Setting(
+        "exclude_sites", validate.sites, None, "Domains left out of every search"
+    )
+    sanitize = Setting(
         "sanitize",
-        values.sanitize_level,
+        validate.sanitize_level,
         "secrets",
         "What is removed from queries",
-        choices=values.SANITIZE_LEVELS,
-    ),
-    Setting("timeout", values.timeout, 60, "Seconds for each search, batch line or tool call"),
-    Setting("max_tokens", values.whole(0, 100_000_000), None, "Output budget; 0 is unbounded"),
-    Setting("cache.ttl", values.duration, "1h", "How long searches are reused; 0 is never"),
-    Setting("cache.page_ttl", values.duration, "24h", "How long pages are reused"),
-    Setting("cache.paa_ttl", values.duration, "7d", "How long People Also Ask replies are reused"),
-    Setting("cache.max_mb", values.decimal(0, 1e6), 200, "Size limit of the cache"),
-    Setting("state_dir", values.folder, None, "One folder for the ledger, pacing and the cache"),
-    Setting("budget.daily", values.usd, None, "Most US dollars to spend in a UTC day"),
-    Setting("budget.monthly", values.usd, None, "Most US dollars to spend in a UTC month"),
-    Setting(
-        "fetch.allow_private",
-        values.boolean,
-        False,
-        "Allow pages on private addresses",
-        choices=("true", "false"),
-    ),
-    _one_of("scavio.api", SCAVIO_FORMS, "v2", "Which of Scavio's request forms to send"),
+        choices=validate.SANITIZE_LEVELS,
+    )
+    timeout = Setting(
+        "timeout", validate.timeout, 60, "Seconds for each search, batch line or tool call"
+    )
+    max_tokens: "Setting[int | None]" = Setting(
+        "max_tokens", validate.integer(0, 100_000_000), None, "Output limit; 0 is unbounded"
+    )
+    cache_ttl = Setting(
+        "cache.ttl", validate.duration, "1h", "How long searches are reused; 0 is never"
+    )
+    page_ttl = Setting("cache.page_ttl", validate.duration, "24h", "How long pages are reused")
+    paa_ttl = Setting(
+        "cache.paa_ttl", validate.duration, "7d", "How long People Also Ask replies are reused"
+    )
+    cache_max_mb = Setting("cache.max_mb", validate.decimal(0, 1e6), 200, "Size limit of the cache")
+    state_dir: "Setting[str | None]" = Setting(
+        "state_dir", validate.folder, None, "One folder for the ledger, pacing and the cache"
+    )
+    daily_budget: "Setting[float | None]" = Setting(
+        "budget.daily", validate.usd, None, "Most US dollars to spend in a UTC day"
+    )
+    monthly_budget: "Setting[float | None]" = Setting(
+        "budget.monthly", validate.usd, None, "Most US dollars to spend in a UTC month"
+    )
+    allow_private = _switch("fetch.allow_private", False, "Allow pages on private addresses")
+    fetch_fallback = _list_of(
+        "fetch.fallback",
+        ("browser", *READERS),
+        "What may read a page that needs JavaScript or refuses plain clients",
+    )
+    browser: "Setting[str | None]" = Setting(
+        "fetch.browser", validate.path, None, "Chrome, Edge or Chromium; else it is looked for"
+    )
+    browser_sandbox = _switch("fetch.browser_sandbox", True, "Run the browser in its sandbox")
+    scavio_api = _one_of(
+        "scavio.api", ("v2", "v1"), "v2", "Which of Scavio's request forms to send"
+    )
+
+    def __init__(self) -> None:
+        self._values: dict[str, Value] = {}
+
+    def lookup(self, name: str) -> Value:
+        """Return any setting's value with its source."""
+        if name in self._values:
+            return self._values[name]
+        setting = SETTINGS[name]
+        return Value(None if setting.default is None else setting.parse(setting.default), DEFAULT)
+
+
+def _provider_settings(provider: type[Provider]) -> Iterator[Setting[object]]:
+    name = provider.name
+    yield Setting(
+        f"{name}.api_key", validate.api_key, None, "The key", aliases=provider.key_variables
+    )
+    yield Setting(
+        f"{name}.base_url",
+        validate.base_url,
+        provider.default_url,
+        "Scheme, host and optional prefix; the provider's path is appended",
+        aliases=provider.url_variables,
+    )
+    yield Setting(f"{name}.price", validate.usd, provider.default_price, "US dollars a search")
+    yield Setting(
+        f"{name}.rate", validate.decimal(0.001, 1e5), None, "Requests a second; else it is learned"
+    )
+    yield Setting(
+        f"{name}.concurrency",
+        validate.integer(1, 1000),
+        provider.default_concurrency,
+        "Requests in flight",
+    )
+    yield Setting(
+        f"{name}.cache_ttl",
+        validate.duration,
+        provider.default_cache_ttl,
+        "Replaces cache.ttl and cache.paa_ttl for this provider",
+    )
+
+
+GENERAL: tuple[Setting[object], ...] = tuple(
+    entry for entry in vars(SettingValues).values() if isinstance(entry, Setting)
 )
-SETTINGS = {
+SETTINGS = {setting.name: setting for setting in GENERAL} | {
     setting.name: setting
-    for setting in (*GENERAL, *(s for p in PROVIDERS.values() for s in _provider_settings(p)))
+    for provider in PROVIDERS.values()
+    if not provider.shares_account_with
+    for setting in _provider_settings(provider)
 }
 
 
@@ -108,8 +177,8 @@ def normal_name(name: str) -> str:
     return name.strip().lower().replace("-", "_")
 
 
-def find_setting(name: str, where: str = "") -> Setting:
-    """Look a setting up, whatever its letter case. `where` places a mistake in a file."""
+def find_setting(name: str, where: str = "") -> Setting[object]:
+    """Look a setting up, whatever its letter case. `where` locates a mistake in a file."""
     wanted = normal_name(name)
     if wanted in SETTINGS:
         return SETTINGS[wanted]

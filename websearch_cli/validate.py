@@ -1,18 +1,20 @@
-"""Turning what a user typed, or TOML holds, into a checked value."""
+"""Parsers that turn what was typed, or read from TOML or JSON, into a checked value."""
 
 import math
 import os
 import re
 from collections.abc import Callable
 from datetime import date
-from typing import Any
+from typing import TypeVar
 from urllib.parse import urlsplit
 
-from ..providers import PROVIDERS
-from ..text import suggest
+from .errors import WsearchError
+from .text import safe_to_quote, suggest
 
-Parser = Callable[[Any], Any]
+T = TypeVar("T")
+Parser = Callable[[object], T]
 
+SAFE_LEVELS = ("off", "moderate", "strict")
 SANITIZE_LEVELS = ("secrets", "all", "off")
 
 
@@ -20,19 +22,30 @@ class Invalid(ValueError):
     """Says what was expected. It never repeats a value that could be a secret."""
 
 
-def _text(value: Any, expected: str) -> str:
+def checked(parse: Parser[T], value: object, what: str, code: str = "usage") -> T:
+    """Return the parsed value, or raise an error that names `what` and says what was expected."""
+    try:
+        return parse(value)
+    except Invalid as error:
+        typed = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        hidden = parse in (api_key, base_url) or not safe_to_quote(typed)
+        shown = "" if hidden else f": '{typed}'"
+        raise WsearchError(code, f"Invalid {what}{shown}.", str(error)) from None
+
+
+def _text(value: object, expected: str) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise Invalid(f"Expected {expected}.")
     return str(value).strip()
 
 
-def _matching(value: Any, pattern: str, expected: str) -> re.Match[str]:
+def _matching(value: object, pattern: str, expected: str) -> re.Match[str]:
     if match := re.fullmatch(pattern, _text(value, expected).lower(), re.ASCII):
         return match
     raise Invalid(f"Expected {expected}.")
 
 
-def _number(value: Any, low: float, high: float, expected: str) -> float:
+def _number(value: object, low: float, high: float, expected: str) -> float:
     try:
         number = float(_text(value, expected))
     except ValueError:
@@ -42,8 +55,8 @@ def _number(value: Any, low: float, high: float, expected: str) -> float:
     return number
 
 
-def whole(low: int, high: int) -> Parser:
-    def parse(value: Any) -> int:
+def integer(low: int, high: int) -> Parser[int]:
+    def parse(value: object) -> int:
         expected = f"a whole number from {low} to {high}"
         if not (number := _number(value, low, high, expected)).is_integer():
             raise Invalid(f"Expected {expected}.")
@@ -52,16 +65,16 @@ def whole(low: int, high: int) -> Parser:
     return parse
 
 
-def decimal(low: float, high: float) -> Parser:
+def decimal(low: float, high: float) -> Parser[float]:
     return lambda value: _number(value, low, high, f"a number from {low:g} to {high:g}")
 
 
-def usd(value: Any) -> float:
+def usd(value: object) -> float:
     expected = "US dollars, such as 0.50"
     return _number(_text(value, expected).removeprefix("$"), 0, 1e6, expected)
 
 
-def duration(value: Any) -> float:
+def duration(value: object) -> float:
     expected = "seconds, or a time such as 30m, 12h or 7d"
     typed = _text(value, expected).lower()
     unit = {"s": 1, "m": 60, "h": 3600, "d": 86400}.get(typed[-1:])
@@ -69,17 +82,17 @@ def duration(value: Any) -> float:
     return min(seconds, 1e9)
 
 
-def timeout(value: Any) -> float:
+def timeout(value: object) -> float:
     return _number(duration(value), 0.001, 86400, "more than 0 seconds and at most a day")
 
 
-def boolean(value: Any) -> bool:
+def boolean(value: object) -> bool:
     word = _matching(str(value), "true|false|yes|no|on|off|1|0", "true or false")[0]
     return word in ("true", "yes", "on", "1")
 
 
-def choice(*names: str) -> Parser:
-    def parse(value: Any) -> str:
+def choice(*names: str) -> Parser[str]:
+    def parse(value: object) -> str:
         name = _text(value, f"one of {', '.join(names)}").lower()
         if name not in names:
             raise Invalid(suggest(name, names, f"Expected one of {', '.join(names)}."))
@@ -88,25 +101,32 @@ def choice(*names: str) -> Parser:
     return parse
 
 
-def sanitize_level(value: Any) -> str:
+def sanitize_level(value: object) -> str:
     """True and False stand for --sanitize and --no-sanitize."""
     named = ("all" if value else "off") if isinstance(value, bool) else value
-    return str(choice(*SANITIZE_LEVELS)(named))
+    return choice(*SANITIZE_LEVELS)(named)
 
 
-def _items(value: Any, expected: str) -> list[str]:
-    entries = value if isinstance(value, list | tuple) else [value]
+def _items(value: object, expected: str) -> list[str]:
+    entries = value if isinstance(value, list | tuple | set | frozenset) else [value]
     return [item for entry in entries for item in re.findall(r"[^\s,;]+", _text(entry, expected))]
 
 
-def providers(value: Any) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(map(choice(*PROVIDERS), _items(value, "provider names"))))
-    if not names:
-        raise Invalid(f"Expected one or more of {', '.join(PROVIDERS)}.")
-    return names
+def words(value: object) -> tuple[str, ...]:
+    """A list, or one string with commas or spaces between its items."""
+    return tuple(_items(value, "names with commas between them"))
 
 
-def sites(value: Any) -> tuple[str, ...]:
+def several_of(*names: str) -> Parser[tuple[str, ...]]:
+    def parse(value: object) -> tuple[str, ...]:
+        if chosen := tuple(dict.fromkeys(map(choice(*names), words(value)))):
+            return chosen
+        raise Invalid(f"Expected one or more of {', '.join(names)}.")
+
+    return parse
+
+
+def sites(value: object) -> tuple[str, ...]:
     """Domains. A pasted URL stands for its host."""
     expected = "domains such as docs.python.org"
     pattern = r"(?:site:)?(?:https?://)?(?:\*?\.)?([\w-]+(?:\.[\w-]+)*)\.?(?::\d+)?(?:/\S*)?"
@@ -119,18 +139,18 @@ def sites(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(hosts))
 
 
-def country(value: Any) -> str:
+def country(value: object) -> str:
     code = _matching(value, "[a-z]{2}", "a two-letter country code, such as de")[0]
     return "gb" if code == "uk" else code
 
 
-def language(value: Any) -> str:
+def language(value: object) -> str:
     pattern = r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?"
     base, script, region = _matching(value, pattern, "a code such as de or pt-BR").groups("")
     return "-".join(filter(None, (base, script.title(), region.upper().replace("UK", "GB"))))
 
 
-def freshness(value: Any) -> str | tuple[date, date]:
+def freshness(value: object) -> str | tuple[date, date]:
     """A period's name, or the first and last day of a range."""
     expected = "day, week, month, year, or a range such as 2026-01-01..2026-06-30"
     typed = _text(value, expected).lower()
@@ -146,11 +166,26 @@ def freshness(value: Any) -> str | tuple[date, date]:
     return first, last
 
 
-def text(value: Any) -> str:
-    return _text(value, "text")
+def text(value: object) -> str:
+    return value if isinstance(value, str) else _text(value, "text")
 
 
-def api_key(value: Any) -> str:
+def texts(value: object) -> tuple[str, ...]:
+    """One string or a list of them, each exactly as given."""
+    entries = value if isinstance(value, list | tuple | set | frozenset) else [value]
+    if not all(isinstance(entry, str) for entry in entries):
+        raise Invalid("Expected text, or a list of texts.")
+    return tuple(map(str, entries))
+
+
+def location(value: object) -> str:
+    place = " ".join(_text(value, "a town or region").split())
+    if not (0 < len(place) <= 200 and place.isprintable()):
+        raise Invalid('Expected a town or region, such as "Austin, Texas, United States".')
+    return place
+
+
+def api_key(value: object) -> str:
     expected = "a key of printable ASCII characters, without spaces"
     key = _text(value, expected).lstrip("\ufeff").strip("\"'")
     if not (0 < len(key) <= 4096 and key.isascii() and key.isprintable() and " " not in key):
@@ -158,7 +193,7 @@ def api_key(value: Any) -> str:
     return key
 
 
-def base_url(value: Any) -> str:
+def base_url(value: object) -> str:
     expected = "an http:// or https:// address with no query, such as http://localhost:8888"
     url = _text(value, expected).rstrip("/")
     try:
@@ -171,8 +206,12 @@ def base_url(value: Any) -> str:
     raise Invalid(f"Expected {expected}.")
 
 
-def folder(value: Any) -> str:
-    path = _text(value, "a folder")
-    if not path or not path.isprintable():
-        raise Invalid("Expected a folder.")
-    return os.path.abspath(os.path.expanduser(path))
+def path(value: object) -> str:
+    typed = _text(os.fspath(value) if isinstance(value, os.PathLike) else value, "a path")
+    if not typed or not typed.isprintable():
+        raise Invalid("Expected a path.")
+    return os.path.expanduser(typed)
+
+
+def folder(value: object) -> str:
+    return os.path.abspath(path(value))
