@@ -3,10 +3,10 @@ _wsearch_offer() {
     'wsearch')
       offered='search paa fetch config usage cache tool skill mcp' ;;
     'wsearch -')
-      offered='--version --completion -n --num-results -p --provider --merge --country --language --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --raw --help' ;;
+      offered='--version --completion -n --num-results -p --provider --merge --country --language --location --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --column --keep-columns -o --output --force --resume --dry-run --no-cache --timeout -v --verbose --format --json --raw --help' ;;
     'wsearch --completion =')
       offered='bash zsh fish' ;;
-    'wsearch -n ='|'wsearch --num-results ='|'wsearch --country ='|'wsearch --language ='|'wsearch --site ='|'wsearch --exclude-site ='|'wsearch --page ='|'wsearch --keep ='|'wsearch --max-tokens ='|'wsearch --timeout ='|'wsearch search'|'wsearch search -n ='|'wsearch search --num-results ='|'wsearch search --country ='|'wsearch search --language ='|'wsearch search --site ='|'wsearch search --exclude-site ='|'wsearch search --page ='|'wsearch search --keep ='|'wsearch search --max-tokens ='|'wsearch search --timeout ='|'wsearch paa'|'wsearch paa --max-requests ='|'wsearch paa --country ='|'wsearch paa --language ='|'wsearch paa --keep ='|'wsearch paa --max-tokens ='|'wsearch paa --timeout ='|'wsearch fetch'|'wsearch fetch -q ='|'wsearch fetch --query ='|'wsearch fetch --offset ='|'wsearch fetch --keep ='|'wsearch fetch --max-tokens ='|'wsearch fetch --timeout ='|'wsearch config show'|'wsearch config path'|'wsearch config check'|'wsearch config check --timeout ='|'wsearch usage'|'wsearch usage --days ='|'wsearch cache info'|'wsearch cache clear'|'wsearch tool schema'|'wsearch tool call --max-tokens ='|'wsearch tool call --timeout ='|'wsearch tool markers'|'wsearch tool markers --max-calls ='|'wsearch tool markers --max-tokens ='|'wsearch tool markers --timeout ='|'wsearch skill show'|'wsearch skill install'|'wsearch mcp')
+    'wsearch -n ='|'wsearch --num-results ='|'wsearch --country ='|'wsearch --language ='|'wsearch --location ='|'wsearch --site ='|'wsearch --exclude-site ='|'wsearch --page ='|'wsearch --keep ='|'wsearch --max-tokens ='|'wsearch --column ='|'wsearch --timeout ='|'wsearch search'|'wsearch search -n ='|'wsearch search --num-results ='|'wsearch search --country ='|'wsearch search --language ='|'wsearch search --location ='|'wsearch search --site ='|'wsearch search --exclude-site ='|'wsearch search --page ='|'wsearch search --keep ='|'wsearch search --max-tokens ='|'wsearch search --column ='|'wsearch search --timeout ='|'wsearch paa'|'wsearch paa --max-requests ='|'wsearch paa --country ='|'wsearch paa --language ='|'wsearch paa --location ='|'wsearch paa --keep ='|'wsearch paa --max-tokens ='|'wsearch paa --column ='|'wsearch paa --timeout ='|'wsearch fetch'|'wsearch fetch -q ='|'wsearch fetch --query ='|'wsearch fetch --find ='|'wsearch fetch --section ='|'wsearch fetch --offset ='|'wsearch fetch --keep ='|'wsearch fetch --max-tokens ='|'wsearch fetch --timeout ='|'wsearch config show'|'wsearch config path'|'wsearch config check'|'wsearch config check --timeout ='|'wsearch usage'|'wsearch usage --days ='|'wsearch cache info'|'wsearch cache clear'|'wsearch tool schema'|'wsearch tool call --max-tokens ='|'wsearch tool call --timeout ='|'wsearch tool markers'|'wsearch tool markers --max-calls ='|'wsearch tool markers --max-tokens ='|'wsearch tool markers --timeout ='|'wsearch skill show'|'wsearch skill install'|'wsearch mcp')
       offered='' ;;
     'wsearch -p ='|'wsearch --provider ='|'wsearch search -p ='|'wsearch search --provider ='|'wsearch paa -p ='|'wsearch paa --provider ='|'wsearch config set providers =')
       offered='searxng brave scavio serper tavily exa keenable' ;;
@@ -14,18 +14,20 @@ _wsearch_offer() {
       offered='day week month year' ;;
     'wsearch --safe ='|'wsearch search --safe ='|'wsearch paa --safe ='|'wsearch config set safe =')
       offered='off moderate strict' ;;
-    'wsearch --batch ='|'wsearch search --batch ='|'wsearch paa --batch =')
+    'wsearch --batch ='|'wsearch -o ='|'wsearch --output ='|'wsearch search --batch ='|'wsearch search -o ='|'wsearch search --output ='|'wsearch paa --batch ='|'wsearch paa -o ='|'wsearch paa --output ='|'wsearch fetch -o ='|'wsearch fetch --output =')
       offered='<files>' ;;
     'wsearch --format ='|'wsearch search --format ='|'wsearch paa --format =')
-      offered='table text json csv' ;;
+      offered='table text json csv markdown' ;;
     'wsearch search -')
-      offered='-n --num-results -p --provider --merge --country --language --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --raw --help' ;;
+      offered='-n --num-results -p --provider --merge --country --language --location --freshness --site --exclude-site --news --safe --page --content --allow-private --sanitize --no-sanitize --keep --max-tokens --batch --column --keep-columns -o --output --force --resume --dry-run --no-cache --timeout -v --verbose --format --json --raw --help' ;;
     'wsearch paa -')
-      offered='--depth --max-requests -p --provider --country --language --safe --sanitize --no-sanitize --keep --max-tokens --batch --dry-run --no-cache --timeout -v --verbose --format --json --help' ;;
+      offered='--depth --max-requests -p --provider --country --language --location --safe --sanitize --no-sanitize --keep --max-tokens --batch --column --keep-columns -o --output --force --resume --dry-run --no-cache --timeout -v --verbose --format --json --help' ;;
     'wsearch paa --depth =')
       offered='1 2 3' ;;
     'wsearch fetch -')
-      offered='-q --query --offset --allow-private --sanitize --no-sanitize --keep --max-tokens --no-cache --timeout -v --verbose --format --json --help' ;;
+      offered='-q --query --find --outline --section --full --links --no-links --map --render --via --offset --allow-private --sanitize --no-sanitize --keep --max-tokens -o --output --force --resume --no-cache --timeout -v --verbose --format --json --help' ;;
+    'wsearch fetch --via =')
+      offered='scavio tavily exa keenable' ;;
     'wsearch fetch --format =')
       offered='table text json' ;;
     'wsearch config')
@@ -33,15 +35,17 @@ _wsearch_offer() {
     'wsearch config -'|'wsearch config show -')
       offered='--all --json --help' ;;
     'wsearch config get'|'wsearch config set'|'wsearch config unset')
-      offered='providers num_results country language safe exclude_sites sanitize timeout max_tokens cache.ttl cache.page_ttl cache.paa_ttl cache.max_mb state_dir budget.daily budget.monthly fetch.allow_private scavio.api searxng.api_key searxng.base_url searxng.price searxng.rate searxng.concurrency searxng.cache_ttl brave.api_key brave.base_url brave.price brave.rate brave.concurrency brave.cache_ttl scavio.api_key scavio.base_url scavio.price scavio.rate scavio.concurrency scavio.cache_ttl serper.api_key serper.base_url serper.price serper.rate serper.concurrency serper.cache_ttl tavily.api_key tavily.base_url tavily.price tavily.rate tavily.concurrency tavily.cache_ttl exa.api_key exa.base_url exa.price exa.rate exa.concurrency exa.cache_ttl keenable.api_key keenable.base_url keenable.price keenable.rate keenable.concurrency keenable.cache_ttl' ;;
+      offered='providers num_results country language safe exclude_sites sanitize timeout max_tokens cache.ttl cache.page_ttl cache.paa_ttl cache.max_mb state_dir budget.daily budget.monthly fetch.allow_private fetch.fallback fetch.browser fetch.browser_sandbox scavio.api searxng.api_key searxng.base_url searxng.price searxng.rate searxng.concurrency searxng.cache_ttl brave.api_key brave.base_url brave.price brave.rate brave.concurrency brave.cache_ttl scavio.api_key scavio.base_url scavio.price scavio.rate scavio.concurrency scavio.cache_ttl serper.api_key serper.base_url serper.price serper.rate serper.concurrency serper.cache_ttl tavily.api_key tavily.base_url tavily.price tavily.rate tavily.concurrency tavily.cache_ttl exa.api_key exa.base_url exa.price exa.rate exa.concurrency exa.cache_ttl keenable.api_key keenable.base_url keenable.price keenable.rate keenable.concurrency keenable.cache_ttl' ;;
     'wsearch config get -'|'wsearch cache info -'|'wsearch cache clear -')
       offered='--json --help' ;;
     'wsearch config set -'|'wsearch config unset -'|'wsearch config path -'|'wsearch cache -'|'wsearch tool -'|'wsearch skill -'|'wsearch skill show -'|'wsearch mcp -')
       offered='--help' ;;
     'wsearch config set sanitize =')
       offered='secrets all off' ;;
-    'wsearch config set fetch.allow_private =')
+    'wsearch config set fetch.allow_private ='|'wsearch config set fetch.browser_sandbox =')
       offered='true false' ;;
+    'wsearch config set fetch.fallback =')
+      offered='browser scavio tavily exa keenable' ;;
     'wsearch config set scavio.api =')
       offered='v2 v1' ;;
     'wsearch config check -')
@@ -53,7 +57,7 @@ _wsearch_offer() {
     'wsearch tool')
       offered='schema call markers' ;;
     'wsearch tool schema -')
-      offered='--for --help' ;;
+      offered='--for --strict --help' ;;
     'wsearch tool schema --for =')
       offered='generic openai openai-responses anthropic gemini mcp' ;;
     'wsearch tool call')

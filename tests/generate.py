@@ -60,6 +60,7 @@ def blocks():
                     f"{provider.default_rate:g}",
                 ]
                 for name, provider in PROVIDERS.items()
+                if "web" in provider.roles
             ],
         ),
     }
@@ -81,7 +82,11 @@ def files():
     derived[ROOT / ".env.example"] = (
         "# Copy to .env and fill in a key. wsearch reads keys, and nothing else, from ./.env,\n"
         "# and only when no provider is otherwise enabled or -p names one that lacks a key.\n"
-    ) + "".join(f"{p.key_variables[0]}=\n" for p in PROVIDERS.values() if p.key_variables)
+    ) + "".join(
+        f"{p.key_variables[0]}=\n"
+        for p in PROVIDERS.values()
+        if p.key_variables and "web" in p.roles
+    )
     return derived
 
 

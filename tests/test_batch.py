@@ -154,7 +154,7 @@ def test_paced_lines_are_sent_in_order(wsearch, web, env):
 
 
 def test_a_pause_is_waited_out_when_the_fallback_cannot_answer(wsearch, web, enable, monkeypatch):
-    monkeypatch.setattr("websearch_cli.searching.call._PATIENCE_WITH_FALLBACK", 0.1)
+    monkeypatch.setattr("websearch_cli.gateway.waiting._MAX_WAIT_WITH_FALLBACK", 0.1)
     enable("exa")
     web.script = {
         "serper": [Reply({}, 429, {"Retry-After": 2})],

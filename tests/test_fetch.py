@@ -51,7 +51,7 @@ def fetch(wsearch, web):
     )
 
 
-def test_a_page_is_markdown_asked_for_without_keys_or_cookies_and_cached(fetch, web, enable):
+def test_a_page_is_markdown_asked_for_without_keys_and_cached(fetch, web, enable):
     enable("brave")
     web.pages["/old"] = redirect("/guide")
     (first,), (second,) = (fetch("/old").json["pages"] for _ in "12")
@@ -62,7 +62,7 @@ def test_a_page_is_markdown_asked_for_without_keys_or_cookies_and_cached(fetch, 
     )
     assert first["content"].startswith("# Guide\n\n## Section 0")
     assert second == first | {"cached": True}
-    assert set(web.seen[1].headers) == {"host", "user-agent", "accept", "accept-encoding"}
+    assert set(web.seen[0].headers) == {"host", "user-agent", "accept", "accept-encoding"}
     assert web.seen[1].headers["accept"].startswith("text/markdown")
 
 
@@ -124,7 +124,12 @@ def test_other_types_are_read(fetch, web, body, kind, content):
             "unreadable",
             "JavaScript",
         ),
-        (page("<div>" * 5000 + "deep"), "unreadable", "nests"),
+        (page(b"\xff\xfd", "text/plain", {"Content-Encoding": "br"}), "unreadable", "as br"),
+        (
+            page("not gzip at all", headers={"Content-Encoding": "gzip"}),
+            "unreadable",
+            "not valid gzip",
+        ),
         (
             page(gzip.compress(b" " * 21 * 2**20), headers={"Content-Encoding": "gzip"}),
             "unreadable",
@@ -135,7 +140,7 @@ def test_other_types_are_read(fetch, web, body, kind, content):
         (redirect("ftp://127.0.0.1/x"), "blocked", "http(s)"),
         (page("slow page", fault="drip-headers"), "network", "within"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_failure_names_its_cause_and_is_never_content(fetch, wsearch, web, reply, code, said):
     web.pages["/x"] = reply

@@ -123,6 +123,8 @@ def test_a_dry_run_sends_nothing_and_prices_every_fallback(wsearch, web, enable)
         "query": "q site:a.org",
         "provider": "searxng",
         "cost_usd": 0.012,
+        "first_cost_usd": 0,
+        "requests": 1,
         "redacted": [],
         "warnings": [],
     }
@@ -264,9 +266,9 @@ def test_start_up_loads_only_what_it_needs():
         "mcp",
     }
     cached, modules = loaded()
-    assert (cached, "httpx" in modules, modules & heavy) == (False, True, set())
+    assert (cached, "httpcore" in modules, modules & heavy) == (False, True, set())
     cached, modules = loaded()
-    assert (cached, modules & (heavy | {"httpx", "ssl"})) == (True, set())
+    assert (cached, modules & (heavy | {"httpcore", "ssl"})) == (True, set())
 
 
 def test_a_closed_stderr_does_not_stop_a_search():

@@ -6,9 +6,12 @@ from .version import __version__ as __version__
 
 __all__ = [
     "SEARCH_TOOL",
+    "AsyncClient",
+    "Client",
     "FetchResponse",
     "Notice",
     "Page",
+    "Plan",
     "Question",
     "QuestionsResponse",
     "Result",
@@ -28,9 +31,11 @@ __all__ = [
 if TYPE_CHECKING:
     from .api import (
         SEARCH_TOOL,
+        Client,
         FetchResponse,
         Notice,
         Page,
+        Plan,
         Question,
         QuestionsResponse,
         Result,
@@ -46,11 +51,16 @@ if TYPE_CHECKING:
         search,
         search_web,
     )
+    from .async_client import AsyncClient
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name == "AsyncClient":  # Apart, as asyncio is slow to import.
+            from .async_client import AsyncClient
+
+            return AsyncClient
         from . import api
 
         return getattr(api, name)

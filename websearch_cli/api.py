@@ -1,35 +1,42 @@
-"""The public Python API. Import these names from `websearch_cli`."""
+"""The public Python API. Import these names from `websearch_cli`.
+
+The functions share one client's connections, and read the settings afresh for each call.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, Unpack, overload
 
-from .agents.calls import answer_call
 from .agents.markers import find_markers
-from .agents.tools import SEARCH_TOOL as SEARCH_TOOL
+from .client import Client as Client
+from .client import ReloadingClient
 from .errors import WsearchError as WsearchError
-from .fetching import fetch as reading
-from .gateway.session import Session
+from .models.arguments import QuestionsOptions, SearchOptions
+from .models.requests import SearchRequest
 from .models.responses import FetchResponse as FetchResponse
 from .models.responses import Notice as Notice
 from .models.responses import Page as Page
+from .models.responses import Plan as Plan
 from .models.responses import Question as Question
 from .models.responses import QuestionsResponse as QuestionsResponse
 from .models.responses import Result as Result
 from .models.responses import SearchResponse as SearchResponse
 from .output import text as plain
-from .output.fit import budget_for, fit
-from .output.json import to_json
 from .privacy import refuse_oversized
 from .providers.parsing import text_at, texts_at
-from .research import questions
-from .searching import search as searching
-from .searching.query import Options
-from .settings.loading import Settings
+from .tools.definitions import definitions
 
-T = TypeVar("T")
+SEARCH_TOOL = definitions()[0]
+
+_client = ReloadingClient()
 
 
+@overload
+def search(
+    query: str, *, dry_run: Literal[False] = False, **options: Unpack[SearchOptions]
+) -> SearchResponse: ...
+@overload
+def search(query: str, *, dry_run: Literal[True], **options: Unpack[SearchOptions]) -> Plan: ...
 def search(
     query: str,
     *,
@@ -51,23 +58,21 @@ def search(
     max_tokens: int | None = None,
     no_cache: bool = False,
     timeout: float | None = None,
-) -> SearchResponse:
+    location: str | None = None,
+    dry_run: bool = False,
+) -> SearchResponse | Plan:
     """Search the web, or raise WsearchError. Arguments are the flags; None defers to settings."""
-    settings = {
-        "num_results": num_results,
-        "country": country,
-        "language": language,
-        "providers": provider,
-        "safe": safe,
-        "fetch.allow_private": allow_private,
-        "max_tokens": max_tokens,
-        "timeout": timeout,
-    }
-    session = _session(settings, sanitize, keep, no_cache)
-    options = Options(freshness, site or (), exclude_site or (), news, page, merge, content)
-    return _fitted(session, searching.search(session, query, options))
+    return _client.search(**locals())  # type: ignore[no-any-return]
 
 
+@overload
+def people_also_ask(
+    query: str, *, dry_run: Literal[False] = False, **options: Unpack[QuestionsOptions]
+) -> QuestionsResponse: ...
+@overload
+def people_also_ask(
+    query: str, *, dry_run: Literal[True], **options: Unpack[QuestionsOptions]
+) -> Plan: ...
 def people_also_ask(
     query: str,
     *,
@@ -80,11 +85,13 @@ def people_also_ask(
     keep: str | Sequence[str] = (),
     no_cache: bool = False,
     timeout: float | None = None,
-) -> QuestionsResponse:
-    """Questions about a topic. A failure after the first request is in `.error`, not raised."""
-    settings = {"country": country, "language": language, "providers": provider, "timeout": timeout}
-    session = _session(settings, sanitize, keep, no_cache)
-    return questions.ask_questions(session, query, questions.reach_of(depth, max_requests))
+    location: str | None = None,
+    safe: str | None = None,
+    max_tokens: int | None = None,
+    dry_run: bool = False,
+) -> QuestionsResponse | Plan:
+    """List questions about a topic. A failure after the first request is in `.error`."""
+    return _client.people_also_ask(**locals())  # type: ignore[no-any-return]
 
 
 def fetch(
@@ -97,18 +104,22 @@ def fetch(
     max_tokens: int | None = None,
     no_cache: bool = False,
     timeout: float | None = None,
+    keep: str | Sequence[str] = (),
+    find: str | None = None,
+    outline: bool = False,
+    section: str | None = None,
+    full: bool = False,
+    links: bool | None = None,
+    map: bool = False,
+    render: bool = False,
+    via: str | None = None,
 ) -> FetchResponse:
     """Read pages as Markdown. Each has its own `.error`; it raises only if all of them fail."""
-    settings = {"fetch.allow_private": allow_private, "max_tokens": max_tokens, "timeout": timeout}
-    session = _session(settings, sanitize, (), no_cache)
-    response = reading.fetch(session, _listed(urls), query, offset)
-    if response.error:
-        raise response.error
-    return _fitted(session, response)
+    return _client.fetch(**locals())
 
 
 def search_web(query: str, num_results: int = 5) -> dict[str, Any]:
-    """What `wsearch search --json` prints: the results, or `{error, code, hint}`."""
+    """Return what `wsearch search --json` prints: the results, or `{error, code, hint}`."""
     return dict(
         json.loads(handle_tool_call("web_search", {"query": query, "num_results": num_results}))
     )
@@ -116,16 +127,16 @@ def search_web(query: str, num_results: int = 5) -> dict[str, Any]:
 
 def handle_tool_call(name: str, arguments: Mapping[str, Any] | str) -> str:
     """Run a model's tool call and return JSON text. It never raises."""
-    return answer_call(name, arguments)[0]
+    return _client.handle_tool_call(name, arguments)
 
 
 def find_search_calls(text: str) -> list[str]:
-    """The distinct queries of the `CALL:search(...)` markers in a model's text."""
-    return [marker.argument for marker in find_markers(text) if marker.kind == "search"]
+    """Return the distinct queries of the `CALL:search(...)` markers in a model's text."""
+    return list(dict.fromkeys(m.argument for m in find_markers(text) if m.kind == "search"))
 
 
 def format_results_for_model(results: Sequence[Result | Mapping[str, Any]]) -> str:
-    """Compact numbered text, from Result objects or from their JSON form."""
+    """Return compact numbered text, from Result objects or from their JSON form."""
     return plain.format_results(
         [
             item if isinstance(item, Result) else _from_json(item, rank)
@@ -135,34 +146,22 @@ def format_results_for_model(results: Sequence[Result | Mapping[str, Any]]) -> s
 
 
 def sanitize_query(text: str, language: str | None = None) -> str:
-    """The text without secrets and personal data (level `all`)."""
+    """Return the text without secrets and personal data (level `all`)."""
     refuse_oversized(text)
-    return Session({"language": language}).redact(text, "all").text
+    with _client.call_context(_client.parse(SearchRequest, query="", language=language)) as context:
+        return context.redact(text, "all").text
 
 
 def is_available(provider: str | None = None) -> bool:
-    """Whether a key or an instance is configured, for this provider or for any."""
+    """Return True if this web provider, or any, has a key or an instance configured."""
     try:
-        enabled = Settings({"providers": provider}).enabled()
+        with _client.call_context(
+            _client.parse(SearchRequest, query="", provider=provider)
+        ) as call:
+            enabled = call.settings.enabled()
     except WsearchError:
         return False
     return provider.strip().lower() in enabled if provider else bool(enabled)
-
-
-def _listed(value: str | Sequence[str]) -> Sequence[str]:
-    return [value] if isinstance(value, str) else value
-
-
-def _session(
-    settings: Mapping[str, Any], sanitize: bool | str | None, keep: str | Sequence[str], fresh: bool
-) -> Session:
-    return Session({**settings, "sanitize": sanitize}, keep=_listed(keep), fresh=fresh)
-
-
-def _fitted(session: Session, response: T) -> T:
-    return fit(
-        response, to_json, budget_for(session.settings["max_tokens"], bounded_by_default=False)
-    )
 
 
 def _from_json(item: Mapping[str, Any], rank: int) -> Result:

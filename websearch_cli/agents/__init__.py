@@ -1,1 +1,1 @@
-"""Ways in for agents: tool definitions and calls, CALL markers, MCP and the skill."""
+"""Ways in for agents besides the command: CALL markers, MCP and the skill."""

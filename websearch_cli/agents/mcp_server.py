@@ -1,37 +1,89 @@
 """The tools over MCP's stdio transport, on the official SDK."""
 
-from typing import Any
+import os
+import signal
+from functools import partial
 
 import anyio
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from ..async_client import run_cancellable
+from ..client import ReloadingClient
+from ..errors import WsearchError
+from ..models.responses import Notice
+from ..output.json import to_json
+from ..searching.routing import uses_keyless_default
+from ..tools.definitions import definitions
 from ..version import __version__
-from .calls import answer_call
-from .tools import definitions
+
+_NO_KEY = (
+    "This MCP server sees no provider key, so searches go to the keyless services. MCP clients do "
+    "not pass on the shell's variables: if the user has a key or a budget there, they should save "
+    "it with `wsearch config set`."
+)
 
 
-async def _list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[types.Tool.model_validate(t) for t in definitions("mcp")])
+class _Tools:
+    def __init__(self, client: ReloadingClient) -> None:
+        self._client = client
+        self._told_of_no_key = False
+
+    def has_no_key(self) -> bool:
+        try:
+            with self._client.call_context() as context:
+                return uses_keyless_default(context.settings)
+        except WsearchError:
+            return False  # The call itself reports the bad settings.
+
+    async def list_tools(self, _context: object, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[types.Tool.model_validate(t) for t in definitions("mcp")]
+        )
+
+    async def call_tool(
+        self, _context: object, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        warn = params.name != "web_fetch" and not self._told_of_no_key and self.has_no_key()
+        notices = [Notice("keyless", _NO_KEY)] if warn else []
+        run = partial(self._client.run_tool, params.name, params.arguments or {}, notices=notices)
+        outcome = await run_cancellable(run)
+        if isinstance(outcome, WsearchError):
+            outcome.hint += f" {_NO_KEY}" if warn and outcome.code != "usage" else ""
+        else:
+            self._told_of_no_key |= params.name != "web_fetch"
+        data = outcome.to_dict()
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=to_json(data))],
+            # An error does not have the shape that the output schema promises.
+            structured_content=None if isinstance(outcome, WsearchError) else data,
+            # A partial answer is still an answer; its JSON says what is missing.
+            is_error=data.get("code", "partial") != "partial",
+        )
 
 
-async def _call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-    text, error = await anyio.to_thread.run_sync(
-        answer_call, params.name, params.arguments or {}, abandon_on_cancel=True
-    )
-    content = types.TextContent(type="text", text=text)
-    # A partial answer is still an answer; its JSON says what is missing.
-    return types.CallToolResult(content=[content], is_error=bool(error and error.code != "partial"))
-
-
-async def _serve() -> None:
+async def _serve(tools: _Tools) -> None:
     server = Server(
-        "wsearch", version=__version__, on_list_tools=_list_tools, on_call_tool=_call_tool
+        "wsearch",
+        version=__version__,
+        instructions=_NO_KEY if tools.has_no_key() else None,
+        on_list_tools=tools.list_tools,
+        on_call_tool=tools.call_tool,
     )
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def serve() -> None:
-    anyio.run(_serve)
+    """Serve until stdin closes or a signal arrives. Either cancels the calls that are running."""
+
+    def stop(number: int, _frame: object) -> None:
+        client.close()
+        # The SDK's thread that reads stdin cannot be interrupted, and would block a normal exit.
+        os._exit(128 + number)
+
+    with ReloadingClient() as client:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+        anyio.run(_serve, _Tools(client))

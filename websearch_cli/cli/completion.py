@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..agents.tools import TOOLS
 from ..providers import PROVIDERS
 from ..settings.table import SETTINGS
+from ..tools.definitions import TOOLS
 
 FILES = "<files>"
 
@@ -126,9 +126,9 @@ def script(shell: str, root: Any) -> str:
     return {"bash": _BASH, "zsh": _ZSH, "fish": _FISH}[shell].replace("@CASES@", "\n".join(cases))
 
 
-def _contexts(place: str, command: Any, borrowed: Any = ()) -> Iterator[tuple[str, list[str]]]:
+def _contexts(place: str, command: Any, inherited: Any = ()) -> Iterator[tuple[str, list[str]]]:
     """What to offer at `PLACE`, for a word that starts `PLACE -`, and after `PLACE OPTION =`."""
-    parameters = [*command.params, *borrowed]
+    parameters = [*command.params, *inherited]
     options = [p for p in parameters if p.param_type_name == "option" and not p.hidden]
     metavars = [p.metavar for p in parameters if p.param_type_name == "argument"]
     subcommands = getattr(command, "commands", {})

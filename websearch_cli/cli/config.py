@@ -8,18 +8,20 @@ from typing import Annotated
 
 import typer
 
+from .. import validate
 from ..errors import WsearchError, combine
-from ..gateway.session import Session
+from ..models.reports import ConfigReport, SettingReport
+from ..models.requests import SearchRequest, parse_request
 from ..output import reports, terminal
 from ..output.json import to_json
 from ..searching.routing import search_order
-from ..settings import values
 from ..settings.file import config_path
-from ..settings.loading import DEFAULT, Settings
-from ..settings.table import GENERAL, SETTINGS, Setting, find_setting
+from ..settings.loading import Settings
+from ..settings.table import DEFAULT, GENERAL, SETTINGS, Setting, find_setting
 from ..text import printable
 from . import options as o
-from .emit import fail_if, verbose_log
+from .calls import open_call
+from .emit import fail_if
 
 app = o.new_app()
 
@@ -47,10 +49,10 @@ def config(
 @app.command()
 def show(everything: Everything = False, as_json: o.AsJson = False) -> None:
     """Show each setting and where its value comes from."""
-    session = Session()
-    entries = {name: _entry(session.settings, setting) for name, setting in SETTINGS.items()}
-    order = [provider.name for provider in search_order(session)]
-    report = {"path": config_path(), "providers": order, "settings": entries}
+    settings = Settings().for_call({})
+    entries = {name: _entry(settings, setting) for name, setting in SETTINGS.items()}
+    order = [provider.name for provider in search_order(settings)]
+    report = ConfigReport(path=config_path(), providers=order, settings=entries)
     if as_json:
         return terminal.write(to_json(report), utf8=True)
     names = [
@@ -66,7 +68,7 @@ def show(everything: Everything = False, as_json: o.AsJson = False) -> None:
 @app.command()
 def get(name: Name, as_json: o.AsJson = False) -> None:
     """Print one setting's value. Keys are masked."""
-    entry = _entry(Settings(), find_setting(name))
+    entry = _entry(Settings().for_call({}), find_setting(name))
     terminal.write(
         to_json(entry) if as_json else reports.setting_text(entry["value"]) + "\n", utf8=as_json
     )
@@ -99,9 +101,9 @@ def set_(
     for variable in filter(os.environ.get, setting.variables):
         terminal.tell(f"warning: {variable} is set, and outranks the config file.")
     if setting.name.startswith(("budget.", "scavio.")):
-        with suppress(WsearchError):  # Another line of the file may be the next to be mended.
-            session = Session()
-            for notice in session.price_notices(session.settings.enabled()):
+        # The file may hold another mistake, which the user is about to correct.
+        with suppress(WsearchError), open_call() as context:
+            for notice in context.price_notices(context.settings.enabled()):
                 terminal.tell(f"warning: {notice.message}")
 
 
@@ -123,22 +125,25 @@ def path() -> None:
 @app.command()
 def check(timeout: o.Timeout = None, verbose: o.Verbose = False, as_json: o.AsJson = False) -> None:
     """Try each enabled provider with one real search."""
-    from ..usage.spending import check as run_check
+    from ..usage.check import check as run_check
 
     terminal.status("Checking...")
-    report, failures = run_check(Session({"timeout": timeout}, log=verbose_log(verbose)))
+    request = parse_request(SearchRequest, {"query": "", "timeout": timeout})
+    with open_call(request, verbose=verbose) as context:
+        report, failures = run_check(context)
     error = combine(failures, "Some providers failed") if failures else None
     failure = error.to_dict() if error else {}
     terminal.write(
-        to_json(report | failure) if as_json else reports.check_view(report), utf8=as_json
+        to_json({**report, **failure}) if as_json else reports.check_view(report), utf8=as_json
     )
     fail_if(error)
 
 
-def _entry(settings: Settings, setting: Setting) -> dict[str, object]:
+def _entry(settings: Settings, setting: Setting[object]) -> SettingReport:
+    """Return a setting's value and source, with a key or a login masked."""
     value, source = settings.lookup(setting.name)
-    if value and setting.is_key:
+    if isinstance(value, str) and setting.is_key:
         value = "****" + (value[-4:] if len(value) >= 24 else "")
-    elif value and setting.parse is values.base_url:
+    elif isinstance(value, str) and setting.parse is validate.base_url:
         value = re.sub(r"//[^/]*@", "//****@", value)
     return {"value": value, "source": source}

@@ -1,19 +1,17 @@
-"""Choosing a format and a budget, and printing a response with its warnings."""
+"""Choosing a format and a token limit, and printing a response with its warnings."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..errors import WsearchError
-from ..gateway.session import Session
+from ..models.responses import Response
 from ..output import terminal
 from ..output import text as plain
-from ..output.csv import csv_header, csv_rows
-from ..output.fit import Budget, budget_for, fit
+from ..output.fit import TokenLimit, fit, limit_for
 from ..output.json import to_json
-from ..privacy import MAX_QUERY_BYTES
-from .options import one_of, read_input
+from ..settings.loading import Settings
+from .options import one_of
 
-FORMATS = ("table", "text", "json", "csv")
+FORMATS = ("table", "text", "json", "csv", "markdown")
 
 
 class AlreadyShown(WsearchError):
@@ -25,10 +23,6 @@ def fail_if(error: WsearchError | None) -> None:
         raise AlreadyShown(error.code, error.message, error.hint)
 
 
-def query_text(words: Sequence[str] | None) -> str:
-    return read_input("-", MAX_QUERY_BYTES) if words == ["-"] else " ".join(words or ())
-
-
 def chosen_format(typed: str | None, as_json: bool, choices: Sequence[str] = FORMATS) -> str | None:
     name = one_of(choices, typed, "format") if typed else None
     if as_json and name not in (None, "json"):
@@ -36,42 +30,46 @@ def chosen_format(typed: str | None, as_json: bool, choices: Sequence[str] = FOR
     return "json" if as_json else name
 
 
-def verbose_log(verbose: bool) -> Any:
-    return terminal.tell if verbose else None
-
-
 class Printer:
-    """`columns` are those of the command's CSV, and `piped` is its format off a terminal."""
+    """Prints in the chosen format; else a table on a terminal, and `piped` elsewhere."""
 
-    def __init__(
-        self, chosen: str | None, columns: Sequence[str] = (), piped: str = "text"
-    ) -> None:
+    def __init__(self, chosen: str | None, piped: str = "text") -> None:
         self.format = chosen or ("table" if terminal.is_terminal() else piped)
-        self.columns = columns
 
-    def budget(self, session: Session, *, bounded_by_default: bool = True) -> Budget:
+    def limit(self, settings: Settings, *, bounded_by_default: bool = True) -> TokenLimit:
         bounded = bounded_by_default and not terminal.is_terminal() and self.format != "csv"
-        return budget_for(session.settings["max_tokens"], bounded_by_default=bounded)
+        return limit_for(settings.max_tokens, bounded_by_default=bounded)
 
-    def render(self, response: Any) -> str:
+    def render(self, response: Response | WsearchError) -> str:
         if self.format == "json":
             return to_json(response)
         if self.format == "csv":
-            return csv_header(self.columns) + csv_rows(response, self.columns, 1, response.query)
-        if self.format == "table":
-            from ..output import rich as drawn
+            from ..output.csv import QUESTION_COLUMNS, SEARCH_COLUMNS, csv_header, csv_rows
 
-            return drawn.render(response)
+            columns = QUESTION_COLUMNS if hasattr(response, "questions") else SEARCH_COLUMNS
+            return csv_header(columns) + csv_rows(
+                response, columns, 1, getattr(response, "query", "")
+            )
+        if self.format == "markdown":
+            from ..output import markdown
+
+            return markdown.render(response)
+        if self.format == "table":
+            from ..output import rich
+
+            return rich.render(response)
         return plain.render(response)
 
-    def show(self, response: Any, budget: Budget) -> None:
-        response = fit(response, self.render, budget)
+    def show(self, response: Response, limit: TokenLimit) -> Response:
+        """Print the response, cut to the limit, and return it as it was printed."""
+        response = fit(response, self.render, limit)
         self.warn(response)
-        terminal.write(self.render(response), utf8=self.format in ("json", "csv"))
+        terminal.write(self.render(response), utf8=self.format in ("json", "csv", "markdown"))
         fail_if(getattr(response, "error", None))
+        return response
 
-    def warn(self, response: Any, place: str = "") -> None:
-        """On stderr, whatever the format cannot carry itself."""
+    def warn(self, response: Response | WsearchError, place: str = "") -> None:
+        """Print on stderr the warnings that the format cannot carry itself."""
         if self.format == "json" or isinstance(response, WsearchError):
             return
         bare = self.format in ("csv", "raw")

@@ -2,29 +2,42 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
+from threading import Thread
 
 from ..errors import INTERRUPTED, WsearchError, as_failure
 from ..text import safe_to_quote
 
 
 def console() -> None:
-    """The `wsearch` process. What is set here would be rude in a program that imports us."""
+    """Run the `wsearch` process. Changes process-wide state, so library code must not call it."""
     gc.disable()  # Start-up makes little garbage. Commands that run long turn it on again.
     # Where click is installed, httpx would load its own CLI, with Rich and Pygments.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # Closed by the caller, as in 2>&-
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTSTP, lambda *_: Thread(target=_suspend, daemon=True).start())
     try:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:
         code = INTERRUPTED
     gc.freeze()  # Spares the exit a last pass over every object.
     sys.exit(code)
+
+
+def _suspend() -> None:
+    """Stop for Ctrl-Z, but between transactions: one left open would block other processes."""
+    from ..storage.database import no_transactions
+
+    if sys.platform != "win32":
+        with no_transactions():
+            os.kill(os.getpid(), signal.SIGSTOP)
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -61,13 +74,17 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _report(error: WsearchError, arguments: Sequence[str]) -> int:
-    from ..gateway.session import scrubbed
+    from ..dispatch import redact_error
     from ..output.json import to_json
     from ..output.terminal import PipeClosed, tell, write
+    from ..settings.loading import Settings
     from .emit import AlreadyShown
 
     shown = isinstance(error, AlreadyShown)
-    failure = scrubbed(error)
+    own_keys: list[str] = []
+    with suppress(WsearchError):
+        own_keys = Settings().for_call({}).secrets()
+    failure = redact_error(error, own_keys)
     if not shown and _wants_json(arguments):
         with suppress(PipeClosed, OSError):
             write(to_json(failure), utf8=True)
@@ -77,7 +94,7 @@ def _report(error: WsearchError, arguments: Sequence[str]) -> int:
 
 
 def _wants_json(arguments: Sequence[str]) -> bool:
-    """Read from the words themselves, as the error may be that they could not be parsed."""
+    """Look for a JSON flag in the raw words, as the error may be that they did not parse."""
     words = list(arguments[: arguments.index("--")] if "--" in arguments else arguments)
     pairs = {f"{first} {second}".lower() for first, second in pairwise(words)}
     named = "--json" in words or "--format=json" in words or "--format json" in pairs

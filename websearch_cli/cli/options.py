@@ -1,22 +1,55 @@
-"""Options that several commands share. Values stay text here; the settings table checks them."""
+"""Options that several commands share. Values stay text here; the requests check them."""
 
 import sys
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from .. import validate
 from ..errors import WsearchError
-from ..settings import values
-from ..settings.loading import checked
 from ..text import decode_saved
 
 SAFE_FORM = 'wsearch search [OPTIONS] -- "QUERY"'
 MAX_INPUT_BYTES = 20 * 1024 * 1024
 
 
+class ListSource(NamedTuple):
+    """`--batch` and its options."""
+
+    path: str
+    column: str | None
+    keep_columns: bool
+
+
+class OutputTarget(NamedTuple):
+    """`-o` and its options."""
+
+    path: str
+    force: bool
+    resume: bool
+
+
+def list_source(
+    path: str | None, column: str | None, keep_columns: bool, words: Sequence[str] | None
+) -> ListSource | None:
+    if path and words:
+        raise WsearchError("usage", "Give a query or --batch, not both.", "Add it to the list.")
+    if not path and (column or keep_columns):
+        flag = "--column" if column else "--keep-columns"
+        raise WsearchError("usage", f"{flag} needs --batch.", f"To search for it, use {SAFE_FORM}")
+    return ListSource(path, column, keep_columns) if path else None
+
+
+def output_target(path: str | None, force: bool, resume: bool) -> OutputTarget | None:
+    if path is None and (force or resume):
+        flag = "--force" if force else "--resume"
+        raise WsearchError("usage", f"{flag} needs -o FILE.", f"To search for it, use {SAFE_FORM}")
+    return None if path is None else OutputTarget(path, force, resume)
+
+
 def new_app(**settings: Any) -> typer.Typer:
-    """Plain help, since drawing it would load Rich and spend an agent's tokens on borders."""
+    """Return an app with plain help: drawing it would load Rich and waste an agent's tokens."""
     return typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -25,12 +58,12 @@ def new_app(**settings: Any) -> typer.Typer:
     )
 
 
-def valued(metavar: str, help: str, *names: str) -> Any:
+def value_option(metavar: str, help: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
 def one_of(choices: Sequence[str], typed: str, what: str) -> str:
-    return str(checked(values.choice(*choices), typed, what))
+    return validate.checked(validate.choice(*choices), typed, what)
 
 
 def read_input(path: str, limit: int = MAX_INPUT_BYTES) -> str:
@@ -59,11 +92,11 @@ Words = Annotated[
     typer.Argument(metavar="QUERY...", help="Words are joined; - reads stdin.", show_default=False),
 ]
 Providers = Annotated[
-    list[str] | None, valued("A,B", "Ask only these, in this order.", "-p", "--provider")
+    list[str] | None, value_option("A,B", "Ask only these, in this order.", "-p", "--provider")
 ]
-Country = Annotated[str | None, valued("CODE", "Country, such as de.")]
-Language = Annotated[str | None, valued("CODE", "Language, such as de or pt-BR.")]
-Safe = Annotated[str | None, valued("off|moderate|strict", "Safe search.")]
+Country = Annotated[str | None, value_option("CODE", "Country, such as de.")]
+Language = Annotated[str | None, value_option("CODE", "Language, such as de or pt-BR.")]
+Safe = Annotated[str | None, value_option("off|moderate|strict", "Safe search.")]
 Sanitize = Annotated[
     bool | None,
     typer.Option(
@@ -72,21 +105,35 @@ Sanitize = Annotated[
         show_default=False,
     ),
 ]
-Keep = Annotated[list[str] | None, valued("TEXT", "Never remove this string. Repeatable.")]
+Keep = Annotated[list[str] | None, value_option("TEXT", "Never remove this string. Repeatable.")]
 AllowPrivate = Annotated[
-    bool, typer.Option("--allow-private", help="Allow pages on private addresses.")
+    bool | None,
+    typer.Option("--allow-private", help="Allow pages on private addresses.", show_default=False),
 ]
-MaxTokens = Annotated[str | None, valued("N", "Print at most 4N bytes; 0 is unbounded.")]
+MaxTokens = Annotated[str | None, value_option("N", "Print at most 4N bytes; 0 is unbounded.")]
 BatchFile = Annotated[
-    str | None, valued("FILE", "One query a line, or a CSV with a query column; - is stdin.")
+    str | None, value_option("FILE", "One query a line, or a CSV, TSV or .xlsx table; - is stdin.")
 ]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show what would be sent and its cost; send nothing.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Ask afresh.")]
-Timeout = Annotated[str | None, valued("SECONDS", "Deadline. Default 60.")]
+Timeout = Annotated[str | None, value_option("SECONDS", "Deadline. Default 60.")]
 Verbose = Annotated[
     bool, typer.Option("-v", "--verbose", help="Log requests and timings to stderr.")
 ]
-Format = Annotated[str | None, valued("table|text|json|csv", "Output format.", "--format")]
+Format = Annotated[
+    str | None, value_option("table|text|json|csv|markdown", "Output format.", "--format")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Location = Annotated[str | None, value_option("PLACE", "The searcher's town or region.")]
+Column = Annotated[str | None, value_option("NAME", "The column of queries, by heading or number.")]
+KeepColumns = Annotated[
+    bool, typer.Option("--keep-columns", help="Carry the table's other columns along.")
+]
+Output = Annotated[
+    str | None,
+    value_option("FILE", "Write it all there, in the format of its extension.", "-o", "--output"),
+]
+Force = Annotated[bool, typer.Option("--force", help="Let -o replace a file.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Continue the batch in the -o file.")]

@@ -2,20 +2,20 @@
 
 import gc
 from contextlib import suppress
-from functools import partial
 from typing import Annotated
 
+from ..dispatch import execute, redact_response
 from ..errors import WsearchError
-from ..gateway.session import Session
-from ..models.responses import QuestionsResponse
+from ..gateway.context import CallContext
+from ..models.requests import QuestionsRequest
+from ..models.responses import QuestionsResponse, Response
 from ..output import terminal
-from ..output.csv import QUESTION_COLUMNS
 from ..output.fit import require_room
-from ..research.questions import ask_questions, explore, plan_questions, reach_of
-from ..searching.routing import for_questions
+from ..research.questions import explore
 from ..text import dollars, plural
 from . import options as o
-from .emit import Printer, chosen_format, query_text, verbose_log
+from .calls import open_call, query_text, request_from
+from .emit import Printer, chosen_format
 
 app = o.new_app()
 
@@ -24,19 +24,25 @@ app = o.new_app()
 def paa(
     words: o.Words = None,
     depth: Annotated[
-        str | None, o.valued("1|2|3", "Above 1, search each question in turn.")
+        str | None, o.value_option("1|2|3", "Above 1, search each question in turn.")
     ] = None,
     max_requests: Annotated[
-        str | None, o.valued("N", "Most requests for a query. Default 25.")
+        str | None, o.value_option("N", "Most requests for a query. Default 25.")
     ] = None,
     provider: o.Providers = None,
     country: o.Country = None,
     language: o.Language = None,
+    location: o.Location = None,
     safe: o.Safe = None,
     sanitize: o.Sanitize = None,
     keep: o.Keep = None,
     max_tokens: o.MaxTokens = None,
     batch: o.BatchFile = None,
+    column: o.Column = None,
+    keep_columns: o.KeepColumns = False,
+    output: o.Output = None,
+    force: o.Force = False,
+    resume: o.Resume = False,
     dry_run: o.DryRun = False,
     no_cache: o.NoCache = False,
     timeout: o.Timeout = None,
@@ -54,41 +60,42 @@ def paa(
       wsearch paa "heat pump" --depth 2 --format csv > questions.csv
     """
     gc.enable()
-    chosen, reach = chosen_format(output_format, as_json), reach_of(depth, max_requests)
+    request = request_from(QuestionsRequest, locals(), query=query_text(words))
+    chosen = chosen_format(output_format, as_json)
+    source, target = (
+        o.list_source(batch, column, keep_columns, words),
+        o.output_target(output, force, resume),
+    )
     if dry_run and chosen == "csv":
         raise WsearchError("usage", "--dry-run has no CSV form.", "Use --json.")
-    settings = {
-        "providers": provider,
-        "country": country,
-        "language": language,
-        "safe": safe,
-        "sanitize": sanitize,
-        "max_tokens": max_tokens,
-        "timeout": timeout,
-    }
-    session = Session(
-        settings, keep=keep or (), fresh=no_cache, batch=bool(batch), log=verbose_log(verbose)
-    )
-    if batch:
+    if source:
         from .batch import run_batch
 
-        work = partial(plan_questions if dry_run else ask_questions, session, reach=reach)
-        printer = Printer(chosen or "json", QUESTION_COLUMNS)
-        return run_batch(session, for_questions(session), work, batch, words, printer)
-    text, printer = query_text(words), Printer(chosen, QUESTION_COLUMNS, piped="json")
-    budget = printer.budget(session, bounded_by_default=False)
-    if dry_run:
-        return printer.show(plan_questions(session, text, reach), budget)
-    require_room(printer.render, budget, QuestionsResponse("", ""))
-    tree = None
+        return run_batch(request, source, target, chosen, verbose)
+    if target:
+        from .output_file import write_output
+
+        return write_output(request, target, chosen, verbose)
+    with open_call(request, verbose=verbose) as context:
+        return _show_tree(context, request, Printer(chosen, piped="json"))
+
+
+def _show_tree(context: CallContext, request: QuestionsRequest, printer: Printer) -> None:
+    limit = printer.limit(context.settings, bounded_by_default=False)
+    if request.dry_run:
+        printer.show(execute(context, request), limit)
+        return
+    require_room(printer.render, limit, QuestionsResponse("", ""))
+    tree: Response = QuestionsResponse("", "")
     try:
         terminal.status("Asking...")
-        for number, tree in enumerate(explore(session, text, reach), 1):
-            found = plural(tree.count, "question")
-            terminal.status(f"{plural(number, 'request')}, {found}, {dollars(tree.cost_usd)}")
+        for number, grown in enumerate(explore(context, request), 1):
+            tree = redact_response(grown, context.settings.secrets())
+            found = plural(grown.count, "question")
+            terminal.status(f"{plural(number, 'request')}, {found}, {dollars(grown.cost_usd)}")
     except KeyboardInterrupt:
-        if tree:
+        if getattr(tree, "questions", None):
             with suppress(WsearchError):
-                printer.show(tree, budget)
+                printer.show(tree, limit)
         raise
-    return printer.show(tree, budget)
+    printer.show(tree, limit)

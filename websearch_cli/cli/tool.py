@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from ..agents.tools import SHAPES, definitions
-from ..gateway.session import Session
+from .. import validate
+from ..client import Client, ReloadingClient
+from ..errors import WsearchError
+from ..models.requests import SearchRequest
 from ..output import terminal
-from ..output.fit import budget_for
+from ..output.fit import limit_for
 from ..output.json import to_json
-from ..settings import values
-from ..settings.loading import checked
+from ..tools.definitions import SHAPES, definitions
 from . import options as o
 from .emit import fail_if
 
@@ -20,11 +21,12 @@ app = o.new_app(help="Tool definitions and calls, for your own agent loop.")
 @app.command()
 def schema(
     shape: Annotated[
-        str, o.valued("|".join(SHAPES), "Whose shape. Default generic.", "--for")
+        str, o.value_option("|".join(SHAPES), "Whose shape. Default generic.", "--for")
     ] = "generic",
+    strict: Annotated[bool, typer.Option("--strict", help="For the vendor's strict mode.")] = False,
 ) -> None:
     """Print the tool definitions as JSON."""
-    terminal.write(to_json(definitions(o.one_of(tuple(SHAPES), shape, "shape"))), utf8=True)
+    terminal.write(to_json(definitions(o.one_of(SHAPES, shape, "shape"), strict=strict)), utf8=True)
 
 
 @app.command()
@@ -42,12 +44,11 @@ def call(
     Example:
       wsearch tool call web_search '{"query": "fastapi async", "num_results": 3}'
     """
-    from ..agents.calls import answer_call
-
     typed = o.read_input("-") if arguments == "-" else arguments
-    text, error = answer_call(name, typed, {"max_tokens": max_tokens, "timeout": timeout})
-    terminal.write(text, utf8=True)
-    fail_if(error)
+    with ReloadingClient() as client:
+        outcome = client.run_tool(name, typed, max_tokens=max_tokens, timeout=timeout)
+    terminal.write(to_json(outcome), utf8=True)
+    fail_if(outcome if isinstance(outcome, WsearchError) else getattr(outcome, "error", None))
 
 
 @app.command()
@@ -55,7 +56,7 @@ def markers(
     prompt: Annotated[
         bool, typer.Option("--prompt", help="Print the instruction that teaches the marker.")
     ] = False,
-    max_calls: Annotated[str, o.valued("N", "Most markers to run. Default 5.")] = "5",
+    max_calls: Annotated[str, o.value_option("N", "Most markers to run. Default 5.")] = "5",
     max_tokens: o.MaxTokens = None,
     timeout: o.Timeout = None,
 ) -> None:
@@ -67,12 +68,14 @@ def markers(
     """
     from ..agents.markers import PROMPT, find_markers, run_markers
 
-    most = checked(values.whole(1, 50), max_calls, "max_calls")
+    most = validate.checked(validate.integer(1, 50), max_calls, "max_calls")
     if prompt:
         terminal.write(PROMPT)
     elif found := find_markers(o.read_input("-")):
-        session = Session({"max_tokens": max_tokens, "timeout": timeout})
-        budget = budget_for(session.settings["max_tokens"], bounded_by_default=True)
-        text, error = run_markers(session, found, most, budget)
+        with Client() as client:
+            flags = client.parse(SearchRequest, query="", max_tokens=max_tokens, timeout=timeout)
+            with client.call_context(flags) as context:
+                limit = limit_for(context.settings.max_tokens, bounded_by_default=True)
+            text, error = run_markers(client, found, most, limit, timeout)
         terminal.write(text, utf8=True)
         fail_if(error)

@@ -1,180 +1,203 @@
-"""Reading pages at once, for `fetch` and for `search --content`."""
+"""Reading several pages at once, for `fetch` and for `search --content`."""
 
-import json
-import re
-import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
-from threading import Semaphore
-from urllib.parse import unquote, urldefrag
+from typing import TypeVar
+from urllib.parse import unquote
 
+from .. import validate
+from ..document import select, select_across
+from ..document.filling import fill_pages, fill_results
 from ..errors import WsearchError, as_failure, summarize
-from ..gateway.session import Session
-from ..models.http import Download
-from ..models.passages import Document
+from ..extract.coverage import little_kept
+from ..gateway.context import CallContext
+from ..models.requests import FetchRequest
 from ..models.responses import FetchResponse, Notice, Page, SearchResponse
+from ..models.selection import View
 from ..net.deadline import Deadline
 from ..net.threads import BackgroundTask
-from ..pages.convert import convert
-from ..pages.document import find_fences
-from ..pages.ranking import opening, rank_passages
-from ..pages.selection import fill_pages, fill_results
 from ..privacy import refuse_oversized
-from ..searching.call import digest
-from ..settings import values
-from ..settings.loading import checked
-from ..text import clip, one_line
-from ..urls import http_url
-from .download import download, readable_url
+from ..settings.table import READERS
+from ..text import BYTES_PER_TOKEN, clip, size_of
+from ..urls import with_scheme
+from .addresses import checked_url, shown_url
+from .loading import Loaded, load
+
+T = TypeVar("T")
 
 MAX_URLS = 50
 # A search does not wait longer than this for a slow page.
 SLOW_PAGE_SECONDS = 4.0
-_DOWNLOADS_AT_ONCE = 20
+# Time past the deadline for a reader to notice it, close its socket and settle its cost.
+_GRACE_SECONDS = 0.3
 # Beside a page's own passages, a long snippet mostly repeats them.
 _SNIPPET_BESIDE_CONTENT = 200
 
 
-def fetch(
-    session: Session, urls: Sequence[str], query: str | None = None, offset: object = None
-) -> FetchResponse:
-    start = None if offset is None else checked(values.whole(0, 10**9), offset, "offset")
-    refuse_oversized(query or "")
-    if not 0 < len(urls) <= MAX_URLS:
-        raise WsearchError(
-            "usage",
-            f"Give between 1 and {MAX_URLS} URLs.",
-            "Example: wsearch fetch https://example.org",
-        )
-    notices: list[Notice] = []
-    pages = _read_all(session, urls, session.deadline(), notices, start)
-    if query and query.strip():
-        for number, page in enumerate(_rank(pages, query)):
-            if page.document and not page.document.passages:
-                message = f"Nothing in {page.url} matches the query; it is shown unfiltered."
-                notices.append(Notice("no_match", message))
-            else:
-                pages[number] = page
+def fetch(context: CallContext, request: FetchRequest) -> FetchResponse:
+    _check(request)
+    read = _map_pages if request.map else _read_pages
+    pages, notices = [], list[Notice]()
+    for page, own in read(context, request):
+        pages.append(page)
+        place = f"{page.url}: " if len(request.urls) > 1 else ""
+        notices += [Notice(code, place + message) for code, message in own]
     failures = [page.error for page in pages if page.error]
     all_failed = len(failures) == len(pages)
     error = summarize(failures[0], len(pages), len(pages), "pages") if all_failed else None
-    return fill_pages(FetchResponse(pages, notices, error))
+    return fill_pages(FetchResponse(pages, context.notices + notices, error, context.cost))
 
 
-def add_content(session: Session, response: SearchResponse, deadline: Deadline) -> SearchResponse:
-    urls = [urldefrag(result.url).url for result in response.results]
-    pages = _rank(_read_all(session, urls, deadline.within(SLOW_PAGE_SECONDS), []), response.query)
-    results = [
-        replace(
-            result,
-            snippet=clip(result.snippet, _SNIPPET_BESIDE_CONTENT),
-            document=page.document if page.document.passages else opening(page.document),
-        )
-        if page.document
-        else replace(result, content_error=page.error)
-        for result, page in zip(response.results, pages, strict=True)
-    ]
-    unread = bool(pages) and not any(page.document for page in pages)
-    notices = [Notice("content", "None of the pages could be read.")] if unread else []
-    return fill_results(replace(response, results=results, warnings=response.warnings + notices))
-
-
-def _rank(pages: Sequence[Page], query: str) -> list[Page]:
-    ranked = iter(rank_passages([page.document for page in pages if page.document], query))
-    return [replace(page, document=next(ranked)) if page.document else page for page in pages]
-
-
-def _read_all(
-    session: Session,
-    urls: Sequence[str],
-    deadline: Deadline,
-    notices: list[Notice],
-    offset: int | None = None,
-) -> list[Page]:
-    slots, allowed = Semaphore(_DOWNLOADS_AT_ONCE), deadline.left()
-
-    def read(url: str) -> Page:
-        with slots:
-            return _read(session, _checked_url(session, url), deadline, notices, offset)
-
-    def collect(url: str, task: BackgroundTask[Page]) -> Page:
-        try:
-            return task.result(deadline)
-        except TimeoutError:
-            message = f"The page was not read within {allowed:.1f} s."
-            error = WsearchError("network", message, "Fetch it by itself, with a longer --timeout.")
-        except Exception as failure:  # One page must not take the others down.
-            error = as_failure(failure)
-        return Page(_without_secrets(session, url), error=error)
-
-    tasks = [BackgroundTask(partial(read, url)) for url in urls]
-    import_module("..pages.html", __package__)  # While the downloads wait for the network.
-    return [collect(url, task) for url, task in zip(urls, tasks, strict=True)]
-
-
-def _without_secrets(session: Session, url: str) -> str:
-    typed, decoded = (session.redact(form[:10_000], "secrets") for form in (url, unquote(url)))
-    return clip(one_line((decoded if decoded.kinds else typed).text), 4096)
-
-
-def with_scheme(typed: str) -> str:
-    """People leave out https://, as they do in a browser."""
-    bare_host = re.match(r"(?:[\w-]++\.)++[\w-]++(?::\d+)?(?:[/?#]|$)", typed.strip()[:300])
-    return f"https://{typed.strip()}" if bare_host else typed
-
-
-def _checked_url(session: Session, typed: str) -> str:
-    if not (url := http_url(with_scheme(typed))):
-        raise WsearchError(
-            "usage",
-            "That is not an http(s) URL.",
-            "Give a whole one, such as https://example.org/page",
-        )
-    level = "off" if session.settings["sanitize"] == "off" else "secrets"
-    if kinds := session.redact(url, level).kinds or session.redact(unquote(url), level).kinds:
-        raise WsearchError(
-            "blocked",
-            f"The URL holds a secret ({', '.join(kinds)}), so it was not fetched.",
-            "Remove it. The user can pass --no-sanitize, for anything but wsearch's own keys.",
-        )
-    return url
-
-
-def _read(
-    session: Session, url: str, deadline: Deadline, notices: list[Notice], offset: int | None
-) -> Page:
-    source, fragment = readable_url(url), unquote(urldefrag(url).fragment).partition(":~:")[0]
-    allow_private, ttl = session.settings["fetch.allow_private"], session.settings["cache.page_ttl"]
-    # The key holds the permission, or the cache would be a way around the address guard.
-    key = digest("page", source, allow_private)
-    stored = None if session.fresh else _from_cache(session, key, ttl)
-    page = stored or download(source, deadline, allow_private=allow_private, log=session.log)
-    title, text, start, is_markdown = convert(page, fragment, deadline)
-    final_url = _without_secrets(session, page.url)
-    if not stored:
-        label = json.dumps([final_url, page.content_type])
-        session.store(key, "page", zlib.compress(page.body, 1), ttl, label)
-    if offset and offset >= len(text):
-        raise WsearchError(
-            "usage",
-            f"The offset {offset} is past the end of the page, which has {len(text)} characters.",
-            "Use the next_offset of an earlier fetch.",
-        )
-    if start is None and not offset:
-        notices.append(Notice("fragment", f"{url} has no such section; it is shown from the top."))
-    start = offset or start or 0
-    document = Document(text, find_fences(text), start, is_markdown=is_markdown)
-    return Page(
-        _without_secrets(session, url), final_url, title, cached=bool(stored), document=document
+def add_content(context: CallContext, response: SearchResponse) -> SearchResponse:
+    """Read each result's page, and add its passages or the reason why it was not read."""
+    hurried = context.with_deadline(context.deadline.within(SLOW_PAGE_SECONDS))
+    outcomes = _each([result.url for result in response.results], hurried, load, in_search=True)
+    documents = [outcome.document for outcome in outcomes if isinstance(outcome, Loaded)]
+    # The pages may have used up the deadline, and what was read should still be shown.
+    ranking = _with_grace(context.deadline, 1.0)
+    try:
+        selections = iter(select_across(documents, response.query, check=ranking.check))
+    except TimeoutError:
+        outcomes = [_too_slow(context.settings.timeout, alone=False)] * len(outcomes)
+    results, notices = [], list[Notice]()
+    for result, outcome in zip(response.results, outcomes, strict=True):
+        if isinstance(outcome, WsearchError):
+            results.append(replace(result, content_error=outcome))
+            continue
+        snippet = clip(result.snippet, _SNIPPET_BESIDE_CONTENT)
+        results.append(replace(result, snippet=snippet, document=next(selections)))
+        own = [*outcome.notices, *_coverage(outcome)]
+        notices += [Notice(code, f"Result {result.rank}: {message}") for code, message in own]
+    if results and all(result.content_error for result in results):
+        notices.append(Notice("content", "None of the pages could be read."))
+    warnings = list(dict.fromkeys(response.warnings + context.notices + notices))
+    return fill_results(
+        replace(response, results=results, warnings=warnings, cost_usd=context.cost)
     )
 
 
-def _from_cache(session: Session, key: str, ttl: float) -> Download | None:
-    if ttl and (entry := session.cache.get(key, ttl)):
-        with suppress(ValueError, zlib.error):  # A damaged entry is only a miss.
-            url, content_type = json.loads(entry.label)
-            return Download(url, content_type, zlib.decompress(entry.body))
-    return None
+def _check(request: FetchRequest) -> None:
+    """Refuse what makes no sense, before anything is downloaded."""
+    refuse_oversized(f"{request.query}{request.find}{request.section}")
+    if not 0 < len(request.urls) <= MAX_URLS:
+        hint = "Example: wsearch fetch https://example.org"
+        raise WsearchError("usage", f"Give between 1 and {MAX_URLS} URLs.", hint)
+    exclusive = [("query", "find", "outline"), ("render", "via")]
+    exclusive += [("map", name) for name in ("find", "outline", "section", "full", "render", "via")]
+    for names in exclusive:
+        if len(given := [f"--{name}" for name in names if getattr(request, name)]) > 1:
+            message = f"{' and '.join(given)} cannot be used together."
+            raise WsearchError("usage", message, "Use one of them at a time.")
+    if request.via:
+        validate.checked(validate.choice(*READERS), request.via, "via")
+
+
+def _read_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
+    via = "browser" if request.render else request.via and request.via.strip().lower()
+    outcomes = _each(
+        request.urls, context, partial(load, via=via, full=request.full), via == "browser"
+    )
+    return [_page(context, request, *pair) for pair in zip(request.urls, outcomes, strict=True)]
+
+
+def _page(
+    context: CallContext, request: FetchRequest, typed: str, outcome: Loaded | WsearchError
+) -> tuple[Page, list[Notice]]:
+    """Return the page with the part of it that was asked for, and its warnings."""
+    url = shown_url(context, with_scheme(typed))
+    if isinstance(outcome, WsearchError):
+        return Page(url, error=outcome), []
+    document, fragment = outcome.document, unquote(typed.partition("#")[2]) or None
+    view = View(
+        request.query,
+        request.find,
+        request.section,
+        fragment,
+        request.offset,
+        request.outline,
+        request.links,
+    )
+    try:
+        selection, notices = select(document, view, check=_with_grace(context.deadline, 1.0).check)
+    except TimeoutError:
+        return Page(url, error=_too_slow(context.settings.timeout, len(request.urls) == 1)), []
+    except WsearchError as error:
+        return Page(url, error=error), []
+    page = Page(
+        url,
+        outcome.final_url,
+        document.title,
+        cached=outcome.cached,
+        document=selection,
+        via=outcome.via,
+        published=document.published,
+        tokens=-(-size_of(document.text) // BYTES_PER_TOKEN),
+    )
+    return page, [*outcome.notices, *notices, *_coverage(outcome)]
+
+
+def _map_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
+    from .site_map import map_site
+
+    outcomes = _each(request.urls, context, lambda url, call: map_site(url, request.query, call))
+    pages = []
+    for typed, outcome in zip(request.urls, outcomes, strict=True):
+        url = shown_url(context, with_scheme(typed))
+        if isinstance(outcome, WsearchError):
+            pages.append((Page(url, error=outcome), list[Notice]()))
+            continue
+        final_url, offset = shown_url(context, outcome.final_url), request.offset or 0
+        page = Page(url, final_url, content="", cached=outcome.cached, via="http")
+        pages.append(
+            (replace(page, links=outcome.links[offset:], first_link=offset), outcome.notices)
+        )
+    return pages
+
+
+def _coverage(loaded: Loaded) -> list[Notice]:
+    document = loaded.document
+    if not little_kept(len(document.text), document.omitted):
+        return []
+    left_out = (
+        f"About {document.omitted // BYTES_PER_TOKEN} tokens of text were left out as clutter"
+    )
+    return [Notice("little_kept", f"{left_out}. fetch --full shows all of the page.")]
+
+
+def _each(
+    urls: Sequence[str],
+    context: CallContext,
+    read: Callable[[str, CallContext], T],
+    by_fragment: bool = False,
+    *,
+    in_search: bool = False,
+) -> list[T | WsearchError]:
+    """Read the URLs at once, and each page only once, however many of its fragments are named."""
+    seconds, patience = context.deadline.left(), _with_grace(context.deadline, _GRACE_SECONDS)
+    keys = [url if by_fragment else url.partition("#")[0] for url in urls]
+    distinct = dict(zip(keys, urls, strict=True))
+    tasks = {
+        key: BackgroundTask(partial(lambda url: read(checked_url(context, url), context), url))
+        for key, url in distinct.items()
+    }
+
+    def outcome(key: str) -> T | WsearchError:
+        try:
+            return tasks[key].result(patience)
+        except Exception as error:  # One page must not take the others down.
+            timed_out = getattr(error, "code", "") == "network" and not context.deadline.left()
+            if timed_out or isinstance(error, TimeoutError):
+                return _too_slow(seconds, alone=len(tasks) == 1 and not in_search)
+            return as_failure(error)
+
+    return list(map(outcome, keys))
+
+
+def _with_grace(deadline: Deadline, seconds: float) -> Deadline:
+    return Deadline(deadline.left() + seconds, cancel_flags=deadline.cancel_flags)
+
+
+def _too_slow(seconds: float, alone: bool) -> WsearchError:
+    hint = f"{'Try again' if alone else 'Fetch it by itself'}, with a longer --timeout."
+    return WsearchError("network", f"The page was not read within {seconds:.1f} s.", hint)

@@ -1,1 +1,1 @@
-"""Turning responses into a table, text, JSON or CSV, inside a budget."""
+"""Turning responses into a table, text, JSON or CSV, inside a token limit."""

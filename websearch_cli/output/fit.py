@@ -5,24 +5,28 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import WsearchError
-from ..models.responses import FetchResponse, Notice, QuestionsResponse, SearchResponse
+from ..models.responses import FetchResponse, Notice, Page, QuestionsResponse, SearchResponse
+from ..text import BYTES_PER_TOKEN as BYTES_PER_TOKEN
 from ..text import clip
+from ..text import size_of as size_of
 
 T = TypeVar("T")
 Render = Callable[[Any], str]
 
-BYTES_PER_TOKEN = 4
 DEFAULT_TOKENS = 5000
 _SHORTEST_TITLE = 60
+_LONG_PAGE_TOKENS = 2000
 # Each part of a page must move the offset forward by something worth a call.
 _SHORTEST_PART = 40
 
 
-class Budget(NamedTuple):
-    """0 tokens is unbounded. Only a budget that the user has `chosen` may drop results."""
+class TokenLimit(NamedTuple):
+    """0 tokens is unbounded. Only a limit that the user has `chosen` may drop results."""
 
     tokens: int = 0
     chosen: bool = False
+    # True in a tool call, whose model has arguments but no flags.
+    in_tool: bool = False
 
     @property
     def bytes(self) -> int:
@@ -30,46 +34,52 @@ class Budget(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """One way to give way: `shrink(response, level)` is smaller at a lower level."""
+    """One way to shorten a response. A lower level gives shorter output."""
 
     shrink: Callable[[Any, int], Any]
     lowest: int
     highest: int
 
 
-def budget_for(max_tokens: int | None, *, bounded_by_default: bool) -> Budget:
+def limit_for(max_tokens: int | None, *, bounded_by_default: bool) -> TokenLimit:
     if max_tokens is None:
-        return Budget(DEFAULT_TOKENS if bounded_by_default else 0)
-    return Budget(max_tokens, chosen=True)
+        return TokenLimit(DEFAULT_TOKENS if bounded_by_default else 0)
+    return TokenLimit(max_tokens, chosen=True)
 
 
-def size_of(text: str) -> int:
-    return len(text.encode(errors="replace"))
-
-
-def too_small(needed_bytes: int, what: str = "one result") -> WsearchError:
+def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) -> WsearchError:
+    """Return the error for a limit that is too small. It lists what was already paid for."""
     needed = -(-needed_bytes // BYTES_PER_TOKEN)
+    found = []
+    for response in paid_for:
+        if isinstance(response, SearchResponse) and response.cost_usd:
+            found += [result.url for result in response.results]
+        elif isinstance(response, QuestionsResponse) and response.cost_usd:
+            found += [question.question for question in response.questions]
+    rescued = f" The request was paid for, and found: {' '.join(found)}" if found else ""
     return WsearchError(
         "usage",
-        f"--max-tokens is too small for {what}.",
+        f"--max-tokens is too small for {what}.{rescued}",
         f"Allow at least {needed}, or 0 for no limit.",
     )
 
 
-def require_room(render: Render, budget: Budget, smallest: object) -> None:
+def require_room(render: Render, limit: TokenLimit, smallest: object) -> None:
     """Refuse before anything is paid for, if not even the smallest response would fit."""
-    if budget.chosen and 0 < budget.bytes < (needed := size_of(render(smallest))):
+    if limit.chosen and 0 < limit.bytes < (needed := size_of(render(smallest))):
         raise too_small(needed + 250)
 
 
-def fit(response: T, render: Render, budget: Budget) -> T:
-    def fits(candidate: T) -> bool:
-        return size_of(render(candidate)) <= budget.bytes
+def fit(response: T, render: Render, limit: TokenLimit) -> T:
+    """Shorten the response until its rendering fits, dropping the least useful parts first."""
 
-    if not budget.tokens or fits(response):
+    def fits(candidate: T) -> bool:
+        return size_of(render(candidate)) <= limit.bytes
+
+    if not limit.tokens or fits(response):
         return response
-    response = _mark(response, budget)
-    for shrink, low, high in _steps(response, budget):
+    whole, response = response, _mark(response, limit)
+    for shrink, low, high in _steps(response, limit):
         best: T = shrink(response, low)
         if not fits(best):
             response = best
@@ -80,43 +90,80 @@ def fit(response: T, render: Render, budget: Budget) -> T:
                 best, low = candidate, level
             else:
                 high = level - 1
-        return best
-    if budget.chosen:
-        raise too_small(size_of(render(response)) + 8)
+        return _without_false_offer(best, limit)
+    if limit.chosen:
+        raise too_small(size_of(render(response)) + 8, "one result", whole)
     return response
 
 
-def _mark(response: Any, budget: Budget) -> Any:
+def has_outline_to_offer(page: Page) -> bool:
+    """Return True for a long page with headings that is being read in order."""
+    selection = page.document
+    if not selection or (page.tokens or 0) < _LONG_PAGE_TOKENS:
+        return False
+    from ..models.selection import Reading
+
+    blocks = selection.document.blocks
+    return isinstance(selection.chosen, Reading) and any(b.kind == "heading" for b in blocks)
+
+
+def _cut_notice(response: FetchResponse, limit: TokenLimit, *, has_offset: bool) -> Notice:
+    if limit.in_tool:
+        remedy = "Pass next_offset as `offset` for more." if has_offset else "Ask more narrowly."
+    elif has_offset:
+        remedy = "Continue from next_offset with --offset, or raise --max-tokens."
+    else:
+        remedy = "Raise --max-tokens for more."
+    if any(map(has_outline_to_offer, response.pages)):
+        remedy += f" {'`outline`' if limit.in_tool else '--outline'} lists the sections."
+    return Notice("truncated", f"Cut to fit. {remedy}")
+
+
+def _mark(response: Any, limit: TokenLimit) -> Any:
+    """Add the warning that the response was cut."""
     if isinstance(response, FetchResponse):
-        message = "Cut to fit. Continue from next_offset with --offset, or raise --max-tokens."
-        return replace(response, warnings=[*response.warnings, Notice("truncated", message)])
+        return replace(
+            response, warnings=[*response.warnings, _cut_notice(response, limit, has_offset=True)]
+        )
     if isinstance(response, SearchResponse | QuestionsResponse):
-        notice = Notice("truncated", f"Cut to {budget.tokens} tokens; raise --max-tokens for more.")
+        remedy = (
+            "ask for fewer to see more of each" if limit.in_tool else "raise --max-tokens for more"
+        )
+        notice = Notice("truncated", f"Cut to {limit.tokens} tokens; {remedy}.")
         return replace(response, truncated=True, warnings=[*response.warnings, notice])
     return response
 
 
-def _steps(response: object, budget: Budget) -> Iterator[_Step]:
-    most = budget.bytes
+def _without_false_offer(response: T, limit: TokenLimit) -> T:
+    """Use the shorter warning if no page can be continued from an offset."""
+    if not isinstance(response, FetchResponse) or any(p.next_offset for p in response.pages):
+        return response
+    notice = _cut_notice(response, limit, has_offset=False)
+    response.warnings = [notice if n.code == notice.code else n for n in response.warnings]
+    return response
+
+
+def _steps(response: object, limit: TokenLimit) -> Iterator[_Step]:
+    most = limit.bytes
     if isinstance(response, SearchResponse):
         if any(result.document for result in response.results):
-            from ..pages.selection import fill_results
+            from ..document.filling import fill_results
 
             yield _Step(fill_results, 0, most)
         yield _Step(_extra_snippets, 0, 10)
         yield _Step(_snippets, 0, most)
-        yield _Step(_trimmings, 0, 8)
+        yield _Step(_drop_related, 0, 8)
         yield _Step(_titles, _SHORTEST_TITLE, most)
-        if budget.chosen:
+        if limit.chosen:
             yield _Step(lambda r, count: replace(r, results=r.results[:count]), 1, response.count)
     elif isinstance(response, QuestionsResponse):
         yield _Step(_answers, 0, most)
         yield _Step(lambda r, count: replace(r, questions=r.questions[:count]), 1, response.count)
     elif isinstance(response, FetchResponse):
-        from ..pages.selection import fill_pages
+        from ..document.filling import fill_pages
 
         yield _Step(fill_pages, _SHORTEST_PART, most)
-        if budget.chosen and len(response.pages) > 1:
+        if limit.chosen and len(response.pages) > 1:
             yield _Step(_first_pages, 1, len(response.pages) - 1)
 
 
@@ -130,7 +177,7 @@ def _snippets(response: SearchResponse, length: int) -> SearchResponse:
     return replace(response, results=results, answer=clip(response.answer or "", length) or None)
 
 
-def _trimmings(response: SearchResponse, count: int) -> SearchResponse:
+def _drop_related(response: SearchResponse, count: int) -> SearchResponse:
     return replace(
         response,
         related_questions=response.related_questions[:count],

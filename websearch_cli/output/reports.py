@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..models.http import Json
+from ..models.reports import CheckReport, ConfigReport, ProviderTotal, UsageReport
 from ..text import dollars
 
 _BAR_WIDTH = 16
@@ -55,17 +55,19 @@ def _bar(value: float, full: float) -> str:
     return "█" * max(round(_BAR_WIDTH * min(1, value / full)), 1) if value and full else ""
 
 
-def usage_view(report: Json, *, drawn: bool) -> str:
+def usage_view(report: UsageReport, *, drawn: bool) -> str:
     days, budget = report["days"], report["budget"]
     # With only free providers, the bars compare calls.
-    measure = "cost_usd" if any(day["cost_usd"] for day in days) else "calls"
-    most = max((day[measure] for day in days), default=0)
+    any_cost = any(day["cost_usd"] for day in days)
+    sizes = [day["cost_usd"] if any_cost else day["calls"] for day in days]
 
-    def row(label: str, entry: Json, bar: str = "") -> list[str]:
+    def row(label: str, entry: ProviderTotal, bar: str = "") -> list[str]:
         counts = [str(entry["calls"]), str(entry["cache_hits"]), dollars(entry["cost_usd"])]
         return [label, entry["provider"], *counts, *([bar] if drawn else [])]
 
-    rows = [row(day["day"], day, _bar(day[measure], most)) for day in days]
+    rows = [
+        row(day["day"], day, _bar(size, max(sizes))) for day, size in zip(days, sizes, strict=True)
+    ]
     if len(days) > len(report["providers"]):
         rows += [row("total", provider) for provider in report["providers"]]
     header = ["Day (UTC)", "Provider", "Calls", "Cached", "Cost", *([""] if drawn else [])]
@@ -75,14 +77,13 @@ def usage_view(report: Json, *, drawn: bool) -> str:
         else f"No searches since {report['since']}.\n"
     )
     text += "\n"
-    for label, spent, period in (
-        ("Today", "today_usd", "daily"),
-        ("This month", "month_usd", "monthly"),
+    for label, spent, cap, left in (
+        ("Today", report["today_usd"], budget["daily_usd"], budget["daily_left_usd"]),
+        ("This month", report["month_usd"], budget["monthly_usd"], budget["monthly_left_usd"]),
     ):
-        cap, left = budget[f"{period}_usd"], budget[f"{period}_left_usd"]
-        limit = "" if cap is None else f" of {dollars(cap)}, {dollars(left)} left"
-        gauge = f"  {_bar(report[spent], cap):░<{_BAR_WIDTH}}" if drawn and cap else ""
-        text += f"{label}: {dollars(report[spent])}{limit}{gauge}\n"
+        limit = "" if cap is None else f" of {dollars(cap)}, {dollars(left or 0)} left"
+        gauge = f"  {_bar(spent, cap):░<{_BAR_WIDTH}}" if drawn and cap else ""
+        text += f"{label}: {dollars(spent)}{limit}{gauge}\n"
     return text + "Costs are estimates unless the provider reports them.\n"
 
 
@@ -96,7 +97,7 @@ def setting_text(value: object) -> str:
     )
 
 
-def config_view(report: Json, names: Sequence[str], *, drawn: bool) -> str:
+def config_view(report: ConfigReport, names: Sequence[str], *, drawn: bool) -> str:
     entries = ((name, report["settings"][name]) for name in names)
     rows = [
         [
@@ -113,11 +114,11 @@ def config_view(report: Json, names: Sequence[str], *, drawn: bool) -> str:
     )
 
 
-def check_view(report: Json) -> str:
+def check_view(report: CheckReport) -> str:
     lines = [
-        f"{row['provider']}: ok in {row['seconds']:.2f} s"
-        if row["ok"]
-        else f"{row['provider']}: FAILED. {row['error']['error']} {row['error']['hint']}"
+        f"{row['provider']}: FAILED. {row['error']['error']} {row['error']['hint']}"
+        if row["error"]
+        else f"{row['provider']}: ok in {row['seconds']:.2f} s"
         for row in report["providers"]
     ]
     lines.append(f"Hosts that a firewall must allow: {', '.join(report['hosts'])}")

@@ -14,8 +14,8 @@ from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
-from ..models.passages import Document
 from ..models.responses import FetchResponse, Page, QuestionsResponse, Result, SearchResponse
+from ..models.selection import Selection
 from ..text import clip, printable
 from ..urls import http_url
 from . import text as plain
@@ -114,12 +114,15 @@ def _page(page: Page) -> Iterator[RenderableType]:
         yield Text(page.title, "bold")
     yield _link(page.final_url or page.url)
     yield Rule(style="dim")
-    yield _content(page.content or "", page.document)
+    if page.links is not None or page.outline is not None:
+        yield Text(plain.page_body(page), overflow="fold")
+    else:
+        yield _content(page.content or "", page.document)
     yield Text(plain.continuation(page), "dim")
 
 
-def _content(text: str, document: Document | None) -> RenderableType:
-    if not (document and document.is_markdown):
+def _content(text: str, selection: Selection | None) -> RenderableType:
+    if not (selection and selection.document.source in ("html", "markdown", "site")):
         return Text(text, overflow="fold")  # Markdown would reflow a source file into nonsense.
     from markdown_it import MarkdownIt
     from rich.markdown import Markdown

@@ -1,6 +1,7 @@
 """Standard output and error: the only place that writes to them."""
 
 import os
+import stat
 import sys
 from contextlib import suppress
 
@@ -15,6 +16,14 @@ class PipeClosed(Exception):
 
 def is_terminal() -> bool:
     return sys.stdout.isatty()
+
+
+def is_file() -> bool:
+    """Return True if standard output is redirected to a file."""
+    try:
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    except OSError:
+        return False
 
 
 def write(text: str, *, utf8: bool = False) -> None:

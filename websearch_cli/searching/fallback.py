@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Sequence
 
 from ..errors import WsearchError, combine
-from ..gateway.session import Session
+from ..gateway.checks import config_error, spending_error
+from ..gateway.context import CallContext
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
-from ..net.deadline import Deadline
 from ..providers.base import Provider
-from .call import Answer, Call, Tab
-from .routing import obstacle, setup_problem
+from .provider_search import Answer, ProviderSearch
 
 _OUTAGES = {"auth": "refused its key", "quota": "was out of credit"}
 
@@ -22,49 +21,45 @@ def passed_over(name: str, outage: str) -> Notice:
 
 
 def first_answer(
-    session: Session,
-    providers: Sequence[Provider],
-    query: ProviderQuery,
-    tab: Tab,
-    *,
-    ttl: float,
-    deadline: Deadline,
+    context: CallContext, providers: Sequence[Provider], query: ProviderQuery, ttl: float
 ) -> Answer:
-    queue = deque(providers)
+    """Return the first answer, and add a warning for each provider that failed before it."""
+    queue, deadline = deque(providers), context.deadline
     failures: dict[str, WsearchError] = {}
-    # Those sent to the back of the queue: asked, or asked again, only if the others fail.
+    # Providers moved to the back of the queue, to be asked only if all the others fail.
     postponed: dict[str, Notice | None] = {}
+
+    def can_answer(other: Provider) -> bool:
+        return not (
+            other.name in failures
+            or config_error(other)
+            or spending_error(context, other.name, other.max_cost(query))
+        )
+
     while queue:
         provider = queue.popleft()
         name, has_fallback = provider.name, False
         try:
-            call = Call(session, provider, query, tab, ttl)
-            if not (answer := call.cached()):
-                has_fallback = any(
-                    not (other.name in failures or setup_problem(other) or obstacle(session, other))
-                    for other in queue
-                )
-                if has_fallback and name not in postponed and (outage := call.outage()):
+            search = ProviderSearch(context, provider, query, ttl)
+            if not (answer := search.cached()):
+                has_fallback = any(map(can_answer, queue))
+                if has_fallback and name not in postponed and (outage := search.outage()):
                     postponed[name] = passed_over(name, outage)
                     queue.append(provider)
                     continue
                 share = deadline.within(deadline.left() / 2) if has_fallback else deadline
-                answer = call.ask(share, has_fallback=has_fallback)
+                answer = search.ask(context.with_deadline(share), has_fallback=has_fallback)
         except WsearchError as error:
-            if (
-                has_fallback
-                and error.code == "rate_limit"
-                and error.retry_after
-                and name not in failures
-            ):
+            asked_to_wait = error.code == "rate_limit" and error.retry_after
+            if has_fallback and asked_to_wait and name not in failures:
                 postponed[name] = None
                 queue.append(provider)
             failures[name] = error
             continue
         failures.pop(name, None)
-        tab.notices += [
+        context.notices.extend(
             Notice("fallback", f"{f.message} {name} answered instead.") for f in failures.values()
-        ]
-        tab.notices += [notice for other in queue if (notice := postponed.get(other.name))]
+        )
+        context.notices.extend(notice for other in queue if (notice := postponed.get(other.name)))
         return answer
     raise combine([failures[provider.name] for provider in providers], "Every provider failed")

@@ -7,14 +7,13 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from ..errors import WsearchError, combine
-from ..gateway.session import Session
+from ..gateway.context import CallContext
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from ..net.deadline import Deadline
 from ..net.threads import BackgroundTask
 from ..providers.base import Provider
-from .call import Answer, Call, Tab
 from .fallback import passed_over
+from .provider_search import Answer, ProviderSearch
 
 # How long the others may take once one provider has answered.
 GRACE_SECONDS = 6.0
@@ -27,26 +26,24 @@ _TRACKING = (
 
 
 def all_answers(
-    session: Session,
-    providers: Sequence[Provider],
-    query: ProviderQuery,
-    tab: Tab,
-    *,
-    ttl: float,
-    deadline: Deadline,
+    context: CallContext, providers: Sequence[Provider], query: ProviderQuery, ttl: float
 ) -> list[Answer]:
+    """Return the answer of each provider that has one. Raises only if none has."""
+    deadline = context.deadline
     shares = {provider.name: deadline.within(deadline.left()) for provider in providers}
     outages: dict[str, str] = {}
 
     def ask(provider: Provider) -> Answer | WsearchError | None:
         name = provider.name
         try:
-            call = Call(session, provider, query, tab, ttl)
-            answer = call.cached()
-            if not answer and name not in outages and (outage := call.outage()):
+            search = ProviderSearch(context, provider, query, ttl)
+            answer = search.cached()
+            if not answer and name not in outages and (outage := search.outage()):
                 outages[name] = outage
                 return None
-            answer = answer or call.ask(shares[name], has_fallback=len(providers) > 1)
+            answer = answer or search.ask(
+                context.with_deadline(shares[name]), has_fallback=len(providers) > 1
+            )
         except WsearchError as error:
             return error
         for share in shares.values():
@@ -64,8 +61,12 @@ def all_answers(
     failures = [outcome for outcome in outcomes.values() if isinstance(outcome, WsearchError)]
     if not answers:
         raise combine(failures, "Every provider failed")
-    tab.notices += [Notice("merge", f"{error.message} Merged without it.") for error in failures]
-    tab.notices += [passed_over(name, why) for name, why in outages.items() if not outcomes[name]]
+    context.notices += [
+        Notice("merge", f"{error.message} Merged without it.") for error in failures
+    ]
+    context.notices += [
+        passed_over(name, why) for name, why in outages.items() if not outcomes[name]
+    ]
     return answers
 
 
@@ -77,6 +78,7 @@ def same_page_key(url: str) -> str:
 
 
 def fuse(answers: Sequence[Answer]) -> list[Result]:
+    """Combine the rankings by reciprocal rank fusion, one result for each page."""
     scores: dict[str, float] = {}
     merged: dict[str, Result] = {}
     for answer in answers:
@@ -91,6 +93,7 @@ def fuse(answers: Sequence[Answer]) -> list[Result]:
                 snippet=known.snippet or result.snippet,
                 extra_snippets=known.extra_snippets or result.extra_snippets,
                 published=known.published or result.published,
+                position=None,
                 providers=[*(known.providers or ()), answer.provider],
             )
     return [merged[key] for key in sorted(merged, key=lambda key: -scores[key])]

@@ -1,21 +1,34 @@
 """Which providers are asked, and in what order."""
 
 from ..errors import WsearchError
-from ..gateway.session import Session
 from ..models.service import ProviderQuery
 from ..providers import KEYLESS_DEFAULT, PROVIDERS
 from ..providers.base import Provider
-from ..settings.loading import ARGUMENT
+from ..settings.loading import ARGUMENT, Settings
+
+QUESTIONS_HINT = (
+    "Use scavio or serper: get a key at scavio.dev or serper.dev and put it in "
+    "SCAVIO_API_KEY or SERPER_API_KEY."
+)
 
 
-def search_order(session: Session) -> list[Provider]:
-    names = session.settings["providers"] or session.settings.enabled() or KEYLESS_DEFAULT
-    return [session.provider(name) for name in names]
+def uses_keyless_default(settings: Settings) -> bool:
+    return not (settings.providers or settings.enabled())
 
 
-def for_search(session: Session, query: ProviderQuery, *, raw: bool) -> list[Provider]:
-    """Another provider's JSON, or its later page, would not be what was asked for."""
-    providers = search_order(session)
+def search_order(settings: Settings) -> list[Provider]:
+    names = settings.providers or settings.enabled() or KEYLESS_DEFAULT
+    return [settings.provider(name) for name in names]
+
+
+def for_search(settings: Settings, query: ProviderQuery, *, raw: bool = False) -> list[Provider]:
+    """Return the providers for a search, in fallback order."""
+    providers = search_order(settings)
+    if uses_keyless_default(settings):
+        wanted = [name for name in ("news", "country") if getattr(query, name)]
+        providers.sort(
+            key=lambda provider: [name in provider.unsupported(query) for name in wanted]
+        )
     page = query.page or 1
     able = [provider for provider in providers if provider.last_page(query) >= page]
     if not able:
@@ -24,14 +37,16 @@ def for_search(session: Session, query: ProviderQuery, *, raw: bool) -> list[Pro
             f"{' and '.join(p.name for p in providers)} cannot give page {page} of this search.",
             "Raise -n, or use one that can page: searxng, brave (10 pages), scavio or serper.",
         )
+    # Another provider's JSON, or its later page, would not be what was asked for.
     return able[:1] if raw or page > 1 else able
 
 
-def for_questions(session: Session) -> list[Provider]:
-    listed, source = session.settings.lookup("providers")
-    names = [name for name in listed or () if PROVIDERS[name].question_source]
-    if source != ARGUMENT:
-        names = names or session.settings.enabled()
+def for_questions(settings: Settings) -> list[Provider]:
+    """Return the providers for `paa`, in fallback order."""
+    listed, named = settings.providers or (), settings.lookup("providers").source == ARGUMENT
+    names = [name for name in listed if "questions" in PROVIDERS[name].roles]
+    if not named:
+        names = names or settings.enabled()
         # Brave seldom has questions, so it is the last resort.
         google, faq = (
             [name for name in names if PROVIDERS[name].question_source == kind]
@@ -39,50 +54,6 @@ def for_questions(session: Session) -> list[Provider]:
         )
         names = google or faq
     if not names:
-        which = f"{', '.join(listed)} has no" if source == ARGUMENT else "No enabled provider has"
-        raise WsearchError(
-            "auth",
-            f"{which} People Also Ask questions.",
-            "Use scavio or serper: get a key at scavio.dev or serper.dev and put it in "
-            "SCAVIO_API_KEY or SERPER_API_KEY.",
-        )
-    return [session.provider(name) for name in names]
-
-
-def obstacle(
-    session: Session, provider: Provider, *, check_budget: bool = True
-) -> WsearchError | None:
-    """Why a provider that is set up cannot be asked now: its key, its credit or the budget."""
-    if known := session.exhausted.get(provider.name):
-        return WsearchError(known.code, known.message, known.hint)
-    try:
-        if check_budget and provider.price and session.budget.is_set:
-            session.ledger.check(provider.name, provider.price, session.budget)
-    except WsearchError as error:
-        return error
-    return None
-
-
-def setup_problem(provider: Provider) -> WsearchError | None:
-    """Why nothing can be sent to a provider as it is set up."""
-    name, account = provider.name, provider.account
-    if not account.base_url:
-        return WsearchError(
-            "config",
-            f"{name} has no address.",
-            f"Set {provider.url_variables[0]}, or run `wsearch config set {name}.base_url URL`.",
-        )
-    if provider.needs_key and not account.key:
-        return WsearchError("auth", f"{name} has no key.", provider.key_hint())
-    if account.base_url.startswith("http:") and (account.key or "@" in account.base_url):
-        from urllib.parse import urlsplit
-
-        from ..net.address import is_loopback
-
-        if not is_loopback(urlsplit(account.base_url).hostname or ""):
-            return WsearchError(
-                "config",
-                f"{name}.base_url is plain HTTP, and a key is sent only over HTTPS or to loopback.",
-                f"Use an https:// address for {name}.base_url.",
-            )
-    return None
+        which = f"{', '.join(listed)} has no" if named else "No enabled provider has"
+        raise WsearchError("auth", f"{which} People Also Ask questions.", QUESTIONS_HINT)
+    return [settings.provider(name) for name in names]

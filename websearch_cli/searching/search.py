@@ -1,40 +1,43 @@
-"""A search, from the text that was typed to the response."""
+"""A search, from the request to the response."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import WsearchError
-from ..gateway.session import Session
+from ..gateway.context import CallContext
+from ..models.requests import SearchRequest
 from ..models.responses import Notice, Plan, Result, SearchResponse
 from ..models.service import ProviderQuery
 from ..providers.base import Provider
 from ..text import plural
-from .call import Call, Tab
+from ..urls import on_site
 from .fallback import first_answer
-from .query import Options, build_query, clean_text, on_site
+from .provider_search import ProviderSearch
+from .query import build_query, clean_text
 from .routing import for_search
 
 _MOST_RELATED_QUESTIONS = 3
 _MOST_RELATED_SEARCHES = 8
 
 
-def search(session: Session, text: str, options: Options) -> SearchResponse:
-    redacted = clean_text(session, text)
-    query, notices = build_query(session, options, redacted.text)
-    providers = for_search(session, query, raw=options.raw)
-    tab, ttl, deadline = Tab(), session.settings["cache.ttl"], session.deadline()
-    if options.merge:
+def search(context: CallContext, request: SearchRequest) -> SearchResponse:
+    redacted = clean_text(context, request.query)
+    query = build_query(context, request, redacted.text)
+    providers, ttl = (
+        for_search(context.settings, query, raw=request.raw),
+        context.settings.cache_ttl,
+    )
+    if request.merge:
         from .merge import all_answers, fuse
 
-        answers = all_answers(session, providers, query, tab, ttl=ttl, deadline=deadline)
+        answers = all_answers(context, providers, query, ttl)
         found = fuse(answers)
     else:
-        answers = [first_answer(session, providers, query, tab, ttl=ttl, deadline=deadline)]
+        answers = [first_answer(context, providers, query, ttl)]
         found = answers[0].reply.results
     names, replies = [a.provider for a in answers], [a.reply for a in answers]
-    notices += tab.notices + [notice for answer in answers for notice in answer.notices]
-    results, cut_notices = _choose(found, query)
+    notices = context.notices + [notice for answer in answers for notice in answer.notices]
+    results, filter_notices = _filter_and_cut(found, query)
     questions = dict.fromkeys(q.question for reply in replies for q in reply.questions)
     searches = dict.fromkeys(text for reply in replies for text in reply.related_searches)
     response = SearchResponse(
@@ -46,19 +49,22 @@ def search(session: Session, text: str, options: Options) -> SearchResponse:
         answer=next((reply.answer for reply in replies if reply.answer), None),
         corrected_query=next((r.corrected_query for r in replies if r.corrected_query), None),
         cached=all(answer.cached for answer in answers),
-        cost_usd=tab.cost,
+        cost_usd=context.cost,
         redacted=redacted.kinds,
-        warnings=list(dict.fromkeys(notices + cut_notices + session.price_notices(names))),
+        warnings=list(dict.fromkeys(notices + filter_notices + context.price_notices(names))),
         raw=answers[0].raw,
     )
-    if not options.content:
+    if not request.content:
         return response
     from ..fetching.fetch import add_content
 
-    return add_content(session, response, deadline)
+    return add_content(context, response)
 
 
-def _choose(found: Sequence[Result], query: ProviderQuery) -> tuple[list[Result], list[Notice]]:
+def _filter_and_cut(
+    found: Sequence[Result], query: ProviderQuery
+) -> tuple[list[Result], list[Notice]]:
+    """Enforce the site filters and the limit, and number what remains."""
     wanted = [
         result
         for result in found
@@ -75,29 +81,42 @@ def _choose(found: Sequence[Result], query: ProviderQuery) -> tuple[list[Result]
     return ranked, notices
 
 
-def plan_search(session: Session, text: str, options: Options) -> Plan:
-    query, _ = build_query(session, options)
-    providers = for_search(session, query, raw=options.raw)
-    return plan(session, providers, text, options)
+def plan_search(context: CallContext, request: SearchRequest) -> Plan:
+    redacted = clean_text(context, request.query)
+    query = build_query(context, request, redacted.text)
+    providers = for_search(context.settings, query, raw=request.raw)
+    return plan(context, providers, query, redacted.kinds, together=request.merge)
 
 
 def plan(
-    session: Session, providers: Sequence[Provider], text: str, options: Options, requests: int = 1
+    context: CallContext,
+    providers: Sequence[Provider],
+    query: ProviderQuery,
+    redacted: list[str],
+    *,
+    together: bool = False,
+    repeats: int = 1,
 ) -> Plan:
-    """What would be sent, and the cost if every provider billed it, as one that times out may."""
-    redacted = clean_text(session, text)
-    query, notices = build_query(session, options, redacted.text)
-    calls: dict[Provider, Call] = {}
+    """Describe `repeats` searches without sending any. Raises if no provider could be asked."""
+    searches, errors = [], []
     for provider in providers:
-        with suppress(WsearchError):
-            calls[provider] = Call(session, provider, query, Tab(), 0)
-    if not calls:
-        Call(session, providers[0], query, Tab(), 0)  # Raises what a real search would.
-    asked = list(calls.values())[: None if options.merge else 1]
+        try:
+            searches.append(ProviderSearch(context, provider, query, 0))
+        except WsearchError as error:
+            errors.append(error)
+    if not searches:
+        raise errors[0]
+
+    def cost(chosen: Sequence[ProviderSearch]) -> float:
+        return round(sum(search.operation.max_cost for search in chosen) * repeats, 6)
+
+    first = searches if together else searches[:1]
     return Plan(
-        query=asked[0].fitted.sent,
-        provider=",".join(call.name for call in asked),
-        cost_usd=round(sum(provider.price for provider in calls) * requests, 6),
-        redacted=redacted.kinds,
-        warnings=notices + [notice for call in asked for notice in call.notices],
+        query=first[0].fitted.sent,
+        provider=",".join(search.provider.name for search in first),
+        cost_usd=cost(searches),
+        redacted=redacted,
+        warnings=context.notices + [notice for search in first for notice in search.notices],
+        first_cost_usd=cost(first),
+        requests=len(first) * repeats,
     )

@@ -8,7 +8,12 @@ from ..models.responses import Notice
 from ..models.service import ProviderQuery
 from ..providers.base import Provider
 
-_OPERATOR = r"[-(]?(?:site|filetype|ext|intitle|inurl|intext|inbody|before|after|lang|loc):\S.*"
+_OPERATOR = (
+    r"[-(]?(?:site|filetype|ext|intitle|inurl|intext|inbody|before|after|lang|loc"
+    # The sources' qualifiers.
+    r"|repo|org|user|is|type|in|label|state|author|language|topic|stars|file|path|library"
+    r"):(?!//)[^\s:].*"
+)
 _TOKEN = r'-?(?:[a-z]{1,10}:)?"[^"\n]{1,120}"(?!\S)|\S+'
 _EXCEPTION = (
     r"(?m)(?<![\w.])(?:[\w.]{0,80}(?:Error|Exception|Interrupt|Exit|Timeout|NotExist|NotFound)"
@@ -27,11 +32,14 @@ class Fitted(NamedTuple):
     notices: list[Notice]
 
 
-class _Room:
+class _Allowance:
+    """The characters and words that a query may still use."""
+
     def __init__(self, chars: int, words: int) -> None:
         self.chars, self.words = chars + 1, words
 
     def take(self, text: str) -> bool:
+        """Subtract the text if it fits, and return whether it did."""
         chars, words = len(text) + 1, text.count(" ") + 1
         fits = chars <= self.chars and words <= self.words
         if fits:
@@ -40,7 +48,7 @@ class _Room:
 
 
 def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
-    room = _Room(provider.max_chars, provider.max_words)
+    room = _Allowance(provider.max_chars, provider.max_words)
     operators, notices = _site_operators(provider, query)
     if operators:
         room.take(operators)
@@ -54,10 +62,10 @@ def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
 
 
 def _site_operators(provider: Provider, query: ProviderQuery) -> tuple[str, list[Notice]]:
-    """As many filters as fit in two thirds of the limit; all are enforced on the results."""
+    """Return as many site operators as fit in two thirds of the provider's limits."""
     if not provider.sites_in_query:
         return "", []
-    room = _Room(provider.max_chars * 2 // 3, provider.max_words * 2 // 3)
+    room = _Allowance(provider.max_chars * 2 // 3, provider.max_words * 2 // 3)
     wanted = [" OR ".join(f"site:{site}" for site in query.sites)] if query.sites else []
     wanted += [f"-site:{site}" for site in query.excluded_sites]
     sent = list(filter(room.take, wanted))
@@ -76,7 +84,7 @@ def _exception_span(text: str) -> tuple[int, int]:
     return starts[-1], len(text) if end < 0 else end
 
 
-def _shorten(text: str, room: _Room, provider: str) -> str:
+def _shorten(text: str, room: _Allowance, provider: str) -> str:
     """Keep operators, then the exception line, then exclusions and phrases, then the start."""
     matches = list(re.finditer(_TOKEN, text))
     tokens = [" ".join(match[0].split()) for match in matches]

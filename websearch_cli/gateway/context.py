@@ -1,0 +1,107 @@
+"""The state of one call: its settings, deadline, cancellation flags, costs and warnings."""
+
+import time
+from collections.abc import Callable, Sequence
+from copy import copy
+from threading import Event
+
+from ..models.responses import Notice
+from ..net.deadline import Deadline
+from ..privacy import Redaction, redact
+from ..settings.loading import Settings
+from ..settings.table import DEFAULT
+from ..storage.ledger import Budget
+from .breaker import CircuitBreaker
+from .resources import Resources
+
+
+class CallContext:
+    """Threads that work for one call share its context.
+
+    `keep` lists strings that redaction leaves in. `log` receives a line for each request.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        resources: Resources,
+        *,
+        cancel_flags: tuple[Event, ...] = (),
+        keep: Sequence[str] = (),
+        no_cache: bool = False,
+        log: Callable[[str], None] | None = None,
+    ) -> None:
+        self.settings, self.resources = settings, resources
+        self.keep, self.no_cache, self._log = keep, no_cache, log
+        self.budget = Budget(settings.daily_budget, settings.monthly_budget)
+        self.cache, self.pacer, self.ledger = resources.stores(settings.state_dir)
+        # Set for a batch, whose lines may wait for a slot without using up their deadline.
+        self.breaker: CircuitBreaker | None = None
+        # Set when all of the call's requests share one deadline, as in a tool call.
+        self.overall: Deadline | None = None
+        self._cancelled = Event()
+        self._cancel_flags = (self._cancelled, resources.closed, *cancel_flags)
+        self._start()
+
+    def _start(self) -> None:
+        self.started = time.monotonic()
+        self.deadline = self.new_deadline()
+        self.charges: list[float] = []
+        self.notices: list[Notice] = []
+
+    @property
+    def cost(self) -> float:
+        """What has been spent so far, failed attempts included."""
+        return round(sum(self.charges, 0.0), 6)
+
+    def new_deadline(self) -> Deadline:
+        return Deadline(self.settings.timeout, self.overall, self._cancel_flags)
+
+    def with_deadline(self, deadline: Deadline) -> "CallContext":
+        """Return a view of this call with another deadline. Costs and warnings stay shared."""
+        context = copy(self)
+        context.deadline = deadline
+        return context
+
+    def subcall(self) -> "CallContext":
+        """Return a context with its own deadline, costs and warnings, as for a batch's line."""
+        context = copy(self)
+        context._start()
+        return context
+
+    def cancel(self) -> None:
+        """Stop this call and its subcalls. No request starts afterwards."""
+        self._cancelled.set()
+
+    def redact(self, text: str, level: str | None = None) -> Redaction:
+        return redact(
+            text,
+            level or self.settings.sanitize,
+            language=self.settings.language,
+            keep=self.keep,
+            own_keys=self.settings.secrets(),
+        )
+
+    def log(self, message: str) -> None:
+        if self._log:
+            self._log(self.redact(message, "secrets").text)
+
+    def load(self, key: str, ttl: float) -> bytes | None:
+        """Return what `store` kept under the key, unless it is too old or the cache is off."""
+        entry = self.cache.get(key, ttl) if ttl and not self.no_cache else None
+        return entry.body if entry else None
+
+    def store(self, key: str, kind: str, body: bytes, ttl: float) -> None:
+        """Cache the body. `kind` is `search` or `page`, as `cache info` counts them."""
+        if ttl:
+            limit = int(self.settings.cache_max_mb * 1024 * 1024)
+            self.cache.put(key, kind, body, ttl=ttl, max_bytes=limit)
+
+    def price_notices(self, providers: Sequence[str]) -> list[Notice]:
+        """Warn if a budget relies on Scavio's default price, which may be too low."""
+        guessed = "scavio" in providers and self.settings.lookup("scavio.price").source == DEFAULT
+        message = (
+            "The budget counts Scavio at $0.005 a search, but its smallest pack works out at "
+            "$0.01. Set scavio.price to what you pay."
+        )
+        return [Notice("price", message)] if guessed and self.budget.is_set else []

@@ -1,0 +1,72 @@
+"""An outbound call described as data, and what comes of it."""
+
+import json
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Generic, NamedTuple, TypeVar
+
+from ..models.http import HttpRequest, HttpResponse
+from ..providers.base import Provider
+
+T = TypeVar("T")
+
+MAX_REPLY_BYTES = 10 * 1024 * 1024
+
+
+def digest(*parts: object) -> str:
+    """Return a key for the cache or a queue, from which the parts cannot be read back."""
+    return sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+class Parsed(NamedTuple, Generic[T]):
+    value: T
+    # What the reply says that it cost. None keeps the operation's `max_cost`.
+    cost: float | None = None
+
+
+class Operation(NamedTuple, Generic[T]):
+    request: HttpRequest
+    # Reads a reply of any status, or raises the WsearchError that it stands for.
+    parse: Callable[[HttpResponse], Parsed[T]]
+    # None for a page: its address is guarded, it is paced by host, and it costs nothing.
+    provider: Provider | None = None
+    max_cost: float = 0.0
+    # How long a reply may be reused. Only its body is kept, and it is parsed as a 200.
+    cache_ttl: float = 0.0
+    max_bytes: int = MAX_REPLY_BYTES
+    # Names a limit that the service counts apart from its others, as GitHub does for search.
+    bucket: str = ""
+    # The page that a provider is asked to read. It must be public and hold no secret.
+    page_url: str | None = None
+    # Replaces the HTTP sender, for a browser. It must guard its own connections.
+    send: Callable[[], HttpResponse] | None = None
+
+    @property
+    def name(self) -> str:
+        """The provider's name, or the page's host."""
+        if self.provider:
+            return self.provider.name
+        return self.request.url.split("/")[2].rpartition("@")[2].partition("?")[0].lower()
+
+    @property
+    def cache_key(self) -> str:
+        # What a source shows may depend on who asks, and Brave takes a location in headers.
+        private = self.provider and "source" in self.provider.roles and self.provider.account.key
+        place = [value for name, value in self.request.headers.items() if name.startswith("X-Loc")]
+        return digest(
+            self.name, self.request.url, self.request.body, *place, *filter(None, [private])
+        )
+
+    @property
+    def queue_key(self) -> str:
+        if not self.provider:
+            return digest("host", self.name)
+        account = self.provider.account
+        owner = self.provider.shares_account_with or self.name
+        return digest(owner, account.base_url, account.key, *filter(None, [self.bucket]))
+
+
+class Outcome(NamedTuple, Generic[T]):
+    value: T
+    body: bytes
+    cached: bool

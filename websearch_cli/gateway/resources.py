@@ -1,0 +1,88 @@
+"""What stays open between calls: the databases and the connection pools."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+import platformdirs
+
+from ..net.threads import BackgroundTask
+from ..storage.cache import Cache
+from ..storage.ledger import Ledger
+from ..storage.pacing import Pacer
+
+if TYPE_CHECKING:
+    from ..net.http import Connections
+
+# How long closing waits for cancelled requests to settle the ledger and free their slots.
+_SETTLE_SECONDS = 2.0
+
+
+class Stores(NamedTuple):
+    cache: Cache
+    pacer: Pacer
+    ledger: Ledger
+
+
+class Resources:
+    """Each is opened on first use. Safe across threads."""
+
+    def __init__(self) -> None:
+        self._stores: dict[tuple[str, str], Stores] = {}
+        self._connections: Connections | None = None
+        self._changed = threading.Condition()
+        self._requests = 0
+        self.closed = threading.Event()
+
+    def stores(self, state_dir: str | None) -> Stores:
+        disposable = (
+            os.path.join(state_dir, "cache")
+            if state_dir
+            else platformdirs.user_cache_dir("wsearch")
+        )
+        kept = state_dir or platformdirs.user_state_dir("wsearch")
+        with self._changed:
+            if (disposable, kept) not in self._stores:
+                self._stores[disposable, kept] = Stores(
+                    Cache(os.path.join(disposable, "cache.sqlite3")),
+                    Pacer(os.path.join(disposable, "pacing.sqlite3")),
+                    Ledger(os.path.join(kept, "ledger.sqlite3")),
+                )
+            return self._stores[disposable, kept]
+
+    def connections(self, url: str) -> "Connections":
+        """Return the pools. `url` is the request at hand, and tells whether TLS will be needed."""
+        from ..net import tls
+
+        if url.startswith("https:") and not tls.is_loaded():
+            BackgroundTask(tls.context)  # OpenSSL reads the certificates during the next import.
+        from ..net.http import Connections
+
+        with self._changed:
+            self._connections = self._connections or Connections()
+            return self._connections
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Mark a request as under way, so that `close` waits for it."""
+        with self._changed:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._requests -= 1
+                self._changed.notify_all()
+
+    def close(self) -> None:
+        """Cancel every call, and close everything once their requests have ended."""
+        self.closed.set()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._requests, _SETTLE_SECONDS)
+            if self._connections:
+                self._connections.close()
+            for stores in self._stores.values():
+                for store in stores:
+                    store.close()

@@ -1,0 +1,80 @@
+"""Waiting for a slot: behind other requests to the same service, or behind an identical one."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+
+from ..errors import WsearchError
+from ..storage.pacing import Limits, Slot
+from .checks import spending_error
+from .context import CallContext
+from .operation import Operation, T
+
+# As many as a browser opens to one host.
+_PAGE_LIMITS = Limits(concurrency=6)
+# With another provider to turn to, a longer wait is not worth it.
+_MAX_WAIT_WITH_FALLBACK = 5.0
+_MAX_WAIT_IN_BATCH = 65.0
+
+
+def max_wait(context: CallContext, has_fallback: bool) -> float:
+    """Return the longest pause that is worth waiting out."""
+    left = max(context.deadline.left(), _MAX_WAIT_IN_BATCH if context.breaker else 0)
+    return min(left, _MAX_WAIT_WITH_FALLBACK) if has_fallback else left
+
+
+@contextmanager
+def wait_for_slot(operation: Operation[T], context: CallContext, longest: float) -> Iterator[Slot]:
+    """Wait for the service's rate and concurrency, and for a pause of up to `longest` seconds."""
+    name, provider = operation.name, operation.provider
+    limits, code, hint = _PAGE_LIMITS, "network", "Try again or raise --timeout."
+    if provider:
+        chosen = context.settings.limits(name)
+        limits = Limits(chosen.concurrency, provider.default_rate, chosen.rate)
+        code, hint = "rate_limit", f"{hint} See {name}.rate and .concurrency."
+    too_late = WsearchError(
+        code, f"The deadline passed while {name} was busy with other requests.", hint
+    )
+
+    def on_wait(held: float) -> None:
+        _require_allowed(context, name, operation.max_cost, too_late, is_page=not provider)
+        if held > longest:
+            raise WsearchError(
+                "rate_limit",
+                f"{name} has asked for a pause, which lasts {held:.0f} s more.",
+                f"Try again then, or use another {'provider' if provider else 'source'}.",
+                retry_after=held,
+            )
+
+    with ExitStack() as stack:
+        with context.deadline.paused() if context.breaker and provider else nullcontext():
+            queued = context.pacer.slot(operation.queue_key, limits, on_wait, context.started)
+            slot = stack.enter_context(queued)
+        yield slot
+
+
+@contextmanager
+def wait_for_identical_request(key: str, name: str, context: CallContext) -> Iterator[None]:
+    """Let one of several identical requests go first, so the others find its reply cached."""
+    too_late = WsearchError(
+        "network",
+        f"The deadline passed while {name} was busy with the same request, sent earlier.",
+        "Try again or raise --timeout.",
+    )
+
+    def on_wait(_held: float) -> None:
+        _require_allowed(context, name, 0, too_late)
+
+    with ExitStack() as stack:
+        with context.deadline.paused() if context.breaker else nullcontext():
+            stack.enter_context(context.pacer.slot(key, Limits(1), on_wait, context.started))
+        yield
+
+
+def _require_allowed(
+    context: CallContext, name: str, cost: float, too_late: WsearchError, is_page: bool = False
+) -> None:
+    context.deadline.raise_if_cancelled()
+    if error := spending_error(context, name, cost):
+        raise error
+    if not context.deadline.left() and (is_page or not context.breaker):
+        raise too_late

@@ -1,1 +1,0 @@
-"""Reading web pages: download, Markdown and passages."""

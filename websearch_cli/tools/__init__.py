@@ -1,0 +1,1 @@
+"""Tools for models: their definitions, and reading the calls that models write."""

@@ -1,0 +1,51 @@
+"""Reading arguments that a model wrote as a function call: `query='a b', count=2)`."""
+
+import re
+
+_CLOSING_QUOTES = {"'": "'’", '"': '"”', "‘": "’‘'", "’": "’'", "“": '”“"', "”": '”"', "„": "“”"}
+_NAME = r"[\s,]{0,40}(?:([A-Za-z_][\w-]{0,30})\s{0,8}[=:]\s{0,8})?"
+_UNQUOTED = r"\[[^\[\]()\n]{0,500}\]|[^\s,()]{1,200}"
+# What follows a value: another named argument, or a last number and the parenthesis.
+_AFTER_VALUE = r"\s{0,40}(?:,\s{0,40}[\w-]{1,30} ?=|(?:,\s{0,40}\d{0,9}\s{0,40})?\))"
+_MOST_ARGUMENTS = 20
+
+
+def read_arguments(text: str) -> list[tuple[str | None, str, bool]]:
+    """Return the name, value and whether it was quoted, for each argument up to the `)`.
+
+    A call that is never closed has no arguments.
+    """
+    arguments: list[tuple[str | None, str, bool]] = []
+    position = 0
+    for _ in range(_MOST_ARGUMENTS):
+        name = re.compile(_NAME).match(text, position)
+        start = name.end() if name else position
+        label, opening = name and name[1], text[start : start + 1]
+        if opening == ")":
+            return arguments
+        if opening in _CLOSING_QUOTES:
+            end = _closing_quote(text, start + 1, _CLOSING_QUOTES[opening])
+            if end is None:
+                break
+            arguments.append((label, re.sub(r"\\(['\"\\])", r"\1", text[start + 1 : end]), True))
+            position = end + 1
+        elif bare := re.compile(_UNQUOTED).match(text, start):
+            arguments.append((label, re.sub(r"[][‘’“”'\"]", "", bare[0]), False))
+            position = bare.end()
+        else:
+            break
+    return []
+
+
+def _closing_quote(text: str, start: int, quotes: str) -> int | None:
+    """Find where a quoted value ends. Models leave inner quotes unescaped, as in `print('a')`."""
+    depth, first = 0, None
+    for token in re.compile(rf"\\.|[()\n]|[{quotes}](?={_AFTER_VALUE})").finditer(text, start):
+        if token[0] == "\n" and first is not None:
+            break
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token[0] in quotes:
+            if depth == 0:
+                return token.start()
+            first = token.start() if first is None else first
+    return first
