@@ -1,11 +1,17 @@
-"""Share of labelled values removed, and of programmers' lines altered."""
+"""How much redaction removes, how much it damages, and how its time grows.
+
+With `--held-out`, score the cases in redaction_cases/. Never change a rule to fit those.
+With `--hostile`, time 100 KB of repeated fragments against 10 KB. `-v` lists the failures.
+"""
 
 import json
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 from tests.support.data import shared
+from tests.support.secrets import fill, survives
 from websearch_cli.privacy import redact
 
 KINDS = {
@@ -18,7 +24,16 @@ KINDS = {
     "STREET_ADDRESS": 0.50,
     "PERSON": 0.0,
 }
-MOST_ALTERED = {"all": 0.0015, "secrets": 0.0004}
+MOST_ALTERED = {"all": 0.0, "secrets": 0.0}
+HOSTILE_FRAGMENTS = [
+    *("a", "a-", "a.", "1 ", "1.", "1:", "a:", "a@", "a/", "a:b@", "://a:", "sk-", "eyJ", "$6$"),
+    *("token=", 'key="', "key ", "PASSWORD=", "pass_a ", 'token("', "password: a ", "password 1"),
+    *(";pwd=", ";pwd={", "Cookie: a=", "<password>", "<password a></", "login a password "),
+    *("mysql ", "mysql -p", "mysql -p'", "curl -u ", "curl -u a:", " --password", " --key "),
+    *("sshpass -p ", "htpasswd ", "echo a |", "echo passwd ", "passwd <<<", "nmcli ", "sqlplus a/"),
+    *('login("', 'login("a",', "a('", "identified by ", "-pass pass:", "requirepass "),
+    *("-----BEGIN PRIVATE KEY-----", "Dr. ", "to Mr Aa ", "1 Aa ", "Via Aa ", "1 Aa Street, "),
+]
 
 
 def sentences():
@@ -43,17 +58,61 @@ def altered(level):
     return [line for line in lines if redact(line, level).text != line], len(lines)
 
 
-def main():
+def held_out_cases(name):
+    text = Path(__file__).with_name("redaction_cases").joinpath(name).read_text("utf-8")
+    return [line for line in text.splitlines() if not line.startswith("## ")]
+
+
+def show(heading, failures):
+    print(heading)
+    if "-v" in sys.argv:
+        for failure in failures:
+            print(f"  {failure!r}")
+
+
+def report_public_sets():
     for kind, (gone, total) in removed(sentences()).items():
         print(f"{kind:16} {gone:4}/{total:<4} {gone / total:6.1%}")
     for level in MOST_ALTERED:
-        started = time.perf_counter()
+        started = time.process_time()
         lines, total = altered(level)
-        each = (time.perf_counter() - started) * 1000 / total
-        print(f"altered at {level}: {len(lines)}/{total}; {each:.2f} ms a line")
-        if "-v" in sys.argv:
-            print(*(f"  {redact(line, level).kinds} {line}" for line in lines), sep="\n")
+        each = (time.process_time() - started) * 1000 / total
+        show(f"altered at {level}: {len(lines)}/{total}; {each:.2f} ms a line", lines)
+
+
+def report_held_out():
+    templates, leaks = held_out_cases("secrets.txt"), []
+    for template in templates:
+        text, value = fill(template)
+        if survives(value, rest := redact(text).text, template):
+            leaks.append(rest)
+    show(f"secrets removed: {len(templates) - len(leaks)}/{len(templates)}", leaks)
+    queries = held_out_cases("queries.txt")
+    changes = [(query, rest) for query in queries if (rest := redact(query, "all").text) != query]
+    show(f"everyday queries altered at all: {len(changes)}/{len(queries)}", changes)
+
+
+def cpu_seconds(text):
+    started = time.process_time()
+    redact(text, "all")
+    return time.process_time() - started
+
+
+def report_hostile():
+    rows = []
+    for fragment in HOSTILE_FRAGMENTS:
+        small, large = ((fragment * size)[:size] for size in (10_000, 100_000))
+        short = min(cpu_seconds(small) for _ in range(3))
+        long = cpu_seconds(large)
+        rows.append((round(long / short, 1), round(long, 2), fragment))
+    show(f"100 KB over 10 KB, worst of {len(rows)}: {max(rows)}", sorted(rows, reverse=True))
+    print(f"slowest: {max(rows, key=lambda row: row[1])}")
 
 
 if __name__ == "__main__":
-    main()
+    if "--held-out" in sys.argv:
+        report_held_out()
+    elif "--hostile" in sys.argv:
+        report_hostile()
+    else:
+        report_public_sets()

@@ -1,145 +1,290 @@
-"""Rules of the `secrets` level for values that a name gives away, as in `password=...`."""
+"""Values whose name says that they are secret, as in `password=...` or `"api_key": "..."`."""
 
 import re
+from typing import Literal
 
-from .heuristics import is_code, is_placeholder, is_random
-from .rule import Match, Rule, after, before
-
-PASSWORD = r"pass(?:word|wd|phrase|code|wort)?|pwd?|kennwort|contraseña|mot de passe"
-QUOTED = (
-    r"[bru]?(?P<quote>\"{3}|'{3}|\\?[\"'`])(?P<value>(?:(?!(?P=quote))(?:\\.|.))++)"
-    r"(?:(?P=quote)|$|\n)"
+from .heuristics import (
+    SURELY_SECRET,
+    is_code,
+    is_gibberish,
+    is_identifier,
+    is_placeholder,
+    is_prose,
+    is_random,
+    looks_like_password,
 )
+from .rule import DIGITS, QUOTED, QUOTES, Match, Rule, after, before
 
-_CUE = r"(?s)(?:pass|pw|kennwort|contrase|secret|token|credent|auth|sig|key|sess).{0,60}[=:(,0-9]"
-_SECRET = (
-    r"secret(?:[_-]?key)?(?:[_-]?base)?|token|credentials?|auth|signature|sig|key"
+_PASSWORD_WORD = (
+    r"pass(?:word|wd|phrase|code|wort)?|pwd?|psk|kennwort|contrase[ñn]a|clave|mot de passe|mdp"
+)
+_SECRET_WORD = (
+    r"secret(?:[_-]?key)?(?:[_-]?base)?|token|cred(?:ential)?s?|auth|signature|sig|key|salt"
     r"|session[_-]?id|sessid|client-key-data"
 )
-# A name is matched by its telling word; `_weight` looks back for what precedes that.
-_NAMED = rf"(?i)(?P<name>{PASSWORD}|{_SECRET})(?P<suffix>\d{{1,2}}|[_-][a-z\d]{{1,14}}+)??"
-_TYPE = r"(?:&?str(?:ing)?|SecretStr|Optional\[str\]|str \| None)\??"
-_ASSIGNS = (
-    rf"(?P<sign>\\?[\"']?\]?[ \t]{{0,40}}+(?:: ?{_TYPE} ?=|=>|[:?]?=(?!=)|: [|>]-?\n|:(?!:))"
-    # Or the name is itself a value, as in Kubernetes' lists of name and value.
-    r"[ \t]{0,40}+|[\"']?[\s,]{1,40}+[\"']?value[\"']? ?[:=] ?)"
+_NAME_CUES = (
+    *("pass", "pw", "psk", "kennwort", "contrase", "clave", "mdp"),
+    *("secret", "token", "cred", "auth", "sig", "key", "salt", "sess"),
 )
-# `&`, `;` and `,` end a value only where another field or a gap follows.
+# Only the word that matters is matched. `_name_class` looks back for the start of the name.
+_NAME = (
+    rf"(?i)(?P<name>{_PASSWORD_WORD}|{_SECRET_WORD})(?P<suffix>\d{{1,2}}|[_-][a-z\d]{{1,14}}+)??"
+)
+_TYPE = r"(?:&?str(?:ing)?|SecretStr|Optional\[str\]|str \| None)\??"
+_SIGN = (
+    rf"(?P<sign>\\?[\"']?(?:\[\d{{0,3}}\]|\])?[ \t]{{0,40}}+"
+    rf"(?:(?:: ?|As )?{_TYPE} ?=|=>|<-|%3[Dd]|[:?]?=(?!=)|: [|>]-?\n|:(?!:))[ \t]{{0,40}}+"
+    # Or the name is itself a value, as in Kubernetes' lists of name and value.
+    r"|[\"']?[\s,]{1,40}+[\"']?(?:Parameter)?value[\"']? ?[:=] ?)"
+)
+# `&`, `;` and `,` end a value only if another field or a space follows.
 _BARE = r"(?P<value>(?:[^\s\"'`&;,\\]|\\(?![nr\"'])|[&;,](?![\w.-]{1,40}[=:]|[\s\"']|$))++)"
 
-_SENSITIVE_KEY = (
+_SECRET_KEY = (
     r"(?i)(?:api|access|account|private|secret|auth|app|licen[cs]e|master|shared"
-    r"|encryption|signing|subscription|service|client)[ _-]?key$"
+    r"|encryption|signing|subscription|service|client)[ _.-]?key$"
 )
-_NEVER_SECRET = r"(?i)public|pub|primary|foreign|cache|sort|partition|page|next|continuation"
-# After the telling word: `PASSWORD_PROD` is still one, and `PASSWORD_FILE` only points to one.
-_VARIANT = r"(?i)[_-]?(?:\d+|prod\w*|dev\w*|test|stag\w+|live|old|new|confirm\w*|value)"
-_ABOUT = r"(?i)[_-](?:ids?|file|path|dir|ur[li]|name|type|arn|ref|version|endpoint|algorithm)"
-# Rejecting a long run again and again would take quadratic time, and none is an ordinary word.
-_SURELY_SECRET = 256
+_PUBLIC_PREFIX = r"(?i)public|pub|primary|foreign|cache|sort|partition|page|next|continuation"
+# Names that end in "pass" or "pw" and are no password.
+_OTHER_PASS = (
+    r"(?i)(?:by|com|sur|tres|over|under|low|high|band|multi|last|kee|render|sub|ask|get|first"
+    r"|second|one|two|forward|backward|proxy|cgi|wsgi|grpc|num|all|must|should|test|old(?=pwd))[_-]?$"
+)
+# `PASSWORD_PROD` is still a password, but `PASSWORD_FILE` only says where one is.
+_VARIANT_SUFFIX = r"(?i)[_-]?(?:\d+|prod\w*|dev\w*|test|stag\w+|live|old|new|confirm\w*|value)"
+_METADATA_SUFFIX = (
+    r"(?i)[_-](?:ids?|file|path|dir|ur[li]|name|type|arn|ref|version|endpoint|algorithms?)"
+)
+_USER_FIELD = (
+    r"(?:user(?:[ _]?(?:name|id))?|uid|login|ssid|benutzer\w*|utilisateur|utente|usuario)"
+    r"[\"']? ?(?:=>|[=:]) ?(?P<user>\S+)"
+)
+# The last word of a variable or a type that holds a password.
+_VARIABLE_ENDING = (
+    r"(?:Pass(?:word|wd)?|Pwd?|Token|Key|Secret|Hash|Str(?:ing)?|Bytes|Text|Field|Input|Type|Value"
+    r"|Error|Exception|Encoder|Callback|Data|Control|Prompt|Function)$"
+)
+
+NameClass = Literal["password", "secret", "short", "unsure"]
 
 
-def _weight(match: Match) -> str | None:
-    """What a name says about its value: `password`, `secret`, `maybe`, or nothing."""
+def _name_class(match: Match) -> NameClass | None:
+    """Classify the name. `short` is a word such as "pass", which has other meanings too."""
     lead = re.split(r"[^\w.-]", match.string[max(0, match.start() - 40) : match.start()])[-1]
     name, word, suffix = lead + match["name"], match["name"].lower(), match["suffix"]
-    stands_alone = lead[-1:] in "_.-" or match["name"].istitle()
-    if word in ("pass", "pw", "sig", "auth") and not stands_alone:
-        return None  # bypass, oauth
-    if suffix and not re.fullmatch(_VARIANT, suffix):
-        return None if re.fullmatch(_ABOUT, suffix) else "maybe"
-    if re.fullmatch(PASSWORD, word) and not re.fullmatch("(?:OLD)?PWD|(?i:pass|pw)", name):
-        return "password"
-    if re.search(_NEVER_SECRET, lead) and not re.search(_SENSITIVE_KEY, name):
+    if re.search(r"\barn:aws\S*$|\barn:\*\S*$", before(match, 100)):
+        return None  # The name of an AWS resource.
+    starts_word = lead[-1:] in "_.-" or match["name"].istitle()
+    if word in ("sig", "auth", "salt", "cred", "creds", "clave", "mdp") and not starts_word:
+        return None  # oauth, basalt, enclave
+    is_short = word in ("pass", "pw", "pwd", "psk", "clave", "mdp")
+    if is_short and re.search(_OTHER_PASS, lead):
         return None
-    weak = word in ("sig", "signature", "auth", "pass", "pw", "pwd", "key")
-    return "maybe" if weak and not re.search(_SENSITIVE_KEY, name) else "secret"
+    if suffix and not re.fullmatch(_VARIANT_SUFFIX, suffix):
+        return None if re.fullmatch(_METADATA_SUFFIX, suffix) else "unsure"
+    if re.fullmatch(_PASSWORD_WORD, word):
+        is_clear = not is_short or word == "psk" or (lead and starts_word) or _follows_user(match)
+        return "password" if is_clear else "short"
+    if re.search(_SECRET_KEY, name) or before(match, 4) + word == "api key":
+        return "secret"
+    if re.search(_PUBLIC_PREFIX, lead):
+        return None
+    return "unsure" if word in ("sig", "signature", "auth", "key", "salt") else "secret"
+
+
+def _follows_user(match: Match) -> bool:
+    """Return True if a user name is given just before, and not as a type or a variable."""
+    field = re.search(_USER_FIELD, before(match, 80))
+    user = field["user"].rstrip(",;") if field else ""
+    return bool(user) and not (
+        is_code(user) or is_placeholder(user) or re.fullmatch(r"\w*(?:user|name|login)", user)
+    )
 
 
 def _is_env_secret(match: Match) -> bool:
-    """In `DB_PASSWORD=...` the value is a literal, whatever it looks like."""
+    """In `DB_PASSWORD=...` and `--password=...` the value is a literal, whatever it looks like."""
     value = match["value"]
-    refers = re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+\W?", value) or (
-        (value[0] in "/~._" or value[0].islower()) and is_code(value)
+    is_reference = re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+\W?", value) or (
+        (value[0] in "/~._" or value[0].islower() or value.endswith(("(", "["))) and is_code(value)
     )
-    return not (refers or is_placeholder(value) or is_placeholder(value.rstrip(",;)")))
+    return not (is_reference or is_placeholder(value) or is_placeholder(value.rstrip(",;)")))
 
 
 def _is_quoted_secret(match: Match) -> bool:
-    value, weight = match["value"], _weight(match)
-    if not weight or is_placeholder(value) or value[0] in " ,)+":
+    value, name_class = match["value"], _name_class(match)
+    if not name_class or is_placeholder(value) or value[0] in " ,)+":
         return False
-    if weight == "password":
-        return not re.search(r"(?i)\b(?:required|invalid|incorrect|must|cannot|field)\b", value)
+    # In `input("Password: ")` the quote closes a string. What follows it is code.
+    if match["sign"].endswith(" ") and re.match(r"[.;\]}]\s|[.;\]}]?$|\.\w+\(", value):
+        return False
+    if _repeats_name(match) or re.match(
+        r"r[\"'][\[(^\\]", match.string[match.end("sign") : match.end("sign") + 3]
+    ):
+        return False  # A constant for the name itself, or a regular expression.
+    if name_class == "password":
+        is_message = r"(?i)\b(?:required|invalid|incorrect|must|cannot|field|password)\b"
+        return not (" " in value and re.search(is_message, value))
+    if name_class == "short":
+        return looks_like_password(value)
     if " " in value or is_code(value):
         return False
-    if weight == "maybe":
-        return is_random(value, 20)
-    return is_random(value, 8) or len(value) >= (16 if match["name"] == "token" else 8)
+    if name_class == "unsure":
+        return is_random(value, 20) and not _is_words(value)
+    if match["name"].lower() == "token" and _is_words(value):
+        return False  # Parsers and language models have tokens too.
+    return len(value) >= 8
+
+
+def _repeats_name(match: Match) -> bool:
+    """Return True for `ACCESS_TOKEN = "accessToken"` and the like."""
+    name = re.split(r"[^\w-]", before(match))[-1] + match["name"]
+    name, value = (re.sub("[_-]", "", text.lower()) for text in (name, match["value"]))
+    return name == value or (name != match["name"].lower() and value.endswith(name))
+
+
+def _is_words(value: str) -> bool:
+    """Return True for a name, slug or path that is made of words."""
+    if len(value) >= SURELY_SECRET or re.search(r"[\da-f]{8}", value):
+        return False
+    parts = re.findall(r"[^\W_]+", value)
+    return all(
+        len(part) <= 3 or (is_identifier(part) and not is_gibberish(re.sub(r"\d", "", part)))
+        for part in parts
+    ) and bool(re.search(r"[A-Za-z]{3}", value))
 
 
 def _is_bare_secret(match: Match) -> bool:
-    whole, weight = match["value"], _weight(match)
+    whole, name_class = match["value"], _name_class(match)
     value = whole.rstrip(".:)]}") or whole
-    if len(whole) >= _SURELY_SECRET:
+    if len(whole) >= SURELY_SECRET:
         return True
-    if not weight or is_placeholder(whole) or is_placeholder(value) or is_code(whole):
+    if not name_class or is_placeholder(whole) or is_placeholder(value) or is_code(whole):
         return False
-    if weight == "maybe":
-        return is_random(value, 20) and not re.search(r"[a-z]{3}[_/.-][a-z]{3}.*[a-z]{5}", value)
-    assigned = match["sign"] == "=" or match["name"].isupper()
-    if not re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", value):
-        if weight == "password":
-            return len(value) >= 4
-        return len(value) >= 8 or (assigned and is_random(value, 6))
-    # Only letters are left: a word of prose, a variable's name, a type, or a weak secret.
-    if match["name"].isupper():
-        return "=" in match["sign"] and len(value) >= 4 and not value.isupper()
-    is_variable = "_" in value or re.search(r"(?:Pass(?:word)?|Token|Key|Secret)$", value)
-    if is_variable or whole.endswith(")") or after(match, 1) == ",":
-        return is_random(value, 20)
-    if weight == "password" and assigned:
+    if name_class == "unsure":
+        return is_random(value, 12 if match["name"].isupper() else 20) and not _is_words(value)
+    if name_class == "short":
+        return looks_like_password(value)
+    if re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)*", value):
+        return _are_secret_letters(match, value, name_class)
+    if _is_operand(match, value):
+        return False
+    if name_class == "password":
         return len(value) >= 4
-    is_type = re.fullmatch(r"[a-z]*+(?:[A-Z]{1,5}+[a-z]{2,}+)++", value)
-    return len(value) >= 16 and not is_type and (weight == "password" or "-" not in value)
+    is_assigned = match["sign"] == "=" or match["name"].isupper()
+    return len(value) >= 8 or (is_assigned and is_random(value, 6))
+
+
+def _is_operand(match: Match, value: str) -> bool:
+    """Return True for a variable with digits in its name, or the start of an expression."""
+    if not _is_words(value):
+        return False
+    if re.fullmatch(r"[-!&*@$:(\[{]+[A-Za-z_]+|[A-Za-z_]+(?:[?|,+=][A-Za-z_]*)+", value):
+        return True
+    is_variable = re.fullmatch(r"[(\[]?(?:\w*(?:_[a-z]|token|key|secret)\w*|pass\w*\d)", value)
+    return bool(is_variable) and (" =" in match["sign"] or match["value"].endswith(")"))
+
+
+def _are_secret_letters(match: Match, value: str, name_class: NameClass) -> bool:
+    """Tell a secret made only of letters from a word of prose, a variable or a type."""
+    if is_prose(value) or len(value) < 4:
+        return False
+    is_argument = match["value"].endswith(")") or after(match, 2) in (",", ", ", ",\n")
+    if name_class == "password" and not is_argument and _follows_user(match):
+        return True
+    if re.search(_VARIABLE_ENDING, value) and not match["name"].isupper():
+        return False
+    if is_gibberish(value.replace("-", "")) and len(value) >= 8:
+        return True
+    if match["name"].isupper() and "=" in match["sign"]:
+        return not value.isupper() and (match["sign"] == "=" or "_" not in value)
+    if "_" in value or is_argument:
+        return is_random(value, 20) and not _is_words(value)
+    if name_class != "password":
+        return len(value) >= 16 and value.isalpha() and value.islower()
+    if match["sign"] == "=":
+        return True
+    if re.search(r"(?i)pass|pw", value):
+        return False
+    # A plain word counts if it ends a line of settings.
+    ends_setting = ":" in match["sign"] and re.match(r"[ \t]*(?:\n|$|#|\w+: )", after(match))
+    return bool(ends_setting) and len(value) >= 5
 
 
 def _is_passed_secret(match: Match) -> bool:
-    """`setPassword("...")`, `Set("X-Api-Key", "...")`: in a list or a call, most are not."""
-    value, weight = match["value"], _weight(match)
-    if not weight or " " in value or is_placeholder(value) or is_code(value):
+    """Check a literal near the name, as in `put("api_key", "...")`. Most are only names."""
+    value, name_class = match["value"], _name_class(match)
+    if name_class == "password":
+        return looks_like_password(value)
+    is_long = len(value) >= (12 if name_class == "secret" else 20)
+    return bool(name_class) and is_long and looks_like_password(value) and not _is_words(value)
+
+
+def _is_secret_in_prose(match: Match) -> bool:
+    """Check `password is hunter2!` and `api key 9f8e...`, where only the value's look can tell."""
+    value, name_class = match["value"].rstrip(".?"), _name_class(match)
+    if name_class == "password" and (
+        match["verb"] or "\t" in match[0] or "|" in match[0] or _follows_user(match)
+    ):
+        return looks_like_password(value)
+    if name_class not in ("password", "secret") or is_placeholder(value) or is_code(value):
         return False
-    is_name = value.isupper() or re.fullmatch(r"[a-z]+\d?(?:_[a-z]+\d?)+", value)
-    return is_random(value, 7 if weight == "password" else 20) and not is_name
+    if name_class == "password" and not match["suffix"] and not _is_words(value):
+        return looks_like_password(value) and len(value) >= 8
+    shortest = 10 if match["verb"] else 20
+    parts = re.split(r"[./:(]", value)
+    return any(is_random(part, shortest) and not _is_words(part) for part in parts)
 
 
-def _is_spoken_secret(match: Match) -> bool:
-    """`password is hunter2!`, `api key 9f8e...`: no sign, so the value must look the part."""
-    value = match["value"].rstrip(".")
-    if is_placeholder(value) or is_code(value) or not (weight := _weight(match)):
-        return False
-    if weight == "password" and match["verb"]:
-        return is_random(value, 7) and not re.match(r"(?i)(?:base|sha|md|utf|aes|\d+-)", value)
-    named = weight != "maybe" or before(match, 4) == "api "
-    return named and any(is_random(part, 20) for part in re.split(r"[./:(]", value))
-
+_VERB = (
+    r"(?:is|was|ist|lautet|est|es|è|provided|set to|changed to|is set to):? "
+    r"|(?:\w{1,12} ){0,2}for (?:user )?\S{1,60}(?::| is) "
+)
+_HAS_SIGN = ("=", ":", "<-", "%3d")
+# Code that compares a name with a literal, types one into its field, or gives it as a default.
+_LEADS_TO_LITERAL = (
+    r"(?:[\"'”)\]:,.{=!|?@ \t]|&quot;){0,12}?"
+    r"(?:(?:send_?keys|send|type|fill|settext|equals|default|or)[ (=]{1,4})?"
+)
 
 RULES = (
     Rule(
         "password",
         ("password=", "passwd=", "_pass=", "secret="),
-        r"(?:PASSWORD|PASSWD|_PASS|SECRET)(?P<glue>=)(?![bru]?['\\])"
+        r"(?:PASSWORD|PASSWD|_PASS|SECRET|-password)(?P<separator>=)(?![bru]?['\\])"
         r"(?P<value>(?:[^\s\"'`;\\]|['`;](?=\w)(?![\w ]{1,30}=)|\\(?![nr\"']))++)",
         _is_env_secret,
     ),
-    Rule("password", _CUE, _NAMED + _ASSIGNS + QUOTED, _is_quoted_secret),
-    Rule("password", _CUE, rf"{_NAMED}(?P<glue>{_ASSIGNS})(?![bru][\"']){_BARE}", _is_bare_secret),
-    Rule("password", _CUE, rf"{_NAMED}(?:[\"'], ?|\(){QUOTED}", _is_passed_secret),
+    Rule("password", _NAME_CUES, _NAME + _SIGN + QUOTED, _is_quoted_secret, also=QUOTES),
     Rule(
         "password",
-        _CUE,
-        rf"{_NAMED} (?P<verb>(?:is|ist|est|es|provided):? )?[\"']?"
-        r"(?P<value>[^\s\"'`,]{7,512}+)",
-        _is_spoken_secret,
+        _NAME_CUES,
+        rf"{_NAME}(?P<separator>{_SIGN})(?![bru][\"']){_BARE}",
+        _is_bare_secret,
+        also=_HAS_SIGN,
+    ),
+    Rule(
+        "password", _NAME_CUES, rf"{_NAME}(?:[\"'], ?|\(){QUOTED}", _is_passed_secret, also=QUOTES
+    ),
+    Rule(
+        "password",
+        _NAME_CUES,
+        rf"{_NAME}{_LEADS_TO_LITERAL}(?:[\"'“‘]|&quot;)(?![)\],:])"
+        r"(?P<value>(?:(?!&quot;|\\[rn])[^\s\"'”’]){6,128}+)(?:\\[rn])?(?:[\"'”’]|&quot;)(?!:)",
+        _is_passed_secret,
+        also=(*QUOTES, "“", "‘", "&quot;"),
+    ),
+    Rule(
+        "password",
+        _NAME_CUES,
+        rf"{_NAME}(?: \| |[ \t])(?P<verb>{_VERB})?[\"']?(?P<value>[^\s\"'`,]{{6,512}}+)",
+        _is_secret_in_prose,
+        also=(*DIGITS, *"!#$%&*@:", "word is", "wort ist", "passe est", "ña es", "word è"),
+    ),
+    # Services that give their key a name that says nothing: OpenWeather, SonarQube, Azure.
+    Rule(
+        "api_key",
+        ("appid=", "app_id=", "sonar.login=", "code="),
+        r"(?i)(?:app_?id|sonar\.login|[?&]code)(?P<separator>=)"
+        r"(?P<value>[\da-f]{32,40}\b|[\w/+-]{50,60}==)",
     ),
 )

@@ -1,11 +1,11 @@
-"""Rules of the `all` level for values with a format of their own, most with a checksum."""
+"""Personal data that has a format of its own, often with a checksum."""
 
 import re
 from ipaddress import ip_address
 
-from .rule import Match, Rule, after, before, value_of
+from .rule import DIGITS, Match, Rule, after, before, value_of
 
-_FILE_ENDINGS = "png|jpe?g|gif|svg|webp|js|ts|css|json|service|socket|timer|target"
+_FILE_EXTENSIONS = "png|jpe?g|gif|svg|webp|js|ts|css|json|service|socket|timer|target"
 _CARD_WORDS = r"card|\bcc\b|visa|amex|maestro|karte|carte|carta|tarjeta"
 _PHONE_WORDS = (
     r"(?<!smart)(?<!head)(?<!micro)(?<!i)phone|\btel\b|\btel[eé][fp]"
@@ -18,7 +18,7 @@ _CALLING_WORDS = (
     r"\bcall|\bdial|\banswer|\breach|\bcontact|\bmessages?\b|\bsms\b|voicemail|\bdesk\b"
     r"|\boffice\b|anruf|\bruf|appel|chiama|ll[aá]m[ae]"
 )
-_SHARED_HOMES = "runner|user|username|public|shared|default|ubuntu|node|linuxbrew|jovyan|vagrant"
+_SHARED_ACCOUNTS = "runner|user|username|public|shared|default|ubuntu|node|linuxbrew|jovyan|vagrant"
 _LABEL_GAP = r"(?:\W{0,3}(?:number|no|nr|num[eé]ro|número|is|ist|est|es|è)\b){0,2}\W{1,4}"
 
 
@@ -39,7 +39,7 @@ def _is_card(match: Match) -> bool:
     digits = _digits(match[0])
     if not (12 <= len(digits) <= 19 and passes_luhn(digits) and len(set(digits)) > 1):
         return False
-    # One number in ten passes Luhn, so a timestamp or an id needs a word to count as a card.
+    # One number in ten passes Luhn, so it also needs an issuer's prefix or a word such as "card".
     issued = len(digits) >= 14 and re.match(r"[3-6]|2[2-7]|2131|1800", digits)
     return bool(issued or re.search(_CARD_WORDS, before(match, 60) + " " + after(match)))
 
@@ -58,15 +58,15 @@ def _is_public_ip(match: Match) -> bool:
         r"(?:version|\bver|\bv|build|release|kernel|==|[a-z][-_])\W{0,2}$", before(match)
     )
     # Four small numbers are far more often a version (3.1.0.2), unless a word says otherwise.
-    small = address.version == 4 and max(address.packed) < 32
-    named = re.search(
+    is_small = address.version == 4 and max(address.packed) < 32
+    is_labelled = re.search(
         r"\b(?:ip|address|host|server|ping|dns|ssh|connect\w*)\b|://", before(match, 24)
     )
     return (
         address.is_global
         and not address.is_multicast
         and not is_version
-        and bool(named or not small)
+        and bool(is_labelled or not is_small)
     )
 
 
@@ -79,7 +79,8 @@ def _is_phone(match: Match) -> bool:
         r"(?:19|20)\d\d([-./])\d\d?\1\d\d?\b|\d\d?([-./])\d\d?\2(?:19|20)\d\d\b", number
     )
     is_dotted = "." in number and (len(groups) in (2, 4) or min(map(len, groups[1:])) < 2)
-    if is_date or (is_dotted and number[0] not in "+("):
+    is_years = all(re.fullmatch(r"19\d\d|20[0-3]\d|365", group) for group in groups)
+    if is_date or is_years or (is_dotted and number[0] not in "+("):
         return False
     if number.startswith("+"):
         return len(_digits(number)) >= 9 and number[1] != "0"
@@ -106,7 +107,7 @@ def _is_french_id(match: Match) -> bool:
 
 
 def _is_personal_home(match: Match) -> bool:
-    return not re.fullmatch(_SHARED_HOMES, value_of(match).lower())
+    return not re.fullmatch(_SHARED_ACCOUNTS, value_of(match).lower())
 
 
 RULES = (
@@ -114,56 +115,56 @@ RULES = (
         "email",
         ("@", "%40"),
         r"(?<![\w.+%'-])(?!git@)(?:[\w+'.-]|%(?!40)){1,64}+(?:@|%40)(?:[\w-]{1,63}+\.){1,8}"
-        rf"(?!(?:{_FILE_ENDINGS})\b)[^\W\d_]{{2,24}}\b",
+        rf"(?!(?:{_FILE_EXTENSIONS})\b)[^\W\d_]{{2,24}}\b",
     ),
-    # With a short last group and then without, as what follows an IBAN can look like one.
+    # Try with a short last group, then without: the word after an IBAN can look like one.
     *(
         Rule(
             "iban",
-            r"[a-z]{2}\d\d",
+            DIGITS,
             rf"(?ai)\b[A-Z]{{2}}\d\d(?: ?[A-Z0-9]{{4}}){{2,7}}{ending}\b",
             _is_iban,
         )
         for ending in (r"(?: ?[A-Z]?\d[A-Z0-9]{0,2})", "")
     ),
     *(
-        Rule("card", r"\d{4}", rf"(?a)(?<![\w+])(?<!\d[.-])(?:{shape})(?!\w|[.-]\d)", _is_card)
+        Rule("card", DIGITS, rf"(?a)(?<![\w+])(?<!\d[.-])(?:{shape})(?!\w|[.-]\d)", _is_card)
         for shape in (
             r"\d{12,19}|\d{4}([ -])\d{6}\1\d{4,5}|\d{4}(?:[ -]\d{4}){3}[ -]\d{3}",
             r"\d{4}([ -])\d{4}\1\d{4}(?:\1\d{1,4})?",
         )
     ),
-    Rule("national_id", r"\d-\d", r"(?<![\w-])(?!000|666)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])"),
-    Rule("national_id", r"\d[a-d ]", r"\b[A-CEGHJ-PR-TW-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b"),
-    Rule("national_id", r"\d{3}[a-z]", r"\b[A-Z]{6}\d\d[A-EHLMPR-T]\d\d[A-Z]\d{3}[A-Z]\b"),
-    Rule("national_id", r"\d{7}", r"(?a)\b[\dXYZ]\d{7}-?[A-Z]\b", _is_spanish_id),
-    Rule("national_id", r"\d{3}", r"\b[12](?: ?\d\d){3}(?: ?\d{3}){2} ?\d\d\b", _is_french_id),
-    Rule("national_id", r"756\.", r"\b756\.\d{4}\.\d{4}\.\d\d\b"),
+    Rule("national_id", DIGITS, r"(?<![\w-])(?!000|666)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])"),
+    Rule("national_id", DIGITS, r"\b[A-CEGHJ-PR-TW-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b"),
+    Rule("national_id", DIGITS, r"\b[A-Z]{6}\d\d[A-EHLMPR-T]\d\d[A-Z]\d{3}[A-Z]\b"),
+    Rule("national_id", DIGITS, r"(?a)\b[\dXYZ]\d{7}-?[A-Z]\b", _is_spanish_id),
+    Rule("national_id", DIGITS, r"\b[12](?: ?\d\d){3}(?: ?\d{3}){2} ?\d\d\b", _is_french_id),
+    Rule("national_id", ("756.",), r"\b756\.\d{4}\.\d{4}\.\d\d\b"),
     Rule(
         "national_id",
-        r"\d{3}",
+        DIGITS,
         r"(?i)\b(?:ssn|social security|passport|driv(?:er'?s?|ing) licen[cs]e|national id|tax id"
         r"|steuer-?(?:id|nummer|identifikationsnummer)|(?:personal)?ausweis(?:nummer)?|reisepass"
         rf"|passeport|passaporto|pasaporte|dni|nie){_LABEL_GAP}"
         r"(?P<value>[A-Z]{0,4}\d(?:[A-Z]{0,4}[ /-]?\d){5,18}[A-Z]?)\b",
     ),
-    Rule("ip_address", r"\d\.\d", r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)", _is_public_ip),
+    Rule("ip_address", DIGITS, r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)", _is_public_ip),
     Rule(
         "ip_address",
-        r"[\da-f]:[\da-f:]",
+        (":",),
         r"(?i)(?<![\w:])(?=[a-f]{0,3}\d)[\da-f]{4}:[\da-f]{1,4}(?::[\da-f]{0,4}){2,6}(?<![^:]:)(?!\w)",
         _is_public_ip,
     ),
     Rule(
         "phone",
-        r"\d\d",
+        DIGITS,
         r"(?<![\w#/+])(?<!\w[.-])(?<!\d[:, ])(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
         r"\d{1,13}+(?:[ ./-]\d{1,10}+){0,6}+(?: ?(?:x|ext\.? ?)\d{1,5})?(?!\w|:\d|,\d{3}\b)",
         _is_phone,
     ),
     Rule(
         "user_name",
-        "home|users",
+        ("home", "users"),
         r"(?:(?<![\w.-])(?:/mnt/[a-z]|/[a-z]|/var|/usr)?/(?:home|Users)/"
         r"|(?i:\b[A-Z]:(\\{1,2}|/)Users\1))"
         r"(?P<value>\w[\w.-]{0,40}+(?: \w[\w.-]{0,40}+(?=\\))?)",

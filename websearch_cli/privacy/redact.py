@@ -1,29 +1,63 @@
-"""Applying the rules."""
+"""Choose the rules that a text needs, and apply them."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import WsearchError
 from ..text import printable
-from .rule import Rule
-from .secrets import RULES as SECRET_RULES
+
+if TYPE_CHECKING:
+    from .rule import Finding, Rule, Scanner
 
 MAX_QUERY_BYTES = 100_000
-_HINT_LANGUAGES = ("en", "de", "fr", "it", "es")
+_LANGUAGES = ("en", "de", "fr", "it", "es")
 _MAX_PASSES = 20
+_SHORTEST_TOKEN = 16
 
-Span = tuple[int, int]
+# The modules of the `secrets` level, in the order applied, after `tokens`. Most searches need
+# none, so each is imported only if one of its cues is in the lower-cased text.
+_SECRET_MODULES = {
+    "commands": (
+        *(" -", '"-', "'-", "\t-", " /", "|", "<<<", "pass", "secret", "token", "key"),
+        *("sqlplus", "sqlldr", "sqlcl", "expdp", "impdp", "rman ", "dgmgrl", "_user ", "net use"),
+        *(
+            " set ",
+            "isql ",
+            "http-basic",
+            "vault ",
+            "unseal ",
+            "cf auth",
+            "rclone ",
+            "nmcli",
+            "securestring",
+        ),
+    ),
+    "connections": ("@", ";", "{", "authorization", "bearer ", "cookie", " -b "),
+    "config_files": (
+        *(":", "<", "$", "pass", "pw", "psk", "auth", "secret", "key", "token"),
+        *("identified", "login", "cred", "connect to", "community"),
+    ),
+    "calls": ("(", "["),
+    "assignments": (
+        *("pass", "pw", "psk", "kennwort", "contrase", "clave", "mdp", "secret", "token"),
+        *("cred", "auth", "sig", "key", "sess", "salt", "="),
+    ),
+}
+_PERSONAL_MODULES = ("identifiers", "addresses", "labels", "names")
 
 
 class Redaction(NamedTuple):
+    """The text after redaction, and the kinds of value that were removed from it."""
+
     text: str
     kinds: list[str]
 
 
 def refuse_oversized(text: str) -> None:
+    """Raise a usage error if the text is too long to be a query."""
     if len(text) > MAX_QUERY_BYTES or len(text.encode(errors="replace")) > MAX_QUERY_BYTES:
         raise WsearchError(
             "usage", "The query is over the limit of 100 KB.", "Search for the line that matters."
@@ -39,23 +73,27 @@ def redact(
     own_keys: Sequence[str] = (),
 ) -> Redaction:
     """Remove what `level` covers, except strings in `keep`. `own_keys` go at every level."""
-    # First, or dropping an invisible character later could put a secret back together.
-    given, text = text, printable(text)
-    rules = _rules(level, language)
+    # Drop invisible characters first: dropping them later could put a secret back together.
+    original, text = text, printable(text)
     kinds: dict[str, None] = {}
-    # A removal brings its neighbours together, and they may then match.
+    # A removal joins the text on both sides, which may then match, so repeat until nothing does.
     for _ in range(_MAX_PASSES):
-        original = text
+        previous = text
         for key in own_keys:
-            if key in text:
-                text, kinds["api_key"] = _cut(text, list(_occurrences(text, key))), None
+            if key and key in text:
+                text = _cut(text, ((start, end, "") for start, end in _occurrences(text, key)))
+                kinds["api_key"] = None
         lowered = text.lower()
-        for rule in rules:
-            if rule.is_cued(lowered) and (spans := list(_find(rule, text, keep))):
-                text, kinds[rule.kind] = _cut(text, spans), None
-        if text == original:
-            return Redaction(text if kinds else given, list(kinds))
-    return Redaction("", list(kinds))  # Only text built for the purpose never settles.
+        for rule in _rules(lowered, level, language):
+            if not _has_any(lowered, rule.cues) or (rule.also and not _has_any(lowered, rule.also)):
+                continue
+            if findings := _without_kept(list(rule.find(text)), text, keep):
+                text = _cut(text, ((f.cut_from, f.end, f.filler) for f in findings))
+                kinds[rule.kind] = None
+        if text == previous:
+            return Redaction(text if kinds else original, list(kinds))
+    # Only text crafted to defeat the rules gets here, so none of it is safe to send.
+    return Redaction("", list(kinds))
 
 
 def took_most(original: str, redacted: Redaction) -> bool:
@@ -73,44 +111,50 @@ def _count_words(text: str) -> int:
     return sum(any(map(str.isalnum, word)) for word in text.split())
 
 
-def _rules(level: str, language: str | None) -> Sequence[Rule]:
-    if level != "all":
-        return () if level == "off" else SECRET_RULES
-    from .identifiers import RULES as IDENTIFIER_RULES
-    from .personal import RULES as PERSONAL_RULES
-
+def _rules(lowered: str, level: str, language: str | None) -> Iterator["Rule | Scanner"]:
+    """Yield the rules of this level and language that the text might need."""
+    if level == "off":
+        return
+    has_long_word = any(len(word) >= _SHORTEST_TOKEN for word in lowered.split())
+    modules = ["tokens"] if has_long_word else []
+    modules += [name for name, cues in _SECRET_MODULES.items() if _has_any(lowered, cues)]
+    if level == "all":
+        modules += _PERSONAL_MODULES
     hint = (language or "").partition("-")[0]
-    languages = (hint, "en") if hint in _HINT_LANGUAGES else _HINT_LANGUAGES
-    rules = (*SECRET_RULES, *IDENTIFIER_RULES, *PERSONAL_RULES)
-    return [rule for rule in rules if rule.language in (None, *languages)]
+    languages = (None, hint, "en") if hint in _LANGUAGES else (None, *_LANGUAGES)
+    for name in modules:
+        rules = import_module(f".{name}", __package__).RULES
+        yield from (rule for rule in rules if rule.language in languages)
 
 
-def _occurrences(text: str, wanted: str) -> Iterator[Span]:
-    return (match.span() for match in re.finditer(re.escape(wanted), text))
+def _has_any(text: str, cues: Sequence[str]) -> bool:
+    return any(map(text.__contains__, cues))
 
 
-def _find(rule: Rule, text: str, keep: Sequence[str]) -> Iterator[Span]:
-    pattern = re.compile(rule.pattern)
-    value: int | str = "value" if "value" in pattern.groupindex else 0
+def _occurrences(text: str, wanted: str) -> Iterator[tuple[int, int]]:
+    start = text.find(wanted)
+    while start >= 0:
+        yield start, start + len(wanted)
+        start = text.find(wanted, start + len(wanted))
+
+
+def _without_kept(findings: list["Finding"], text: str, keep: Sequence[str]) -> list["Finding"]:
+    """Drop the findings that lie wholly inside a string that the user keeps."""
+    if not (findings and keep):
+        return findings
+    from bisect import bisect_right
+
     kept = sorted(span for wanted in keep if wanted for span in _occurrences(text, wanted))
-    reach = list(accumulate((end for _, end in kept), max))
-    position = 0
-    while match := pattern.search(text, position):
-        start, end = match.span(value)
-        if rule.check and not rule.check(match):
-            position = match.start() + 1  # A harmless match may hold a real one.
-            continue
-        position = match.end()
-        opened = bisect_right(kept, (start, len(text)))
-        if not (opened and reach[opened - 1] >= end):
-            has_glue = "glue" in pattern.groupindex and match["glue"] is not None
-            yield (match.start("glue") if has_glue else start), end
+    furthest_end = [0, *accumulate((end for _, end in kept), max)]
+    return [f for f in findings if furthest_end[bisect_right(kept, (f.start, len(text)))] < f.end]
 
 
-def _cut(text: str, spans: Sequence[Span]) -> str:
+def _cut(text: str, cuts: Iterable[tuple[int, int, str]]) -> str:
+    """Replace each range with its filler, and leave no double space behind."""
     pieces, position = [], 0
-    for start, end in spans:
-        pieces.append(text[position:start])
-        between_spaces = text[start - 1 : start] == text[end : end + 1] == " "
-        position = end + between_spaces
+    for start, end, filler in sorted(cuts):
+        if start >= position:
+            pieces += [text[position:start], filler]
+        between_spaces = not filler and text[start - 1 : start] == text[end : end + 1] == " "
+        position = max(position, end + between_spaces)
     return "".join([*pieces, text[position:]]).strip()

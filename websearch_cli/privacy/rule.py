@@ -1,32 +1,90 @@
-"""The shape of one redaction rule."""
+"""The two types of redaction rule, and helpers for their checks."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 Match = re.Match[str]
 
+# A string literal, whose quotes may be escaped. A pasted line may end before the closing quote.
+QUOTED = (
+    r"[bru]?(?P<quote>\"{3}|'{3}|\\?[\"'`])(?P<value>(?:(?!(?P=quote))(?:\\.|.))++)"
+    r"(?:(?P=quote)|$|\n)"
+)
+# A string literal or a bare word, as a shell or a configuration file takes a value.
+ARGUMENT = (
+    r"(?P<quote>\\?[\"'])?(?P<value>(?(quote)(?:(?!(?P=quote))(?:\\.|.))++"
+    r"|[^\s\"'`](?:[^\s\"'`]|[\"'`](?=\w))*+))"
+)
+
+
+class Finding(NamedTuple):
+    """A sensitive value at `start:end`. The text from `cut_from` to `end` becomes `filler`."""
+
+    start: int
+    end: int
+    cut_from: int
+    filler: str = ""
+
 
 class Rule(NamedTuple):
-    """`pattern` finds a candidate and `check` confirms it.
+    """A pattern that finds candidates, and a check that confirms them.
 
-    The group `value` is the sensitive part, or else the whole match is. It is removed along with
-    the group `glue`, if there is one. Every pattern must take linear time: anchor its start, and
+    The group `value` is the sensitive part; without one, the whole match is. If there is a group
+    `separator`, the cut starts there. Every pattern must take linear time: anchor its start, and
     make its repeats bounded or possessive.
     """
 
     kind: str
-    # Words, or a small pattern, sought in the lower-cased text first: compiling every rule's
-    # pattern would slow each start.
-    cue: tuple[str, ...] | str
+    # Lower-case strings, one of which must be in the text. Otherwise the pattern is not compiled.
+    cues: tuple[str, ...]
     pattern: str
     check: Callable[[Match], bool] | None = None
     language: str | None = None
+    # More cues: if given, one of these must be in the text too.
+    also: tuple[str, ...] = ()
+    # The value is known only by its place among words: see `argument_finding`.
+    positional: bool = False
 
-    def is_cued(self, lowered: str) -> bool:
-        if isinstance(self.cue, tuple):
-            return any(word in lowered for word in self.cue)
-        return bool(re.search(self.cue, lowered))
+    def find(self, text: str) -> Iterator[Finding]:
+        pattern = re.compile(self.pattern)
+        group: int | str = "value" if "value" in pattern.groupindex else 0
+        position = 0
+        while match := pattern.search(text, position):
+            if self.check and not self.check(match):
+                position = match.start() + 1  # A rejected match may overlap a real one.
+                continue
+            position = match.end()
+            start, end = match.span(group)
+            if self.positional:
+                yield argument_finding(text, start, end)
+            elif match.groupdict().get("separator") is not None:
+                yield Finding(start, end, match.start("separator"))
+            else:
+                yield Finding(start, end, start)
+
+
+class Scanner(NamedTuple):
+    """A rule that needs a function, not a single pattern, to find its values."""
+
+    kind: str
+    cues: tuple[str, ...]
+    find: Callable[[str], Iterator[Finding]]
+    language: str | None = None
+    also: tuple[str, ...] = ()
+
+
+ALWAYS = ("",)
+QUOTES = ('"', "'", "`")
+DIGITS = tuple("0123456789")
+
+
+def argument_finding(text: str, start: int, end: int) -> Finding:
+    """Leave `''` for a bare argument, if the next word would take its place and be removed too."""
+    is_bare = text[start - 1 : start].isspace()
+    following = text[end : end + 80].lstrip(" \t\\\n")
+    is_needed = is_bare and following[:1] not in ("", "-", "|", '"', "'")
+    return Finding(start, end, start, "''" if is_needed else "")
 
 
 def value_of(match: Match) -> str:
@@ -34,8 +92,10 @@ def value_of(match: Match) -> str:
 
 
 def before(match: Match, length: int = 40) -> str:
+    """Return the text before the match, in lower case."""
     return match.string[max(0, match.start() - length) : match.start()].lower()
 
 
 def after(match: Match, length: int = 20) -> str:
+    """Return the text after the match, in lower case."""
     return match.string[match.end() : match.end() + length].lower()

@@ -1,0 +1,104 @@
+"""How command-line programs take passwords. Data only; `commands` applies it."""
+
+# Programs, and their options that take a password. How an option takes it:
+#   -p       as the next word, or joined to the option
+#   -p+      only joined to the option
+#   -u:      after a user name and this character, which may also be `%` or `,`
+# Long options that name a password, such as --password, need no entry.
+_OPTIONS = {
+    # Databases
+    "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlpump mysqlbinlog mysqlslap "
+    "mysqlsh mysql_upgrade mariadb mariadb-dump mariadb-admin mariabackup xtrabackup": "-p+",
+    "mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop": "-p",
+    "cqlsh cypher-shell beeline mydumper myloader mycli hdbsql cbq couchbase-cli": "-p",
+    "sqlcmd osql bcp isql tsql mssql-cli": "-P",
+    "redis-cli redis-benchmark valkey-cli keydb-cli": "-a",
+    "nodetool": "-pw",
+    "vsql": "-w",
+    "influx": "-p -t",
+    "etcdctl": "--user:",
+    # HTTP and files
+    "curl": "-u: -U: --user: --proxy-user: -E: --cert: --oauth2-bearer",
+    "http https xh httpie": "-a: --auth:",
+    "ab": "-A: -P:",
+    "lftp": "-u,",
+    "ncftp ncftpget ncftpput": "-p",
+    "smbclient rpcclient smbget smbcacls smbtree samba-tool net": "-U% --user%",
+    "7z 7za 7zz rar unrar": "-p+ -hp+",
+    "zip unzip": "-P",
+    # Remote access and directories
+    "sshpass rdesktop evil-winrm vncdo smbmap": "-p",
+    "plink pscp psftp putty": "-pw",
+    "xfreerdp xfreerdp3 wfreerdp": "/p: /gp:",
+    "psexec psexec64": "-p",
+    "cmdkey": "/pass:",
+    "schtasks": "/rp /p",
+    "ipmitool": "-P",
+    "racadm": "-p",
+    "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldapmodrdn ldapcompare": "-w",
+    "ldappasswd": "-w -s -a",
+    "slappasswd": "-s",
+    "kadmin": "-w -pw",
+    "useradd usermod": "-p",
+    "snmpwalk snmpget snmpset snmpbulkwalk snmpgetnext snmptable snmptrap": "-A -X -c",
+    # Keys and certificates
+    "openssl": "-k -K",
+    "keytool": "-new",
+    "ssh-keygen": "-N -P",
+    "signtool": "/p -p",
+    "certutil": "-p",
+    "pk12util": "-W -K",
+    "security": "-p -P -w",
+    "altool": "-p",
+    # Messaging
+    "mosquitto_pub mosquitto_sub mosquitto_rr": "-P",
+    "rabbitmqadmin": "-p",
+    "swaks": "-ap",
+    "sendemail": "-xp",
+    # Registries and clouds. `login` stands for docker, podman, helm, az, oc, cf and the like.
+    "login": "-p",
+    "twine": "-p",
+    "skopeo buildah podman": "--creds: --src-creds: --dest-creds:",
+    "nuget": "-k",
+}
+PASSWORD_OPTIONS = {
+    program: tuple(options.split())
+    for programs, options in _OPTIONS.items()
+    for program in programs.split()
+}
+# Programs whose `-p` is something else, and that often run inside one of the above.
+OTHER_PROGRAMS = frozenset(("ssh", "scp", "sftp", "rsync", "ssh-copy-id", "mkdir", "cp", "psql"))
+
+# Commands that take a password as a plain argument, and how many arguments come before it at least.
+PASSWORD_ARGUMENTS = {
+    "htpasswd": 1,
+    "mosquitto_passwd": 2,
+    "wpa_passphrase": 1,
+    "mkpasswd": 0,
+    "openssl passwd": 0,
+    "add_user": 1,
+    "change_password": 1,
+    "authenticate_user": 1,
+    "net use": 1,
+    "net user": 1,
+    "vault login": 0,
+    "operator unseal": 0,
+    "cf auth": 1,
+    "rclone obscure": 0,
+    "set-initial-password": 0,
+    "reset-admin-password": 0,
+    "add-authtoken": 0,
+    "-setairportnetwork": 2,
+    "isql": 2,
+    "alias set": 2,
+    "config http-basic": 1,
+    "user-secrets set": 1,
+    "secret set": 1,
+}
+# Oracle's programs take user/password.
+ORACLE_PROGRAMS = ("sqlplus", "sqlldr", "expdp", "impdp", "rman", "dgmgrl", "sqlcl")
+# What reads a password from standard input.
+STDIN_READERS = (
+    r"-(?:password|passphrase|token)-(?:stdin|fd)|--with-token|passwd\b|\bsudo -\w{0,3}S|\bkinit\b"
+    r"|\bsu\b|\bcryptsetup\b|secret (?:create|set|put)|-pass\w{0,3} stdin|\bopenconnect\b"
+)
