@@ -294,7 +294,15 @@ def test_only_the_password_goes(text, rest):
 
 
 @pytest.mark.parametrize(
-    "query", ["fastapi async", "reset password windows", "design patterns", "git commit --amend"]
+    "query",
+    [
+        "fastapi async",
+        "reset password windows",
+        "design patterns",
+        "jwt token in python 3",
+        "error: can't find key",
+        "git commit --amend",
+    ],
 )
 def test_an_ordinary_query_compiles_no_pattern(query):
     script = (

@@ -1,10 +1,10 @@
 """Values whose name says that they are secret, as in `password=...` or `"api_key": "..."`."""
 
 import re
-from typing import Literal
 
 from .heuristics import (
     SURELY_SECRET,
+    count_rare_pairs,
     is_code,
     is_gibberish,
     is_identifier,
@@ -13,23 +13,9 @@ from .heuristics import (
     is_random,
     looks_like_password,
 )
-from .rule import DIGITS, QUOTED, QUOTES, Match, Rule, after, before
+from .rule import QUOTED, QUOTES, Match, Rule, after, before
+from .secret_names import NAME, NAME_CUES, NameClass, classify_name, follows_user
 
-_PASSWORD_WORD = (
-    r"pass(?:word|wd|phrase|code|wort)?|pwd?|psk|kennwort|contrase[ñn]a|clave|mot de passe|mdp"
-)
-_SECRET_WORD = (
-    r"secret(?:[_-]?key)?(?:[_-]?base)?|token|cred(?:ential)?s?|auth|signature|sig|key|salt"
-    r"|session[_-]?id|sessid|client-key-data"
-)
-_NAME_CUES = (
-    *("pass", "pw", "psk", "kennwort", "contrase", "clave", "mdp"),
-    *("secret", "token", "cred", "auth", "sig", "key", "salt", "sess"),
-)
-# Only the word that matters is matched. `_name_class` looks back for the start of the name.
-_NAME = (
-    rf"(?i)(?P<name>{_PASSWORD_WORD}|{_SECRET_WORD})(?P<suffix>\d{{1,2}}|[_-][a-z\d]{{1,14}}+)??"
-)
 _TYPE = r"(?:&?str(?:ing)?|SecretStr|Optional\[str\]|str \| None)\??"
 _SIGN = (
     rf"(?P<sign>\\?[\"']?(?:\[\d{{0,3}}\]|\])?[ \t]{{0,40}}+"
@@ -40,65 +26,11 @@ _SIGN = (
 # `&`, `;` and `,` end a value only if another field or a space follows.
 _BARE = r"(?P<value>(?:[^\s\"'`&;,\\]|\\(?![nr\"'])|[&;,](?![\w.-]{1,40}[=:]|[\s\"']|$))++)"
 
-_SECRET_KEY = (
-    r"(?i)(?:api|access|account|private|secret|auth|app|licen[cs]e|master|shared"
-    r"|encryption|signing|subscription|service|client)[ _.-]?key$"
-)
-_PUBLIC_PREFIX = r"(?i)public|pub|primary|foreign|cache|sort|partition|page|next|continuation"
-# Names that end in "pass" or "pw" and are no password.
-_OTHER_PASS = (
-    r"(?i)(?:by|com|sur|tres|over|under|low|high|band|multi|last|kee|render|sub|ask|get|first"
-    r"|second|one|two|forward|backward|proxy|cgi|wsgi|grpc|num|all|must|should|test|old(?=pwd))[_-]?$"
-)
-# `PASSWORD_PROD` is still a password, but `PASSWORD_FILE` only says where one is.
-_VARIANT_SUFFIX = r"(?i)[_-]?(?:\d+|prod\w*|dev\w*|test|stag\w+|live|old|new|confirm\w*|value)"
-_METADATA_SUFFIX = (
-    r"(?i)[_-](?:ids?|file|path|dir|ur[li]|name|type|arn|ref|version|endpoint|algorithms?)"
-)
-_USER_FIELD = (
-    r"(?:user(?:[ _]?(?:name|id))?|uid|login|ssid|benutzer\w*|utilisateur|utente|usuario)"
-    r"[\"']? ?(?:=>|[=:]) ?(?P<user>\S+)"
-)
 # The last word of a variable or a type that holds a password.
 _VARIABLE_ENDING = (
     r"(?:Pass(?:word|wd)?|Pwd?|Token|Key|Secret|Hash|Str(?:ing)?|Bytes|Text|Field|Input|Type|Value"
     r"|Error|Exception|Encoder|Callback|Data|Control|Prompt|Function)$"
 )
-
-NameClass = Literal["password", "secret", "short", "unsure"]
-
-
-def _name_class(match: Match) -> NameClass | None:
-    """Classify the name. `short` is a word such as "pass", which has other meanings too."""
-    lead = re.split(r"[^\w.-]", match.string[max(0, match.start() - 40) : match.start()])[-1]
-    name, word, suffix = lead + match["name"], match["name"].lower(), match["suffix"]
-    if re.search(r"\barn:aws\S*$|\barn:\*\S*$", before(match, 100)):
-        return None  # The name of an AWS resource.
-    starts_word = lead[-1:] in "_.-" or match["name"].istitle()
-    if word in ("sig", "auth", "salt", "cred", "creds", "clave", "mdp") and not starts_word:
-        return None  # oauth, basalt, enclave
-    is_short = word in ("pass", "pw", "pwd", "psk", "clave", "mdp")
-    if is_short and re.search(_OTHER_PASS, lead):
-        return None
-    if suffix and not re.fullmatch(_VARIANT_SUFFIX, suffix):
-        return None if re.fullmatch(_METADATA_SUFFIX, suffix) else "unsure"
-    if re.fullmatch(_PASSWORD_WORD, word):
-        is_clear = not is_short or word == "psk" or (lead and starts_word) or _follows_user(match)
-        return "password" if is_clear else "short"
-    if re.search(_SECRET_KEY, name) or before(match, 4) + word == "api key":
-        return "secret"
-    if re.search(_PUBLIC_PREFIX, lead):
-        return None
-    return "unsure" if word in ("sig", "signature", "auth", "key", "salt") else "secret"
-
-
-def _follows_user(match: Match) -> bool:
-    """Return True if a user name is given just before, and not as a type or a variable."""
-    field = re.search(_USER_FIELD, before(match, 80))
-    user = field["user"].rstrip(",;") if field else ""
-    return bool(user) and not (
-        is_code(user) or is_placeholder(user) or re.fullmatch(r"\w*(?:user|name|login)", user)
-    )
 
 
 def _is_env_secret(match: Match) -> bool:
@@ -111,7 +43,7 @@ def _is_env_secret(match: Match) -> bool:
 
 
 def _is_quoted_secret(match: Match) -> bool:
-    value, name_class = match["value"], _name_class(match)
+    value, name_class = match["value"], classify_name(match)
     if not name_class or is_placeholder(value) or value[0] in " ,)+":
         return False
     # In `input("Password: ")` the quote closes a string. What follows it is code.
@@ -154,7 +86,7 @@ def _is_words(value: str) -> bool:
 
 
 def _is_bare_secret(match: Match) -> bool:
-    whole, name_class = match["value"], _name_class(match)
+    whole, name_class = match["value"], classify_name(match)
     value = whole.rstrip(".:)]}") or whole
     if len(whole) >= SURELY_SECRET:
         return True
@@ -189,7 +121,7 @@ def _are_secret_letters(match: Match, value: str, name_class: NameClass) -> bool
     if is_prose(value) or len(value) < 4:
         return False
     is_argument = match["value"].endswith(")") or after(match, 2) in (",", ", ", ",\n")
-    if name_class == "password" and not is_argument and _follows_user(match):
+    if name_class == "password" and not is_argument and follows_user(match):
         return True
     if re.search(_VARIABLE_ENDING, value) and not match["name"].isupper():
         return False
@@ -212,7 +144,7 @@ def _are_secret_letters(match: Match, value: str, name_class: NameClass) -> bool
 
 def _is_passed_secret(match: Match) -> bool:
     """Check a literal near the name, as in `put("api_key", "...")`. Most are only names."""
-    value, name_class = match["value"], _name_class(match)
+    value, name_class = match["value"], classify_name(match)
     if name_class == "password":
         return looks_like_password(value)
     is_long = len(value) >= (12 if name_class == "secret" else 20)
@@ -221,9 +153,9 @@ def _is_passed_secret(match: Match) -> bool:
 
 def _is_secret_in_prose(match: Match) -> bool:
     """Check `password is hunter2!` and `api key 9f8e...`, where only the value's look can tell."""
-    value, name_class = match["value"].rstrip(".?"), _name_class(match)
+    value, name_class = match["value"].rstrip(".?"), classify_name(match)
     if name_class == "password" and (
-        match["verb"] or "\t" in match[0] or "|" in match[0] or _follows_user(match)
+        match["verb"] or "\t" in match[0] or "|" in match[0] or follows_user(match)
     ):
         return looks_like_password(value)
     if name_class not in ("password", "secret") or is_placeholder(value) or is_code(value):
@@ -235,11 +167,27 @@ def _is_secret_in_prose(match: Match) -> bool:
     return any(is_random(part, shortest) and not _is_words(part) for part in parts)
 
 
+def _has_sign_after_name(text: str) -> bool:
+    last_sign = max(map(text.rfind, ("=", ":", "<-", "%3d")))
+    return any(cue in text[: max(last_sign, 0)] for cue in NAME_CUES)
+
+
+def _has_literal(text: str) -> bool:
+    return sum(map(text.count, (*QUOTES, "“", "”", "‘", "’", "&quot;"))) >= 2
+
+
+def _has_odd_word(text: str) -> bool:
+    """Return True if a word could be a secret that stands in a sentence."""
+    words = (word.strip(".,:?") for word in text.split())
+    return any(
+        len(word) >= 6 and (not word.isalpha() or count_rare_pairs(word) >= 2) for word in words
+    )
+
+
 _VERB = (
     r"(?:is|was|ist|lautet|est|es|è|provided|set to|changed to|is set to):? "
     r"|(?:\w{1,12} ){0,2}for (?:user )?\S{1,60}(?::| is) "
 )
-_HAS_SIGN = ("=", ":", "<-", "%3d")
 # Code that compares a name with a literal, types one into its field, or gives it as a default.
 _LEADS_TO_LITERAL = (
     r"(?:[\"'”)\]:,.{=!|?@ \t]|&quot;){0,12}?"
@@ -254,31 +202,41 @@ RULES = (
         r"(?P<value>(?:[^\s\"'`;\\]|['`;](?=\w)(?![\w ]{1,30}=)|\\(?![nr\"']))++)",
         _is_env_secret,
     ),
-    Rule("password", _NAME_CUES, _NAME + _SIGN + QUOTED, _is_quoted_secret, also=QUOTES),
     Rule(
         "password",
-        _NAME_CUES,
-        rf"{_NAME}(?P<separator>{_SIGN})(?![bru][\"']){_BARE}",
+        NAME_CUES,
+        NAME + _SIGN + QUOTED,
+        _is_quoted_secret,
+        precheck=_has_sign_after_name,
+    ),
+    Rule(
+        "password",
+        NAME_CUES,
+        rf"{NAME}(?P<separator>{_SIGN})(?![bru][\"']){_BARE}",
         _is_bare_secret,
-        also=_HAS_SIGN,
-    ),
-    Rule(
-        "password", _NAME_CUES, rf"{_NAME}(?:[\"'], ?|\(){QUOTED}", _is_passed_secret, also=QUOTES
+        precheck=_has_sign_after_name,
     ),
     Rule(
         "password",
-        _NAME_CUES,
-        rf"{_NAME}{_LEADS_TO_LITERAL}(?:[\"'“‘]|&quot;)(?![)\],:])"
+        NAME_CUES,
+        rf"{NAME}(?:[\"'], ?|\(){QUOTED}",
+        _is_passed_secret,
+        precheck=_has_literal,
+    ),
+    Rule(
+        "password",
+        NAME_CUES,
+        rf"{NAME}{_LEADS_TO_LITERAL}(?:[\"'“‘]|&quot;)(?![)\],:])"
         r"(?P<value>(?:(?!&quot;|\\[rn])[^\s\"'”’]){6,128}+)(?:\\[rn])?(?:[\"'”’]|&quot;)(?!:)",
         _is_passed_secret,
-        also=(*QUOTES, "“", "‘", "&quot;"),
+        precheck=_has_literal,
     ),
     Rule(
         "password",
-        _NAME_CUES,
-        rf"{_NAME}(?: \| |[ \t])(?P<verb>{_VERB})?[\"']?(?P<value>[^\s\"'`,]{{6,512}}+)",
+        NAME_CUES,
+        rf"{NAME}(?: \| |[ \t])(?P<verb>{_VERB})?[\"']?(?P<value>[^\s\"'`,]{{6,512}}+)",
         _is_secret_in_prose,
-        also=(*DIGITS, *"!#$%&*@:", "word is", "wort ist", "passe est", "ña es", "word è"),
+        precheck=_has_odd_word,
     ),
     # Services that give their key a name that says nothing: OpenWeather, SonarQube, Azure.
     Rule(

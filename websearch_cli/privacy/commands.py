@@ -19,7 +19,7 @@ from .programs import (
     PASSWORD_OPTIONS,
     STDIN_READERS,
 )
-from .rule import ARGUMENT, Finding, Match, Rule, Scanner, argument_finding
+from .rule import ARGUMENT, Finding, Match, Rule, Scanner, argument_finding, contains_any
 
 # Between arguments: spaces, a continued line, or the quotes and comma of a list.
 _GAP = r"(?:(?:[ \t]|\\\n){1,40}+|[\"'],\s{0,40}+)"
@@ -179,13 +179,18 @@ RULES = (
         rf"-[\w-]{{0,12}}(?:pass|pwd)\w{{0,4}}[ =][\"']?pass:{ARGUMENT}",
         is_literal,
     ),
-    Scanner("password", tuple(PASSWORD_OPTIONS), _find_program_options, also=_HAS_OPTION),
+    Scanner(
+        "password",
+        tuple(PASSWORD_OPTIONS),
+        _find_program_options,
+        precheck=contains_any(_HAS_OPTION),
+    ),
     Rule(
         "password",
         ("pass", "pw", "psk", "secret", "token", "key", "auth"),
         rf"{_PASSWORD_OPTION}{_GAP}{ARGUMENT}",
         _is_named_option_value,
-        also=(*_HAS_OPTION, "--"),
+        precheck=contains_any((*_HAS_OPTION, "--")),
         positional=True,
     ),
     Scanner("password", tuple(PASSWORD_ARGUMENTS), _find_plain_arguments),
@@ -203,7 +208,7 @@ RULES = (
         ("echo ", "printf "),
         rf"{_ECHO}(?=[^\n]{{1,300}}?\|[^|\n]{{0,160}}?(?:{STDIN_READERS})){ARGUMENT}[\"']? ?\|",
         _is_piped_password,
-        also=("|",),
+        precheck=contains_any(("|",)),
     ),
     Rule(
         "password",

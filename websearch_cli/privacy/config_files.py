@@ -3,7 +3,7 @@
 import re
 
 from .heuristics import is_code, is_literal, is_password_argument, looks_like_password
-from .rule import ARGUMENT, DIGITS, QUOTED, QUOTES, Match, Rule, before
+from .rule import ARGUMENT, DIGITS, QUOTED, QUOTES, Match, Rule, before, contains_any
 
 _SECRET_NAME = (
     r"[\w.:-]{0,60}?(?:pass(?:word|wd|phrase|wort)?|pwd|secret|token|credentials?"
@@ -77,7 +77,7 @@ RULES = (
         r"|machine [\w-]{1,63}+\.[\w.-]{1,200}+)"
         rf"\s{{1,40}}password[ \t]{{1,20}}{ARGUMENT}",
         _is_netrc_password,
-        also=("login", "user", "machine"),
+        precheck=contains_any(("login", "user", "machine")),
         positional=True,
     ),
     # pgpass: host:port:database:user:password.
@@ -121,7 +121,7 @@ RULES = (
         r" password(?: ?= ?N?| E?)"
         rf"|\bset password(?: for \S{{1,128}}+)? ?= ?(?:password\()?)(?=[\"']){QUOTED}",
         is_literal,
-        also=QUOTES,
+        precheck=contains_any(QUOTES),
     ),
     Rule(
         "password",
@@ -141,7 +141,7 @@ RULES = (
         r"(?:\b(?:AUTH(?: default| PLAIN)?|LOGIN \S{1,80}+|PASS)"
         rf"|(?i:connect to \w{{1,30}} user \w{{1,30}} using)) {ARGUMENT}",
         lambda match: looks_like_password(match["value"]) and "_" not in match["value"],
-        also=DIGITS,
+        precheck=contains_any(DIGITS),
     ),
     # A login written as a pair: `credentials admin:...`, `NEO4J_AUTH=neo4j/...`.
     Rule(
@@ -150,7 +150,7 @@ RULES = (
         r"(?i)(?:cred(?:ential)?s|login|auth|user(?:name)?[/:]pass(?:word)?)(?:[=:] ?| )[\"']?"
         r"[a-z][\w.@-]{1,63}+(?P<separator>[:/]| / )(?P<value>[^\s\"'/:]{6,128}+)(?![/:])",
         lambda match: looks_like_password(match["value"]) and "=" not in match["value"],
-        also=(":", "/"),
+        precheck=contains_any((":", "/")),
     ),
     # A name and a quoted value with no sign between: Gradle, nginx, Chef, Dockerfiles.
     Rule(
@@ -158,7 +158,7 @@ RULES = (
         ("pass", "secret", "psk"),
         rf"(?i)(?:password|passwd|passphrase|secret|\bpsk)[ \t]{{1,20}}(?=[\"']){QUOTED}",
         lambda match: looks_like_password(match["value"]),
-        also=QUOTES,
+        precheck=contains_any(QUOTES),
     ),
     Rule(
         "password",

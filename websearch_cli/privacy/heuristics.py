@@ -98,6 +98,13 @@ def is_prose(value: str) -> bool:
     return value.lower().rstrip(".,:;?)") in _PROSE
 
 
+def count_rare_pairs(word: str) -> int:
+    """Count the neighbouring letters, in a lower-case word, that words seldom have together."""
+    return sum(
+        second not in _COMMON_FOLLOWERS.get(first, second) for first, second in pairwise(word)
+    )
+
+
 def is_gibberish(letters: str) -> bool:
     """Return True for ASCII letters that make up no word, and no name joined from words."""
     if not (len(letters) >= 6 and letters.isascii() and letters.isalpha()):
@@ -111,9 +118,8 @@ def is_gibberish(letters: str) -> bool:
         return True
     # Capitals among small letters may be an acronym, so they need not be pronounceable.
     words = [part.lower() for part in parts if not part.isupper() or len(part) > 5]
-    pairs = [pair for word in words for pair in pairwise(word)]
-    rare = sum(second not in _COMMON_FOLLOWERS[first] for first, second in pairs)
-    return rare >= max(2, len(pairs) / 5)
+    pairs = sum(len(word) - 1 for word in words)
+    return sum(map(count_rare_pairs, words)) >= max(2, pairs / 5)
 
 
 def is_identifier(word: str) -> bool:

@@ -21,10 +21,12 @@ _SHORTEST_TOKEN = 16
 # none, so each is imported only if one of its cues is in the lower-cased text.
 _SECRET_MODULES = {
     "commands": (
-        *(" -", '"-', "'-", "\t-", " /", "|", "<<<", "pass", "secret", "token", "key"),
+        *(" -", '"-', "'-", "\t-", " /", "|", "<<<", "--", "passwd", "-pass", "_pass", "authtoken"),
         *("sqlplus", "sqlldr", "sqlcl", "expdp", "impdp", "rman ", "dgmgrl", "_user ", "net use"),
         *(
             " set ",
+            "setx ",
+            "mysqladmin",
             "isql ",
             "http-basic",
             "vault ",
@@ -85,7 +87,7 @@ def redact(
                 kinds["api_key"] = None
         lowered = text.lower()
         for rule in _rules(lowered, level, language):
-            if not _has_any(lowered, rule.cues) or (rule.also and not _has_any(lowered, rule.also)):
+            if not _has_any(lowered, rule.cues) or (rule.precheck and not rule.precheck(lowered)):
                 continue
             if findings := _without_kept(list(rule.find(text)), text, keep):
                 text = _cut(text, ((f.cut_from, f.end, f.filler) for f in findings))

@@ -41,8 +41,8 @@ class Rule(NamedTuple):
     pattern: str
     check: Callable[[Match], bool] | None = None
     language: str | None = None
-    # More cues: if given, one of these must be in the text too.
-    also: tuple[str, ...] = ()
+    # A further test of the lower-cased text, without a regex, for rules whose cues are common.
+    precheck: Callable[[str], bool] | None = None
     # The value is known only by its place among words: see `argument_finding`.
     positional: bool = False
 
@@ -71,12 +71,17 @@ class Scanner(NamedTuple):
     cues: tuple[str, ...]
     find: Callable[[str], Iterator[Finding]]
     language: str | None = None
-    also: tuple[str, ...] = ()
+    precheck: Callable[[str], bool] | None = None
 
 
 ALWAYS = ("",)
 QUOTES = ('"', "'", "`")
 DIGITS = tuple("0123456789")
+
+
+def contains_any(cues: tuple[str, ...]) -> Callable[[str], bool]:
+    """Return a precheck for a second set of cues."""
+    return lambda text: any(cue in text for cue in cues)
 
 
 def argument_finding(text: str, start: int, end: int) -> Finding:
