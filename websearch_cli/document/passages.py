@@ -17,7 +17,7 @@ _STEP_CHARS = 160
 _NEXT = 0.45
 _ANNOUNCED = 0.9
 _PREVIOUS = 0.3
-_OPENING = 0.6
+_OPENING = 0.75
 # The text under a matching label is worth half as much after this many characters.
 _HALF_WORTH_CHARS = 700
 _HALF_WORTH_IN_DEFINITION = 3000

@@ -8,7 +8,7 @@ from math import exp, log
 from typing import NamedTuple
 
 from . import definitions
-from .matching import Hits, Scanner
+from .matching import Hits, Scanner, fold
 from .splitting import split
 from .structure import HIDDEN, LABELS, Check, Scope, Span, Structure, by_start
 from .terms import Term, words_of
@@ -16,7 +16,7 @@ from .terms import Term, words_of
 CHUNK_CHARS = 500
 # BM25's k1 and b, the length that counts as ordinary, and the least that a chunk counts as.
 _SATURATION = 0.9
-_LENGTH_EFFECT = 0.5
+_LENGTH_EFFECT = 0.75
 _USUAL_CHARS = 350
 _SHORTEST_CHARS = 150
 # Only this many chunks get the slower second look.
@@ -29,8 +29,11 @@ _NEARBY = 0.45
 _NEARBY_CHARS = 700
 _NAME_DEFINED = 2.5
 _WORD_DEFINED = 0.6
-_PAIR = 0.5
+_PAIR = 0.75
+_RUN = 0.5
 _PART_OF_FOUND = 0.35
+# Above 1, so that several common words do not drown one rare term.
+_RARITY_POWER = 1.3
 # Contents lists and indexes hold every name and explain none.
 _MOSTLY_LINKS = 0.35
 
@@ -55,6 +58,8 @@ class Searched:
         self.hits = scanner.scan([term for term in terms if term.text != query or " " not in query])
         if len(self.hits) < len(terms):
             self.hits.append(scanner.phrase(words_of(query)))
+        self.folded, words = scanner.folded, words_of(fold(query))
+        self._trigrams = set(zip(words, words[1:], words[2:], strict=False))
         self._chunks: dict[int, list[Span]] = {}
         self._labels: dict[int | None, dict[int, float]] = {None: {}}
         # For each chunk with a hit: each term's frequency, weighted by the hits' quality.
@@ -181,7 +186,7 @@ class Searched:
         names = [strength for number, strength in defined.items() if self.terms[number].is_name]
         covered = sum(weights[number] * min(value, 1.0) for number, value in values.items())
         return Match(
-            (score + self._pairs(chunk, weights)) * prior,
+            (score + self._pairs(chunk, weights) + self._run(chunk, weights)) * prior,
             chunk,
             max(names, default=0.0) * prior,
             covered / sum(weights),
@@ -217,6 +222,17 @@ class Searched:
                 best[key] = max(best.get(key, 0.0), closeness * (1.0 if other == one + 1 else 0.5))
         return _PAIR * sum(min(weights[a], weights[b]) * value for (a, b), value in best.items())
 
+    def _run(self, chunk: Span, weights: Sequence[float]) -> float:
+        """The bonus for quoting three or more of the query's words in a row, as of a message."""
+        if len(self.frequencies[chunk]) < 2 or len(self._trigrams) == 0:
+            return 0.0
+        words = words_of(self.folded[chunk.start : chunk.end])
+        shared = self._trigrams.intersection(zip(words, words[1:], words[2:], strict=False))
+        quoted = {word for trigram in shared for word in trigram}
+        numbers = (n for n in self.frequencies[chunk] if self.terms[n].text.lower() in quoted)
+        own = [weights[number] for number in numbers]
+        return _RUN * sum(own) if len(own) > 1 else 0.0
+
 
 def with_phrase(terms: list[Term], query: str) -> list[Term]:
     """The terms and, last, the whole query: a title, a message, or a name typed as words."""
@@ -233,7 +249,8 @@ def term_weights(terms: Sequence[Term], searched: Sequence[Searched]) -> list[fl
     found = {term.text for term, count in zip(terms, counts, strict=True) if count}
     weights = []
     for term, count in zip(terms, counts, strict=True):
-        weight = term.weight * log(1 + (max(total - count, 0) + 0.5) / (max(count, 1) + 0.5))
+        rarity = log(1 + (max(total - count, 0) + 0.5) / (max(count, 1) + 0.5))
+        weight = term.weight * rarity**_RARITY_POWER
         if term.part_of == term.text:
             weight *= bool(count)
         elif term.part_of in found:

@@ -12,6 +12,12 @@ _STOP_WORDS = (
     "then there these they this those to us was we were what when where which who whom whose why "
     "will with would you your"
 )
+# Common in what people ask and rare in manuals, where their rarity would make them look telling.
+_FILLER_WORDS = (
+    "again already also anymore get give got happen happens just keep let like make many mean "
+    "means much need never please possible really something still thing things try very want way"
+)
+_LOG_LEVEL = r"(?i)\[?(?:fatal|error|err|warn|warning|panic|log|info|notice|hint|debug)[]:!]+"
 # Scripts written without spaces, where pairs of characters stand in for words.
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # The vowel signs of Indic scripts, Hebrew and Arabic, which \w leaves out.
@@ -43,6 +49,8 @@ def parse_query(query: str) -> list[Term]:
     )
     tokens = [token[:_LONGEST_TERM] for token in tokens if token not in ("OR", "AND")] or tokens
     terms = [term for token in tokens for term in _terms(token, in_sentence=len(tokens) > 3)]
+    if len(tokens) == 1 and re.match(r"[(\[{<*]", tokens[0]):
+        terms = _as_written(tokens[0], terms)
     stop_words = set(_STOP_WORDS.split())
     # Beside a name or alone, "if" and "with" are keywords. So is any word written in capitals.
     telling = [
@@ -68,6 +76,12 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+" if text.isascii() else WORD, text)
 
 
+def _as_written(token: str, terms: list[Term]) -> list[Term]:
+    """Alone, `(?P<name>...)` or `*args` is meant with its brackets and stars."""
+    parts = [term._replace(part_of=term.part_of or token) for term in terms if term.text != token]
+    return [Term(token, "literal", is_name=True), *parts]
+
+
 def _is_wide(text: str) -> bool:
     # Saves compiling large character classes for most queries.
     return max(text, default="") >= "\u0e00"
@@ -80,10 +94,15 @@ def _terms(token: str, *, in_sentence: bool) -> Iterator[Term]:
         symbol = token[1:-1] if len(token) > 2 and token[0] == token[-1] in "`'\"" else token
         is_prose = in_sentence and (len(symbol) == 1 or symbol in ("--", "..."))
         yield Term(symbol, "literal", 0.3 if is_prose else 1.0, is_name=not is_prose)
+    elif in_sentence and re.fullmatch(_LOG_LEVEL, token):
+        yield Term(token.strip("[]:!"), "word", 0.3)
     else:
+        is_value = in_sentence and re.fullmatch(r"""(["'])\w+\1[.,:;]?""", token)
         is_call = token.rstrip("`'\".,:;?").endswith("()")
         token = re.sub(r"^[(\[{<\"'`“‘«*¿¡]+|(?:'s)?[()\]}>\"'`”».,:;?!*]*$", "", token)
-        yield from _written_terms(token, is_call=is_call, in_sentence=in_sentence)
+        for term in _written_terms(token, is_call=is_call, in_sentence=in_sentence):
+            # In a message, a quoted word is mostly the user's own table, file or variable.
+            yield term._replace(weight=term.weight * 0.6) if is_value else term
 
 
 def _character_pairs(run: str) -> Iterator[Term]:
@@ -111,13 +130,16 @@ def _written_terms(token: str, *, is_call: bool, in_sentence: bool) -> Iterator[
         yield Term(token, "literal", 0.4)
     elif flag := re.match(r"--?[A-Za-z][\w.-]*|--?\d$", token):
         yield Term(flag[0], "literal", is_name=True)
+        if re.fullmatch("-[A-Za-z]{2,4}", flag[0]):  # Perhaps several flags, as in rm -rf.
+            yield from (Term(f"-{c}", "literal", 0.7, True, flag[0]) for c in flag[0][1:])
         parts = [word for word in words if len(word) > 2]
         yield from (Term(word, "word", 0.4, part_of=flag[0]) for word in parts)
     elif words == [token]:
         humps = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", token) if token.isascii() else []
         is_camel = bool(re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", token))
         is_name = is_call or is_camel or (token.isupper() and len(token) > 3)
-        weight = 0.5 if in_sentence and token.isdigit() and len(token) < 3 else 1.0
+        is_minor = (token.isdigit() and len(token) < 3) or token in _FILLER_WORDS.split()
+        weight = 0.4 if in_sentence and is_minor else 1.0
         yield Term(token, "word", weight, is_name)
         if is_camel:
             yield from (Term(hump, "word", 0.4, part_of=token) for hump in humps if len(hump) > 2)
