@@ -44,7 +44,7 @@ def find(
         if strength <= 0.8 * min(defining)[0]:
             for span in parts.definition(start, end):
                 # Were these left out, the list would have to start again from the top.
-                layout.add([span], len(layout.steps), first=True, offset=places[0][0] or None)
+                layout.add([span], len(layout.steps), group=0, offset=places[0][0] or None)
     for start, end in places[:_MOST_PLACES]:
         check()
         offset = start if layout.steps else None

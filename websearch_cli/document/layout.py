@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from ..models.selection import Step
 from .splitting import split
-from .structure import LABELS, Span, Structure
+from .structure import LABELS, MOST_ALIASES, Span, Structure
 
 GAP = "[…]"
 # Closes a term or table when what follows stands under no heading that could be repeated.
 TOP_LEVEL = "[… back at the top level]"
 
+LAST_GROUP = 20
+
 # About how much of a long label, and of a list item or row, is shown above what stands under it.
 _LABEL_CHARS = 500
 _ITEM_CHARS = 120
-_MOST_ALIASES = 5
 
 # A block that a span stands under, as the spans that show it. A term comes with its aliases.
 Context = tuple[Span, ...]
@@ -38,21 +39,22 @@ class Layout:
         self._contexts: dict[int, Context] = {}
 
     def add(
-        self, spans: Iterable[Span], rank: float, *, first: bool = False, offset: int | None = None
+        self, spans: Iterable[Span], rank: float, group: int = LAST_GROUP, offset: int | None = None
     ) -> None:
-        """Add a step. Spans come out in page order, those marked `first` before the others."""
+        """Add a step. The excerpt is ordered by group, and each group is in page order."""
         parts: dict[int, str] = {}
         length = len(self.structure.text) + 1
         for span in spans:
             for new in list(self._not_shown(span)):
                 self._shown.insert(bisect_left(self._shown, new), new)
-                key = new.start if first else new.start + length
+                key = group * length + new.start
                 place = bisect_left(self._keys, key)
                 self._keys.insert(place, key)
                 self._spans.insert(place, new)
                 parts[key] = self._part(place)
                 is_last = place + 1 == len(self._keys)
-                parts[2 * length if is_last else self._keys[place + 1]] = self._part(place + 1)
+                following = (LAST_GROUP + 1) * length if is_last else self._keys[place + 1]
+                parts[following] = self._part(place + 1)
         if parts:
             size = sum(len(part) - self._sizes.get(key, 0) for key, part in parts.items())
             self._sizes.update((key, len(part)) for key, part in parts.items())
@@ -108,7 +110,7 @@ class Layout:
     def _context(self, index: int) -> Context:
         if index not in self._contexts:
             first = index
-            while index - first < _MOST_ALIASES and self.structure.shares_definition(first - 1):
+            while index - first < MOST_ALIASES and self.structure.shares_definition(first - 1):
                 first -= 1
             heads = (head(self.structure, each) for each in range(first, index + 1))
             self._contexts[index] = tuple(heads)
@@ -129,7 +131,10 @@ class Layout:
         opener = path[shared][0] if shared < len(path) else span
         if not left or opener.block == previous.block or self._ends(opener, left):
             return path[shared:], ""
-        if self._adjacent(previous, opener) and self._kind(left[0]) in ("table", "callout"):
+        # With nothing left out, the page's own indentation shows where they end.
+        if self._adjacent(previous, opener) and not any(
+            self._kind(context) in ("heading", "post") for context in left
+        ):
             return path[shared:], ""
         # Without a repeated label, the span would be read as part of what came before it.
         kinds = {"heading"} if any(self._kind(each) == "heading" for each in left) else LABELS

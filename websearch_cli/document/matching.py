@@ -83,6 +83,7 @@ class Scanner:
         self.check = check
 
     def scan(self, terms: Sequence[Term]) -> list[Hits]:
+        """Each term's hits."""
         words = [fold(term.text) for term in terms if term.kind == "word"]
         stem_of = stems(words)
         forms = {word: self._forms(word, stem_of[word]) for word in words}
@@ -91,6 +92,8 @@ class Scanner:
         for term in terms:
             if term.kind == "word":
                 hits = _packed(self._word(term, forms[fold(term.text)], stem_of))
+            elif term.kind == "phrase":
+                hits = _packed(self._phrase(term.text.split()))
             else:
                 hits = _packed(self._literal(term))
             if not hits.starts or re.fullmatch(r"[A-Za-z]{2,}\d+", term.text):
@@ -98,12 +101,12 @@ class Scanner:
             found.append(hits)
         return found
 
-    def phrase(self, words: Sequence[str]) -> Hits:
+    def _phrase(self, words: Sequence[str]) -> Iterator[Hit]:
         """The words in this order, with or without punctuation between them."""
         first, *rest = (re.escape(fold(word)) for word in words)
         pattern = rf"{first}(?<![^\W_]{first})" + "".join(rf"[\W_]{{0,3}}{word}" for word in rest)
         matches = self._matches(pattern + r"(?![^\W_])", self.folded)
-        return _packed((*match.span(), EXACT) for match in matches)
+        return ((*match.span(), EXACT) for match in matches)
 
     def _matches(self, pattern: str, text: str) -> Iterator[re.Match[str]]:
         for count, match in enumerate(re.compile(pattern).finditer(text, *self.scope)):
@@ -182,7 +185,7 @@ class Scanner:
     def _respelled(self, term: Term, known: Hits) -> Iterator[Hit]:
         """The same letters with other separators: utf8 for UTF-8, nomatch for NO_MATCH."""
         letters = re.sub(r"[\W_]", "", fold(term.text))
-        if term.kind == "characters" or len(letters) < 4 or term.text[0] == "-":
+        if term.kind in ("characters", "phrase") or len(letters) < 4 or term.text[0] == "-":
             return
         pattern = rf"{letters[0]}(?<![^\W_].)" + "".join(f"[-_./ ]?{c}" for c in letters[1:])
         starts = set(known.starts)

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from .definitions import DEFINES
-from .layout import Layout, head
-from .ranking import CHUNK_CHARS, Match, Searched
+from .layout import LAST_GROUP, Layout, head
+from .ranking import Match, link_penalty
+from .searched import CHUNK_CHARS, Searched
 from .splitting import last_sentence, split
 from .structure import LABELS, Span, Structure
 
@@ -29,8 +30,8 @@ class Piece(NamedTuple):
 
     worth: float
     span: Span
-    # Part of the definition of a name in the query, which is shown before its mentions.
-    in_definition: bool = False
+    # Definitions of a name in the query are shown first, each as a group, the best one first.
+    group: int = LAST_GROUP
 
 
 def pieces(searched: Searched, matches: Sequence[Match]) -> list[Piece]:
@@ -38,16 +39,18 @@ def pieces(searched: Searched, matches: Sequence[Match]) -> list[Piece]:
     best = max((match.score for match in matches), default=0.0)
     worth: dict[Span, float] = {}
     added: dict[Span, float] = {}
-    in_definition = set()
-    for match in matches:
+    groups: dict[Span, int] = {}
+    for place, match in enumerate(matches):
         searched.check()
         is_definition = match.defines >= DEFINES and match.score >= 0.8 * best
         for share, span in _around(searched, match, is_definition=is_definition):
+            if span != match.span and not is_definition:
+                share *= link_penalty(searched.structure, span)
             lower, worth[span] = sorted((worth.get(span, 0.0), share * match.score))
             added[span] = max(added.get(span, 0.0), lower)
             if is_definition:
-                in_definition.add(span)
-    found = [Piece(worth[s] + 0.2 * added[s], s, s in in_definition) for s in worth]
+                groups.setdefault(span, min(place, LAST_GROUP - 1))
+    found = [Piece(worth[s] + 0.2 * added[s], s, groups.get(s, LAST_GROUP)) for s in worth]
     return sorted(found, key=lambda piece: (-piece.worth, piece.span))
 
 
@@ -61,11 +64,11 @@ def add_piece(
     def worth(part: Span) -> float:
         return sum(weights[number] for number in {hit[2] for hit in searched.hits_in(part)})
 
-    best = 0 if piece.in_definition else parts.index(max(parts, key=worth))
+    best = 0 if piece.group < LAST_GROUP else parts.index(max(parts, key=worth))
     first = [*introduction(structure, piece.span.block), parts[best]]
-    layout.add(first, rank, first=piece.in_definition)
+    layout.add(first, rank, group=piece.group)
     for part in [*parts[best + 1 :], *reversed(parts[:best])]:
-        layout.add([part], rank, first=piece.in_definition)
+        layout.add([part], rank, group=piece.group)
 
 
 def introduction(structure: Structure, index: int) -> list[Span]:
@@ -90,7 +93,7 @@ def introduction(structure: Structure, index: int) -> list[Span]:
 def body(structure: Structure, index: int, scope_end: int) -> Iterator[Span]:
     """The chunks of a block and of what stands under it. Labels come as their text's context."""
     last = structure.last_alias(index)
-    for each in chain([last], structure.descendants(last)):
+    for each in chain([last], structure.explanation(last)):
         block = structure.blocks[each]
         start, end = block.start, min(block.end, scope_end)
         if start >= scope_end:
@@ -102,8 +105,8 @@ def body(structure: Structure, index: int, scope_end: int) -> Iterator[Span]:
 
 
 def _is_context(structure: Structure, index: int) -> bool:
-    return structure.blocks[index].kind in LABELS and (
-        structure.has_children(index) or structure.shares_definition(index)
+    return structure.blocks[index].kind in LABELS and structure.has_children(
+        structure.last_alias(index)
     )
 
 
@@ -128,8 +131,8 @@ def _around(
     """The chunks that a match makes worth showing, each with its share of the score."""
     structure, span = searched.structure, match.span
     block = structure.blocks[span.block]
-    labels = is_label(structure, span)
-    if labels or (is_definition and block.kind in ("item", "row") and span.start == block.start):
+    opens = block.kind == "term" or (is_definition and block.kind in ("item", "row"))
+    if is_label(structure, span) or (opens and span.start == block.start):
         half = _HALF_WORTH_IN_DEFINITION if is_definition else _HALF_WORTH_CHARS
         length = 0
         for chunk in body(structure, span.block, searched.scope.end):
@@ -149,7 +152,7 @@ def _around(
     for chunk in islice(_beside(searched, match.span, -1), 1):
         yield _PREVIOUS, chunk
     # A definition's first sentences say what the term is.
-    owner = searched.owner(span.block)
+    owner = structure.owner(span.block)
     if owner is not None and structure.blocks[owner].kind == "term":
         opening = next(body(structure, owner, searched.scope.end), None)
         if opening and opening != match.span and opening.start >= searched.scope.start:
@@ -159,13 +162,13 @@ def _around(
 def _beside(searched: Searched, span: Span, step: int) -> Iterator[Span]:
     """The chunks after (step 1) or before (step -1) this one, in the same section or definition."""
     structure, index = searched.structure, span.block
-    owner, chunks = searched.owner(index), searched.chunks(index)
+    owner, chunks = structure.owner(index), searched.chunks(index)
     place = bisect_left(chunks, span)
     while True:
         place += step
         while not 0 <= place < len(chunks):
             index += step
-            if not 0 <= index < len(structure.blocks) or searched.owner(index) != owner:
+            if not 0 <= index < len(structure.blocks) or structure.owner(index) != owner:
                 return
             chunks = searched.chunks(index)
             if not chunks and structure.blocks[index].kind != "table":

@@ -8,7 +8,8 @@ from ..models.selection import Passages
 from .definitions import DEFINES
 from .layout import Layout
 from .passages import Piece, add_piece, body, pieces
-from .ranking import Match, Searched, term_weights, with_phrase
+from .ranking import Match, Ranker, term_weights
+from .searched import Searched
 from .structure import Check, Scope, Structure
 from .terms import Term, parse_query
 
@@ -27,18 +28,17 @@ class Answer(NamedTuple):
     # For each document, its passages, or None if nothing in it matches.
     passages: list[Passages | None]
     # The query's significant words that no document holds.
-    absent: list[str]
+    absent: list[Term]
     is_weak: bool
 
 
 def answer(
     scoped: Sequence[tuple[Structure, Scope]], query: str, check: Check, *, links: bool
 ) -> Answer:
-    query = " ".join(query.split())
-    terms = with_phrase(parse_query(query), query)
-    searched = [Searched(structure, scope, terms, query, check) for structure, scope in scoped]
+    terms = parse_query(query)
+    searched = [Searched(structure, scope, terms, check) for structure, scope in scoped]
     weights = term_weights(terms, searched)
-    matches = [each.rank(weights) for each in searched]
+    matches = [Ranker(each, weights, query).best() for each in searched]
     absent = _absent(terms, searched)
     is_weak = _is_weak([match for own in matches for match in own], absent, terms)
     ranked = sorted(
@@ -54,7 +54,7 @@ def answer(
         elif _is_relevant(piece, rank, ranked[0][0], is_weak=is_weak):
             add_piece(layout, searched[number], piece, weights, rank)
     passages = [Passages(tuple(layout.steps)) if layout.steps else None for layout in layouts]
-    return Answer(passages, [term.text for term in absent], is_weak)
+    return Answer(passages, absent, is_weak)
 
 
 def opening(structure: Structure) -> Passages:
@@ -79,7 +79,7 @@ def _absent(terms: Sequence[Term], searched: Sequence[Searched]) -> list[Term]:
     found = {
         term.text
         for number, term in enumerate(terms)
-        if any(each.chunk_counts[number] for each in searched)
+        if any(each.spread[number] for each in searched)
     }
 
     def parts_found(whole: Term) -> bool:
@@ -97,7 +97,9 @@ def _absent(terms: Sequence[Term], searched: Sequence[Searched]) -> list[Term]:
 
 
 def _is_weak(matches: Sequence[Match], absent: Sequence[Term], terms: Sequence[Term]) -> bool:
-    if not matches or (len(absent) == sum(term.part_of is None for term in terms)):
+    if not matches or (
+        len(absent) == sum(term.part_of is None and term.kind != "phrase" for term in terms)
+    ):
         return True
     best = sorted(matches, reverse=True)[:3]
     return best[0].defines < DEFINES and max(match.coverage for match in best) < _WEAK_COVERAGE

@@ -56,6 +56,17 @@ def unknown_section(structure: Structure, name: str) -> WsearchError:
     return WsearchError("usage", message, f"{hint}--outline lists the sections.")
 
 
+def nearest_name(structure: Structure, name: str) -> str | None:
+    """The name that the page defines and that `name` is probably a misspelling of."""
+    from difflib import get_close_matches
+
+    labels = [block.label for block in structure.blocks if block.kind in ("heading", "term")]
+    words = set(re.findall(r"-{0,2}\w[\w.-]*", " ".join(labels)[:500_000]))
+    similar = {word.lower(): word for word in sorted(words) if abs(len(word) - len(name)) <= 2}
+    nearest = get_close_matches(name.lower(), similar, n=1, cutoff=0.85)
+    return similar[nearest[0]] if nearest else None
+
+
 def describe(block: Block) -> str:
     return f'"{clip(block.label, 60)}"' + (f" (#{block.anchors[0]})" if block.anchors else "")
 
@@ -87,6 +98,7 @@ def _candidates(structure: Structure, name: str, *, by_title: bool) -> Iterator[
         yield same[int(repeat[2]) :][:1]
     if by_title:
         yield titled(lambda label: letters in map(_letters, _names(label)), kinds)
+        yield titled(lambda label: title in re.findall(r"[\w.-]+", label), ("term", "post"))
 
 
 def _letters(name: str) -> str:
@@ -96,11 +108,12 @@ def _letters(name: str) -> str:
 def _names(label: str) -> list[str]:
     """What a label may be called: its title without a number, and each name without arguments."""
     title = re.sub(_NUMBERING, "", label[:500])
-    names = [title]
+    flags = re.findall(r"(?<![^\s,|])--?(?:\[no-\])?\w[\w-]*", title) if title[:1] == "-" else []
+    names = [title, *(flag.replace("[no-]", no) for flag in flags for no in ("", "no-"))]
     for alias in re.split(r",\s|\n|\s\|\s", re.sub(r"\([^()]*\)", "(", title)):
         name = re.split(r"(?<=\w)\s?[(\[=<]", alias.strip(), maxsplit=1)[0]
         words = name.split() or [""]
-        names.append(words[0] if name.startswith("-") else name)
+        names.append(name)
         if "(" in alias or "." in words[-1]:  # As in "class json.JSONEncoder(...)".
             names += [words[-1], words[-1].rpartition(".")[2]]
     return names

@@ -8,6 +8,7 @@ from ..models.responses import Notice
 from ..models.selection import Passages, Reading, Selection, View
 from ..text import clip, one_line
 from .structure import Check, Scope, Structure
+from .terms import Term
 
 _MOST_NAMED = 8
 
@@ -140,9 +141,7 @@ def _query(
     found = answer([(structure, scope)], view.query or "", check, links=bool(view.links))
     place = _place(structure, scope)
     if found.absent:
-        words = [clip(word, 60) for word in found.absent[:_MOST_NAMED]]
-        more = ", …" if len(found.absent) > _MOST_NAMED else "."
-        notices.append(Notice("terms_absent", f"Not in the {place}: {', '.join(words)}{more}"))
+        notices.append(Notice("terms_absent", _absent_message(structure, found.absent, place)))
     if not found.passages[0]:
         message = f"Nothing in the {place} matches the query; it is shown unfiltered."
         notices.append(Notice("no_match", message))
@@ -150,3 +149,14 @@ def _query(
         message = "No passage fits the query well. Try the page's own words, or --outline."
         notices.append(Notice("weak_match", message))
     return found.passages[0]
+
+
+def _absent_message(structure: Structure, absent: Sequence[Term], place: str) -> str:
+    words = ", ".join(clip(term.text, 60) for term in absent[:_MOST_NAMED])
+    message = f"Not in the {place}: {words}{', …' if len(absent) > _MOST_NAMED else '.'}"
+    if name := next((term.text for term in absent if term.is_name), None):
+        from .sections import nearest_name
+
+        if nearest := nearest_name(structure, name):
+            return f"{message} The page has {nearest}."
+    return message

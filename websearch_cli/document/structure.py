@@ -16,6 +16,8 @@ LABELS = frozenset({"heading", "term", "post", "callout", "table"})
 # Stands in for each character of a link's target. Printable text never holds it.
 HIDDEN = "\0"
 
+MOST_ALIASES = 12
+
 by_start = attrgetter("start")
 
 
@@ -100,14 +102,39 @@ class Structure:
 
     def last_alias(self, index: int) -> int:
         """The block that holds this term's definition. Any other block gives itself."""
-        while self.shares_definition(index):
-            index += 1
-        return index
+        last = index
+        while self.shares_definition(last):
+            last += 1
+            if last - index > MOST_ALIASES:  # A list of terms that have no definitions.
+                return index
+        return last
+
+    def explanation(self, index: int) -> Iterator[int]:
+        """The descendants or, for a term that the page gave none, the text that follows it."""
+        term = self.blocks[index]
+        if term.kind != "term" or self.has_children(index):
+            yield from self.descendants(index)
+            return
+        for following in range(index + 1, len(self.blocks)):
+            block = self.blocks[following]
+            is_sibling = block.parent == term.parent
+            if block.kind in ("heading", "term", "post") and is_sibling:
+                return
+            if not is_sibling and (block.parent is None or block.parent < index):
+                return
+            yield following
+
+    def owner(self, index: int) -> int | None:
+        """The heading, term, post or table row that the block is, or else stands under."""
+        at: int | None = index
+        while at is not None and self.blocks[at].kind not in ("heading", "term", "post", "row"):
+            at = self.blocks[at].parent
+        return None if at is None else self.last_alias(at)
 
     def extent(self, index: int) -> Scope:
         """A block with all that is under it."""
         last = self.last_alias(index)
-        last = max(self.descendants(last), default=last)
+        last = max(self.explanation(last), default=last)
         return Scope(self.line_start(self.blocks[index].start), self.blocks[last].end)
 
     def line_start(self, position: int) -> int:

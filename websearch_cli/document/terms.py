@@ -29,8 +29,9 @@ _INSTANCE = r"\d+(?:[-:./T+,]\d+)+\w*|(?=\w*\d)(?:0x)?[0-9a-f]{7,}|\S*(?:/\S+/|\
 
 class Term(NamedTuple):
     text: str
-    # A word matches its other forms. A literal matches as written. Characters match anywhere.
-    kind: Literal["word", "literal", "characters"]
+    # A word also matches its other forms, and a literal only as written. Characters match inside
+    # any word. A phrase is the whole query, with any punctuation between its words.
+    kind: Literal["word", "literal", "characters", "phrase"]
     weight: float = 1.0
     # An identifier, flag or operator: something that a page may define.
     is_name: bool = False
@@ -52,7 +53,7 @@ def parse_query(query: str) -> list[Term]:
     if len(tokens) == 1 and re.match(r"[(\[{<*]", tokens[0]):
         terms = _as_written(tokens[0], terms)
     stop_words = set(_STOP_WORDS.split())
-    # Beside a name or alone, "if" and "with" are keywords. So is any word written in capitals.
+    # Alone or in capitals, "with" and "IN" are keywords.
     telling = [
         term
         for term in terms
@@ -69,6 +70,9 @@ def parse_query(query: str) -> list[Term]:
         found = [term for term in found if term in kept[:_MOST_TERMS]]
     if len(tokens) == 1 and found:
         found[0] = found[0]._replace(is_name=True)
+    elif 1 < len(words := words_of(query)) <= 6 and all(term.kind == "word" for term in found):
+        # A title, or a name typed without its underscores.
+        found.append(Term(" ".join(words), "phrase", 0.5, is_name=True))
     return found
 
 

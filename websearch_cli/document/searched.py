@@ -1,0 +1,79 @@
+"""One document's hits for a query, and the chunks that they fall in."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from math import log
+
+from .matching import Scanner
+from .splitting import split
+from .structure import Check, Scope, Span, Structure, by_start
+from .terms import Term
+
+CHUNK_CHARS = 500
+# The length of an ordinary chunk, since many paragraphs are shorter than the limit.
+USUAL_CHARS = 350
+# Once rarer terms have led to this many chunks, a common word leads to no more.
+_ENOUGH_CHUNKS = 600
+
+
+class Searched:
+    def __init__(
+        self, structure: Structure, scope: Scope, terms: Sequence[Term], check: Check
+    ) -> None:
+        self.structure, self.scope, self.terms, self.check = structure, scope, terms, check
+        scanner = Scanner(structure, scope, check)
+        self.folded = scanner.folded
+        self.hits = scanner.scan(terms)
+        # For each term, about how many chunks hold it.
+        self.spread = [len({start // USUAL_CHARS for start in hits.starts}) for hits in self.hits]
+        self._chunks: dict[int, list[Span]] = {}
+        self._frequencies: dict[Span, dict[int, float]] = {}
+
+    def candidates(self) -> list[Span]:
+        """The chunks worth scoring: those that hold a name, or one of the rarer words."""
+        found: dict[Span, None] = {}
+        for number in sorted(range(len(self.terms)), key=self.spread.__getitem__):
+            is_needed = len(found) < _ENOUGH_CHUNKS // 6 or self.terms[number].is_name
+            if is_needed or len(found) + self.spread[number] <= _ENOUGH_CHUNKS:
+                found.update(dict.fromkeys(self._chunks_with(number)))
+        return list(found)
+
+    def chunks(self, index: int) -> list[Span]:
+        """The parts of a block that are ranked, as far as they lie in the scope."""
+        if index not in self._chunks:
+            block, chunks = self.structure.blocks[index], []
+            whole = Span(index, max(block.start, self.scope.start), min(block.end, self.scope.end))
+            for chunk in split(self.structure, whole, CHUNK_CHARS):
+                self.check()
+                chunks.append(chunk)
+            self._chunks[index] = chunks if whole.start < whole.end else []
+        return self._chunks[index]
+
+    def frequencies(self, chunk: Span) -> dict[int, float]:
+        """How often the chunk holds each term, by its number, weighted by the hits' quality."""
+        if chunk not in self._frequencies:
+            found = self._frequencies[chunk] = {}
+            for number, (starts, _, qualities) in enumerate(self.hits):
+                first = bisect_left(starts, chunk.start)
+                if own := qualities[first : bisect_left(starts, chunk.end, first)]:
+                    # Many poor matches do not add up to a good one.
+                    found[number] = min(sum(own), max(own) * (1 + log(len(own)) * max(own)))
+        return self._frequencies[chunk]
+
+    def hits_in(self, span: Span) -> Iterator[tuple[int, int, int]]:
+        """The start, end and term number of each hit."""
+        for number, (starts, ends, _) in enumerate(self.hits):
+            for place in range(bisect_left(starts, span.start), bisect_left(starts, span.end)):
+                yield starts[place], ends[place], number
+
+    def _chunks_with(self, number: int) -> Iterator[Span]:
+        starts, place = self.hits[number].starts, 0
+        while place < len(starts):
+            self.check()
+            chunks = self.chunks(self.structure.block_at(starts[place]))
+            before = bisect_right(chunks, starts[place], key=by_start)
+            if before and starts[place] < chunks[before - 1].end:
+                yield chunks[before - 1]
+                place = bisect_left(starts, chunks[before - 1].end, place)
+            else:  # Between blocks.
+                place += 1
