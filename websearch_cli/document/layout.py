@@ -8,8 +8,8 @@ from .splitting import split
 from .structure import LABELS, MOST_ALIASES, Span, Structure
 
 GAP = "[…]"
-# Closes a term or table when what follows stands under no heading that could be repeated.
-TOP_LEVEL = "[… back at the top level]"
+# Closes a section, term or table when what follows stands under no heading that could be repeated.
+TOP_LEVEL = "[… not part of the above]"
 
 LAST_GROUP = 20
 
