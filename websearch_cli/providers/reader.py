@@ -84,9 +84,9 @@ class Reader(Provider):
 
 
 def _with_title(text: str, title: str) -> str:
-    """Start the text with its title as a heading, unless it starts with a top heading already."""
-    first_line, _, rest = text.lstrip("\r\n").partition("\n")
-    if not title or first_line.startswith("# "):
+    """Start the text with its title as a heading, without saying the title twice."""
+    if not title:
         return text
+    first_line, _, rest = text.lstrip("\r\n").partition("\n")
     repeats_title = " ".join(first_line.lstrip("#").split()) == title
     return f"# {title}\n\n" + (rest if repeats_title else text).lstrip("\r\n")
