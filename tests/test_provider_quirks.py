@@ -1,5 +1,7 @@
 """What is particular to one provider: its filters, its refusals and its prices."""
 
+import re
+
 import pytest
 
 from websearch_cli.models.service import Account
@@ -206,3 +208,60 @@ def test_a_query_that_exa_blocks_leaves_exa_in_use(wsearch, enable, web):
     blocked = wsearch("bad", "--json", "-p", "exa").json
     assert (blocked["code"], "content policy" in blocked["hint"]) == ("rejected", True)
     assert wsearch("good", "--json", "-p", "exa,serper").json["provider"] == "exa"
+
+
+@pytest.mark.parametrize(
+    ("withdrawn", "warned"), [(["site"], False), (["site", "include_domains"], True)]
+)
+def test_keenable_works_without_its_site_fields(search, web, withdrawn, warned):
+    web.withdrawn["keenable"] = withdrawn
+    run = search("keenable", "--site", "site7.example.org", "q")
+    assert (domains(run), "filter" in run.warnings) == (["site7.example.org"], warned)
+    assert web.seen[1].fields["include_domains"] == ["site7.example.org"]
+    assert len(web.seen) == len(withdrawn) + 1
+
+
+def test_an_exclusion_that_keenable_refuses_is_applied_here(search, web):
+    web.hits = [hit(1, url="https://203.0.113.9/"), hit(2)]
+    run = search("keenable", "--exclude-site", "203.0.113.9", "q")
+    assert (domains(run), run.warnings) == (["site2.example.org"], ["filter", "dropped"])
+
+
+def test_a_tavily_plan_without_safe_search_gives_a_warning(search, web):
+    reason = "Safe search is only available on enterprise plans."
+    web.script["tavily"] = [Reply({"detail": {"error": reason}}, 403)]
+    run = search("tavily", "--safe", "strict", "tides")
+    assert ["safe_search" in seen.fields for seen in web.seen] == [True, False]
+    assert (run.json["count"], "cannot apply --safe" in messages(run)) == (5, True)
+
+
+def test_a_refused_field_that_was_not_sent_is_no_reason_to_ask_again(search, web):
+    web.script["tavily"] = lambda seen: Reply({"detail": {"error": "Unknown language."}}, 400)
+    assert (search("tavily", "tides").json["code"], len(web.seen)) == ("rejected", 1)
+
+
+@pytest.fixture
+def free_serper(web):
+    refusal = Reply({"message": "Query pattern not allowed for free accounts."}, 400)
+    web.script["serper"] = lambda seen: refusal if re.search('site:|"| OR ', seen.query) else None
+
+
+def test_a_free_serper_account_gets_site_filters_applied_here(search, web, free_serper):
+    run = search("serper", "--site", "site3.example.org", "--exclude-site", "a.org", "tides")
+    assert [seen.query for seen in web.seen][1:] == ["tides site3.example.org"]
+    assert (domains(run), run.warnings) == (["site3.example.org"], ["filter", "dropped"])
+    assert run.json["cost_usd"] == 0.001
+
+
+def test_a_free_serper_account_gets_typed_operators_as_words(search, web, free_serper):
+    typed = '"spring tide" (site:a.org OR site:b.org) -moon -"neap tide" std::chrono'
+    run = search("serper", "--", typed)
+    assert [seen.query for seen in web.seen] == [typed, "spring tide a.org b.org std::chrono"]
+    assert "results may not obey them" in messages(run)
+
+
+def test_exa_results_above_ten_are_reserved_in_the_budget(search, web, env):
+    plans = [search("exa", "--dry-run", "-n", count, "q").json for count in (10, 20)]
+    assert [plan["cost_usd"] for plan in plans] == [0.007, 0.017]
+    env(WSEARCH_BUDGET_DAILY="0.01")
+    assert (search("exa", "-n", 20, "q").json["code"], web.seen) == ("budget", [])

@@ -90,7 +90,10 @@ class Keenable(Reader):
             "stale": f"keenable could not read {url} afresh, and gave an older copy.",
         }
         notices = [Notice("via", text) for flag, text in warnings.items() if value_at(page, flag)]
-        return self.markdown_page(page, "content", url, cost)._replace(notices=notices)
+        download = self.markdown_page(page, "content", url, cost).download
+        if value_at(page, "truncated"):  # In the text, so that a cached copy says it too.
+            download = download._replace(body=download.body + b"\n\n[keenable cut the page here.]")
+        return PageReply(download, cost, notices)
 
     def _entry_error(self, failure: Json) -> PageError:
         """The error for a failed entry in a 200, which may be about the page or the account."""

@@ -1,5 +1,6 @@
 """The base class of providers that also read pages, for `fetch --via`."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -89,4 +90,11 @@ def _with_title(text: str, title: str) -> str:
         return text
     first_line, _, rest = text.lstrip("\r\n").partition("\n")
     repeats_title = " ".join(first_line.lstrip("#").split()) == title
-    return f"# {title}\n\n" + (rest if repeats_title else text).lstrip("\r\n")
+    return f"# {_escaped(title)}\n\n" + (rest if repeats_title else text).lstrip("\r\n")
+
+
+def _escaped(title: str) -> str:
+    """Escape Markdown's punctuation, but only if some of it would be taken for markup."""
+    from ..extract.markdown_links import plain_text
+
+    return title if plain_text(title) == title else re.sub(r"[\\`*_<&\[\]]", r"\\\g<0>", title)
