@@ -1,0 +1,135 @@
+"""What the sources share, with each other and with the site readers that use their accounts."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, date, datetime, time
+from typing import Any, ClassVar
+
+from ..errors import WsearchError
+from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.responses import Notice, Result
+from ..models.service import ProviderQuery
+from ..text import one_line, plural
+from .base import Provider, date_bounds
+from .parsing import Reply, results, value_at
+
+SNIPPET_CHARS = 400
+# The most results that GitHub and Algolia let a client page through.
+MAX_RESULTS = 1000
+_MANY_WORDS = 5
+
+
+class Source(Provider):
+    """A provider that searches one site, free and without a key."""
+
+    roles = ("source",)
+    needs_key = False
+    # Names the limit on a site reader's requests, if the service counts them apart from searches.
+    read_bucket: ClassVar[str] = ""
+    # The remedy when a site reader's request is answered with 404.
+    missing_hint: ClassVar[str] = "Check the URL, or search for the page."
+
+    def headers(self) -> Mapping[str, str]:
+        key = self.account.key
+        return {"Authorization": f"Bearer {key}"} if key else {}
+
+    def get(self, path: str, params: Json | None = None, accept: str = "") -> HttpRequest:
+        """Return an authenticated GET request for a path of the site's API."""
+        return HttpRequest(
+            self.url(path, params), {**self.headers(), "Accept": accept or "application/json"}
+        )
+
+    def unsupported(self, query: ProviderQuery) -> set[str]:
+        return {"country", "language", "news", "safe"}
+
+    def page_size(self, query: ProviderQuery) -> int | None:
+        return query.limit
+
+    def moved_path(self, location: str) -> str | None:
+        """Return the API path that a redirect names, if it is safe to ask `base_url` for it."""
+        return None
+
+    def limit_error(self, code: str, cause: str, wait: float | None) -> WsearchError:
+        """Return the error for a limit that lifts in `wait` seconds."""
+        hint = f"Try again {'in ' + _duration(wait) if wait else 'later'}."
+        if self.key_variables and not self.account.key:
+            hint += f" A key in {self.key_variables[0]} raises the limit."
+        return WsearchError(code, cause, hint, temporary=code == "rate_limit", retry_after=wait)
+
+    def keyword_reply(
+        self, items: Any, read_item: Callable[[Json], Result | None], query: ProviderQuery
+    ) -> Reply:
+        """Read one page from a search engine that requires every word of the query to match."""
+        found, notices = results(items, read_item)
+        if not found and len(query.text.split()) >= _MANY_WORDS:
+            advice = f"{self.name} requires every word to match. Try two to four keywords."
+            notices.append(Notice("keywords", advice))
+        return Reply(found, notices)
+
+
+def json_or_none(response: HttpResponse) -> Any:
+    try:
+        return json.loads(response.body)
+    except (ValueError, RecursionError):
+        return None
+
+
+def string_at(data: Any, path: str) -> str:
+    """Return the string at a path as it is, or "" if there is none."""
+    value = value_at(data, path)
+    return value if isinstance(value, str) else ""
+
+
+def line_at(data: Any, path: str) -> str:
+    """Return the string at a path as one line. Unlike `text_at`, it keeps a literal `<b>x</b>`."""
+    return one_line(string_at(data, path))
+
+
+def integer_at(data: Any, path: str) -> int | None:
+    value = value_at(data, path)
+    return value if type(value) is int and abs(value) < 2**63 else None
+
+
+def count_at(data: Any, path: str, noun: str) -> str:
+    """Return "3 comments" for the count at a path, or "" if there is none."""
+    count = integer_at(data, path)
+    return "" if count is None else plural(count, noun)
+
+
+def day_at(data: Any, path: str) -> str | None:
+    """Return YYYY-MM-DD for the ISO time or Unix time at a path."""
+    try:
+        if (seconds := integer_at(data, path)) is not None:
+            return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+        return date.fromisoformat(string_at(data, path)[:10]).isoformat()
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def facts(*parts: str | None) -> str:
+    """Join the parts that are not empty into one line."""
+    return " · ".join(filter(None, parts))
+
+
+def html_to_line(markup: str) -> str:
+    """Return the start of a post's text. The site has sanitized it, so every `<` opens a tag."""
+    from html import unescape
+
+    spaced = re.sub(r"<(?:p|br|li|pre)\b", r" \g<0>", markup[: 20 * SNIPPET_CHARS])
+    return one_line(unescape(re.sub(r"<[^<>]*+(?:>|$)", "", spaced)))
+
+
+def unix_bounds(query: ProviderQuery) -> tuple[int | None, int | None]:
+    """Return the first and last second that --freshness allows."""
+    first, last = date_bounds(query)
+    return (
+        max(0, int(datetime.combine(first, time.min, UTC).timestamp())) if first else None,
+        max(0, int(datetime.combine(last, time(23, 59, 59), UTC).timestamp())) if last else None,
+    )
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"
