@@ -1,0 +1,83 @@
+"""A repository's facts and README, and its releases."""
+
+from urllib.parse import quote
+
+from ...extract.compose import Part
+from ...models.http import Json
+from ...models.responses import Notice
+from ...providers.github_repos import repository_facts
+from ...providers.parsing import list_at, texts_at
+from ...providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
+from ...urls import http_url
+from ..base import Get, SitePage, Steps, require_object, require_objects
+from .common import plain_text
+from .files import readme
+
+# The site shows ten releases a page. The first page here holds three of those.
+_SITE_PAGE_SIZE = 10
+_FIRST_PAGE_SIZE = 30
+
+
+def overview(repo: str) -> Steps[SitePage]:
+    item = require_object((yield Get(f"/repos/{repo}")), full_name=str)
+    parent, topics = line_at(item, "parent.full_name"), ", ".join(texts_at(item, "topics"))
+    branch, open_count = line_at(item, "default_branch"), integer_at(item, "open_issues_count")
+    about = facts(
+        repository_facts(item),
+        count_at(item, "forks_count", "fork"),
+        "" if open_count is None else f"open issues and pull requests: {open_count}",
+        parent and f"forked from {parent}",
+        branch and f"default branch: {branch}",
+        topics and f"topics: {topics}",
+        http_url(item.get("homepage")),
+    )
+    parts = [plain_text(text) for text in (line_at(item, "description"), about) if text]
+    parts += (yield from readme(repo)) or [plain_text("This repository has no README.")]
+    title = line_at(item, "full_name") + (" (archived)" if item.get("archived") is True else "")
+    return SitePage(title, parts)
+
+
+def releases(repo: str, page: int) -> Steps[SitePage]:
+    size = _FIRST_PAGE_SIZE if page == 1 else _SITE_PAGE_SIZE
+    reply = yield Get(f"/repos/{repo}/releases", {"per_page": size, "page": page})
+    items = require_objects(reply, tag_name=str)
+    parts = [part for item in items for part in _release_parts(item)]
+    notices = []
+    if len(items) >= size:
+        older = f"https://github.com/{repo}/releases?page={page + size // _SITE_PAGE_SIZE}"
+        message = f"These are {len(items)} releases. Any older ones are at {older}"
+        notices.append(Notice("incomplete", message))
+    if not items:
+        missing = "There are no releases" if page == 1 else "There are no more releases"
+        parts = [plain_text(f"{missing}. Any tags are at https://github.com/{repo}/tags")]
+    return SitePage(f"{repo}: releases", parts, notices=notices)
+
+
+def release(repo: str, tag: str | None) -> Steps[SitePage]:
+    """Read the release with this tag, or else the latest."""
+    reply = yield Get(f"/repos/{repo}/releases/{f'tags/{quote(tag)}' if tag else 'latest'}")
+    item = require_object(reply, tag_name=str)
+    heading, notes = _release_parts(item)
+    parts = [notes]
+    links = (http_url(string_at(a, "browser_download_url")) for a in list_at(item, "assets"))
+    if assets := "\n".join(f"- <{quote(link, safe=':/%+@')}>" for link in links if link):
+        parts += [Part("heading", "Assets", anchors=("assets",)), Part("text", body=assets)]
+    title = f"{repo}: release {heading.label}"
+    return SitePage(title, parts, day_at(item, "published_at"))
+
+
+def _release_parts(item: Json) -> tuple[Part, Part]:
+    tag, name = line_at(item, "tag_name"), line_at(item, "name")
+    label = facts(
+        tag,
+        name if name != tag else "",
+        "draft" if item.get("draft") is True else "",
+        "pre-release" if item.get("prerelease") is True else "",
+    )
+    notes = Part(
+        "post",
+        facts(line_at(item, "author.login") or "ghost", day_at(item, "published_at")),
+        string_at(item, "body") or "No release notes.",
+        base_url=string_at(item, "html_url"),
+    )
+    return Part("heading", label, anchors=(tag,)), notes

@@ -1,0 +1,25 @@
+"""Reddit, which refuses every client that is not a browser or logged in."""
+
+import re
+from functools import partial
+from typing import NoReturn
+from urllib.parse import SplitResult
+
+from ..errors import WsearchError
+from .base import Reader
+
+
+def reader(url: SplitResult) -> Reader | None:
+    if url.path.rstrip("/").endswith(".rss"):
+        return None
+    pattern = r"^/(\w+)" if url.hostname == "redd.it" else r"/comments/(\w+)"
+    thread = re.search(pattern, url.path)
+    return Reader("reddit", partial(_refuse, thread[1] if thread else ""), html_fallback=False)
+
+
+def _refuse(thread: str) -> NoReturn:
+    hint = "Open it in a browser, or try --render or --via PROVIDER."
+    if thread:
+        feed = f"https://www.reddit.com/comments/{thread}/.rss"
+        hint += f" Its feed usually answers, about once a minute: wsearch fetch {feed}"
+    raise WsearchError("blocked", "Reddit is closed to plain HTTP clients; nothing was sent.", hint)

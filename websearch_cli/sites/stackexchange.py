@@ -1,0 +1,120 @@
+"""A question on any Stack Exchange site, with its answers."""
+
+import re
+from functools import partial
+from urllib.parse import SplitResult
+
+from ..errors import WsearchError
+from ..extract.compose import Part
+from ..models.http import Json
+from ..models.responses import Notice
+from ..providers.source_base import day_at, facts, integer_at
+from ..providers.stackoverflow import question_facts, score, unescaped_at
+from .base import Get, Reader, SitePage, Steps, require_object, require_objects
+
+# Of 100 answers each.
+MAX_ANSWER_PAGES = 3
+_ID = r"([0-9]{1,12})"
+
+
+def reader(url: SplitResult) -> Reader | None:
+    site = (url.hostname or "").removeprefix("www.")
+    question = answer = None
+    # In /q/ID/USER and /a/ID/USER, the second number is the user who shared the link.
+    if match := re.fullmatch(rf"/questions/{_ID}(?:/[^/]*(?:/{_ID})?)?/?", url.path):
+        question, answer = match.groups()
+    elif match := re.fullmatch(rf"/(q|a)/{_ID}(?:/[0-9]+)?/?", url.path):
+        question, answer = (match[2], None) if match[1] == "q" else (None, match[2])
+    else:
+        return None
+    if fragment := re.fullmatch(rf"(?:answer-)?{_ID}", url.fragment):
+        answer = fragment[1] if fragment[1] != question else answer
+    read = partial(_thread, site, int(question or 0), int(answer or 0))
+    return Reader("stackoverflow", read, source="stackoverflow", variant=answer or "")
+
+
+def _thread(site: str, question_id: int, linked_id: int) -> Steps[SitePage]:
+    question = (yield from _post(site, "question", question_id)) if question_id else None
+    if not question:
+        # Questions and answers share one series of ids, and the site takes either in both forms.
+        post_id = question_id or linked_id
+        if answer := (yield from _post(site, "answer", post_id)):
+            question = yield from _post(site, "question", answer["question_id"])
+            linked_id = post_id
+        elif not question_id:
+            question, linked_id = (yield from _post(site, "question", post_id)), 0
+    if not question:
+        raise WsearchError(
+            "rejected",
+            f"{site} has no such post; it may have been deleted, merged or moved.",
+            "Search for its title with -p stackoverflow.",
+        )
+    answers, notices = yield from _answers(site, question, linked_id)
+    base_url = f"https://{site}/q/{question['question_id']}"
+    about = facts(site, question_facts(question), "comments are not included")
+    parts = [
+        Part("text", body=about, syntax="text"),
+        _part("Question", question, base_url, ("question", str(question["question_id"]))),
+        *(
+            _part("Answer", a, base_url, (f"answer-{a['answer_id']}", str(a["answer_id"])))
+            for a in answers
+        ),
+    ]
+    title, published = unescaped_at(question, "title"), day_at(question, "creation_date")
+    return SitePage(title, parts, published, notices)
+
+
+def _post(site: str, kind: str, post_id: int) -> Steps[Json | None]:
+    """Read a question or an answer. The API answers an unknown id with an empty list."""
+    reply = yield Get(f"/{kind}s/{post_id}", {"site": site, "filter": "withbody"})
+    return next(iter(_items(reply, kind)), None)
+
+
+def _items(reply: object, kind: str) -> list[Json]:
+    fields = {"question_id": int, f"{kind}_id": int, "body": str}
+    return require_objects(require_object(reply).get("items"), **fields)
+
+
+def _answers(site: str, question: Json, linked_id: int) -> Steps[tuple[list[Json], list[Notice]]]:
+    """Read the answers: the linked one, then the accepted one, then the rest by score."""
+    answers: dict[int, Json] = {}
+    params = {"site": site, "filter": "withbody", "sort": "votes", "order": "desc", "pagesize": 100}
+    has_more, page = question.get("answer_count") != 0, 0
+    while has_more and page < MAX_ANSWER_PAGES:
+        page += 1
+        reply = yield Get(f"/questions/{question['question_id']}/answers", params | {"page": page})
+        answers |= {answer["answer_id"]: answer for answer in _items(reply, "answer")}
+        has_more = reply.get("has_more") is True
+    notices = []
+    if has_more:
+        for wanted in (linked_id, integer_at(question, "accepted_answer_id")):
+            if wanted and wanted not in answers:
+                answer = yield from _post(site, "answer", wanted)
+                if answer and answer["question_id"] == question["question_id"]:
+                    answers[wanted] = answer
+        message = (
+            f"Only {len(answers)} answers were read; those with the lowest scores are missing."
+        )
+        notices.append(Notice("incomplete", message))
+    if linked_id and linked_id not in answers:
+        message = f"This question has no answer {linked_id}; it may have been deleted."
+        notices.append(Notice("not_found", message))
+
+    def order(answer: Json) -> tuple[bool, bool, int]:
+        is_linked, is_accepted = answer["answer_id"] == linked_id, answer.get("is_accepted") is True
+        return not is_linked, not is_accepted, -(integer_at(answer, "score") or 0)
+
+    return sorted(answers.values(), key=order), notices
+
+
+def _part(kind: str, post: Json, base_url: str, anchors: tuple[str, ...]) -> Part:
+    created, edited = day_at(post, "creation_date"), day_at(post, "last_edit_date")
+    label = facts(
+        f"{'Accepted answer' if post.get('is_accepted') is True else kind} by "
+        + (unescaped_at(post, "owner.display_name") or "an unknown user"),
+        created,
+        f"edited {edited}" if edited not in (None, created) else "",
+        score(post),
+        unescaped_at(post, "content_license") or "CC BY-SA",
+    )
+    return Part("post", label, post["body"], syntax="html", anchors=anchors, base_url=base_url)
