@@ -103,7 +103,7 @@ def report_hostile():
     for fragment in HOSTILE_FRAGMENTS:
         small, large = ((fragment * size)[:size] for size in (10_000, 100_000))
         short = min(cpu_seconds(small) for _ in range(3))
-        long = cpu_seconds(large)
+        long = min(cpu_seconds(large) for _ in range(3))
         rows.append((round(long / short, 1), round(long, 2), fragment))
     show(f"100 KB over 10 KB, worst of {len(rows)}: {max(rows)}", sorted(rows, reverse=True))
     print(f"slowest: {max(rows, key=lambda row: row[1])}")
