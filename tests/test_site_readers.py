@@ -119,7 +119,19 @@ def test_an_issue_without_comments_or_a_body_costs_one_request(read, sites):
     assert len(sites.seen) == 1
 
 
-def test_the_fix_in_the_last_of_130_comments_is_found_in_three_requests(wsearch, sites):
+@pytest.mark.parametrize(
+    "fix",
+    [
+        "The workaround is to call `pool.reset()` in the child after forking. Fixed in 3.1.",
+        pytest.param(
+            "Found it. The pool keeps the parent's lock after a fork, and nothing in the child "
+            "ever releases it. Until 3.1 is out, a workaround is to reset the pool in the child:"
+            "\n\n```python\nos.register_at_fork(after_in_child=pool.reset)\n```",
+            marks=pytest.mark.xfail(reason="Short, repeated questions outrank a longer answer."),
+        ),
+    ],
+)
+def test_the_fix_in_the_last_of_130_comments_is_found_in_three_requests(wsearch, sites, fix):
     chatter = (
         "Same here on version 2.{0}, the pool hangs as soon as a worker forks.",
         "+1, this is blocking our release. Is there any workaround?",
@@ -128,7 +140,6 @@ def test_the_fix_in_the_last_of_130_comments_is_found_in_three_requests(wsearch,
         "Has anyone found a workaround yet?",
     )
     comments = [data.comment(n, chatter[n % 5].format(n)) for n in range(1, 130)]
-    fix = "The workaround is to call `pool.reset()` in the child after forking. Fixed in 3.1."
     sites.add_comments([*comments, data.comment(130, fix, "maria", "OWNER")])
     run = wsearch("fetch", ISSUE, "--query", "workaround", "--max-tokens", 400)
     assert run.code == 0
@@ -168,6 +179,15 @@ def test_a_linked_comment_of_another_issue_is_not_shown(read, sites):
     sites.add_comments([data.comment(n) for n in range(1, 602)])
     sites.github[f"{API}/issues/comments/7777"] = data.comment(7777, on=31)
     assert "number 7777" not in read(f"{ISSUE}#issuecomment-7777")["content"]
+
+
+def test_hidden_template_text_is_dropped_but_not_from_code(read, sites):
+    code = "```html\n<!-- in a fence -->\n```\n\n    <!-- indented -->"
+    body = f"```inline```\r\n<!-- Fill\r\nthis in -->Shown.\n\n{code}\n\n<!-- never closed"
+    sites.add_comments([], body=body)
+    content = read(ISSUE)["content"]
+    assert in_order(content, "Shown.", code, "never closed")
+    assert "Fill" not in content
 
 
 def test_a_comment_cannot_swallow_or_outrank_the_next(read, sites):
@@ -282,7 +302,9 @@ def test_a_list_that_github_cuts_is_warned_of(read, sites, path, reply, warning)
 
 
 def test_lines_of_a_file(read):
-    content = read(f"{PAGE}/blob/main/src/pool.py#L10-L20")["content"]
+    url = f"{PAGE}/blob/main/src/pool.py"
+    assert read(f"{url}#L10-L20")["content"].startswith("value_10 = 10\nvalue_11")
+    content = read(url, "--section", "L10-L20")["content"]
     assert [n for n in range(1, 41) if f"value_{n} " in content] == list(range(10, 21))
 
 

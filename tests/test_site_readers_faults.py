@@ -150,6 +150,14 @@ def test_a_private_repository_without_a_token_names_the_remedy(wsearch, web):
     assert "GITHUB_TOKEN" in run.out + run.err
 
 
+def test_a_spent_limit_names_the_token_to_every_later_reader(wsearch, web, sites):
+    sites.github_remaining["core"] = 0
+    web.pages["/acme/other"] = page("Forbidden", status=403)
+    hints = [wsearch("fetch", "http://github.com/acme/other", "--json").json["hint"] for _ in "12"]
+    assert hints == ["Try again in 50 minutes. A key in GITHUB_TOKEN raises the limit."] * 2
+    assert len(sites.seen) == 1
+
+
 def test_reddit_is_said_to_be_closed_and_nothing_is_sent(wsearch, web):
     run = wsearch("fetch", "http://old.reddit.com/r/python/comments/1abc2d/title/", "--json")
     error = run.json["pages"][0]["error"]

@@ -77,7 +77,7 @@ def read_site(reader: SiteReader, url: str, context: CallContext) -> tuple[Docum
     limited.breaker = None
     # Readers of one page take turns, so the later ones find its replies cached.
     turn = digest("site", urldefrag(url).url, reader.cache_scope)
-    with wait_for_identical_request(turn, reader.name, limited):
+    with context.resources.in_use(), wait_for_identical_request(turn, reader.name, limited):
         page, notices = _read_with_or_without_key(reader, limited)
     check = context.deadline.check
     if isinstance(page, Download):
@@ -132,7 +132,13 @@ def _run(reader: Reader, source: Source | None, context: CallContext) -> SitePag
 
 def _send(get: Get, name: str, source: Source | None, context: CallContext) -> Outcome[Any]:
     for _ in range(_MAX_MOVES + 1):
-        outcome = gateway.call(_operation(get, name, source), context)
+        try:
+            outcome = gateway.call(_operation(get, name, source), context)
+        except WsearchError as error:
+            # For a pause that another process met, the gateway suggests another provider.
+            if source and error.code == "rate_limit":
+                error.hint = source.limit_hint(error.retry_after)
+            raise
         if not isinstance(outcome.value, _Moved):
             return outcome
         get = get._replace(path=outcome.value.path)

@@ -12,6 +12,7 @@ from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, one_line
+from ..urls import http_url
 from .base import date_bounds
 from .parsing import Reply, ShapeError, list_at, result, value_at
 from .source_base import (
@@ -62,7 +63,7 @@ class GithubApi(Source):
 
     def moved_path(self, location: str) -> str | None:
         # A renamed repository or a transferred issue. The host is dropped, never contacted.
-        match = re.fullmatch(_MOVED, location, re.ASCII)
+        match = re.fullmatch(_MOVED, http_url(location) or "", re.ASCII)
         return (
             match[1] if match and not re.search(r"(?i)/(?:\.|%2e){1,2}(?:/|$)", match[1]) else None
         )

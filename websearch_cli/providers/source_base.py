@@ -52,10 +52,14 @@ class Source(Provider):
 
     def limit_error(self, code: str, cause: str, wait: float | None) -> WsearchError:
         """Return the error for a limit that lifts in `wait` seconds."""
+        hint = self.limit_hint(wait)
+        return WsearchError(code, cause, hint, temporary=code == "rate_limit", retry_after=wait)
+
+    def limit_hint(self, wait: float | None) -> str:
         hint = f"Try again {'in ' + _duration(wait) if wait else 'later'}."
         if self.key_variables and not self.account.key:
             hint += f" A key in {self.key_variables[0]} raises the limit."
-        return WsearchError(code, cause, hint, temporary=code == "rate_limit", retry_after=wait)
+        return hint
 
     def keyword_reply(
         self, items: Any, read_item: Callable[[Json], Result | None], query: ProviderQuery

@@ -1,5 +1,6 @@
 """What GitHub's readers share: long lists, and posts with their authors."""
 
+import re
 from math import ceil
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ PAGE_SIZE = 100
 MAX_PAGES = 5
 _FIRST_PAGES = 2
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
+_FENCED_CODE_OR_COMMENT = (
+    r"(?ms)^[ \t]*+(`{3,}+(?=[^`\n]*+$)|~{3,}+).*?(?:^[ \t]*+\1|\Z)|^<!--.*?(?:(-->)|\Z)"
+)
 
 
 class Listing(NamedTuple):
@@ -76,8 +80,13 @@ def post(item: Json, *anchors: str, action: str = "", depth: int = 0) -> Part:
     return Part(
         "post",
         facts(author, day, action, *votes),
-        string_at(item, "body"),
+        _without_comments(string_at(item, "body")),
         anchors=anchors,
         depth=depth,
         base_url=string_at(item, "html_url"),
     )
+
+
+def _without_comments(body: str) -> str:
+    """Drop the HTML comments that templates and bots leave in a post, which GitHub hides."""
+    return re.sub(_FENCED_CODE_OR_COMMENT, lambda match: "" if match[2] else match[0], body)
