@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import signal
 import time
 from pathlib import Path
@@ -8,9 +9,10 @@ import pytest
 
 from websearch_cli.searching import merge
 
+from .support.exports import EXPORTS, QUERIES
 from .support.secrets import token
 from .support.server import Reply
-from .support.services import hit, success
+from .support.services import hit, key_of, success
 from .support.world import finish, in_terminal, start
 
 
@@ -104,12 +106,60 @@ def test_rows_stream_and_ctrl_c_prints_the_finished_ones(web):
     time.sleep(1)
     process.send_signal(signal.SIGINT)
     run = finish(process)
-    assert (run.code, [row["query"] for row in run.lines], run.err) == (130, ["last"], "")
+    assert (run.code, [row["query"] for row in run.lines]) == (130, ["last"])
+    assert run.err == "3 lines: 2 done, 0 failed, 0 cached, 1 unfinished, total cost $0.002\n"
 
 
 def test_progress_shows_on_a_terminal():
     Path("a.txt").write_text("a\nb\n")
-    assert "1/2 lines, $0.001" in in_terminal("--batch", "a.txt").out
+    assert re.search(r"█+░+ 1/2 lines, \$0.001, \d+ s left", in_terminal("--batch", "a.txt").out)
+
+
+def test_the_last_line_on_stderr_holds_the_totals(wsearch, web):
+    web.script["serper"] = lambda seen: Reply({}, 400) if seen.query == "bad" else None
+    wsearch("old")
+    run = wsearch("--batch", "-", stdin="old\nbad\nnew\nnewer")
+    assert (run.code, run.err.splitlines()[-1]) == (
+        1,
+        "4 lines: 3 done, 1 failed, 1 cached, total cost $0.002",
+    )
+    assert run.err.startswith("error: 1 of 4 lines failed.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["-p", "serper"], "2 requests, at most $0.002"),
+        (["--merge"], "4 requests, at most $0.016"),
+        ([], "2 requests, at most $0.016 with every fallback; $0.002 without"),
+        (["paa", "--depth", 2, "--max-requests", 10], "up to 20 requests, at most $0.02"),
+    ],
+)
+def test_a_dry_run_ends_with_its_requests_and_their_cost(wsearch, web, enable, arguments, said):
+    enable("exa")
+    run = wsearch(*arguments, "--batch", "-", "--dry-run", stdin="a\nb")
+    assert (run.err, len(run.lines), web.seen) == (f"2 lines, nothing sent: {said}\n", 2, [])
+
+
+def test_a_workbook_on_stdin_keeps_its_other_columns(wsearch):
+    run = wsearch("--batch", "-", "--keep-columns", stdin=EXPORTS["excel.xlsx"])
+    assert [row["query"] for row in run.lines] == QUERIES
+    assert run.lines[1]["input"] == {"Owner": "marketing", "Volume": "200"}
+    assert "warning: Left out line 9: totals." in run.err
+
+
+def test_kept_columns_follow_ours_in_csv(wsearch):
+    table = f"Topic,URL,Change,=Note\na,=1+1,-90%,{key_of('serper')}"
+    arguments = ("--batch", "-", "--column", "topic", "--keep-columns", "--format", "csv")
+    header, first, *_ = csv.reader(io.StringIO(wsearch(*arguments, stdin=table).out))
+    assert header[9:] == ["error", "input_URL", "Change", "'=Note"]
+    assert first[9:] == ["", "'=1+1", "-90%", ""]
+
+
+def test_markdown_has_a_section_for_each_line(wsearch, web):
+    web.script["serper"] = lambda seen: Reply({}, 400) if seen.query == "bad" else None
+    out = wsearch("--batch", "-", "--format", "markdown", stdin="a\nbad").out
+    assert re.findall(r"(?m)^## .*|^\*\*Failed", out) == ["## a", "## bad", "**Failed"]
 
 
 def test_merge_fuses_by_rank_and_knows_one_page_by_its_variants(wsearch, web, enable):

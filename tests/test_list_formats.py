@@ -12,8 +12,9 @@ from websearch_cli.output import workbook
 from websearch_cli.output.csv import SEARCH_FILE_COLUMNS, with_kept_columns
 from websearch_cli.output.files import ListFile, replace_file
 from websearch_cli.output.list_formats import Csv, JsonArray, JsonLines, Layout, Markdown
-from websearch_cli.output.progress import Progress, Totals
+from websearch_cli.output.progress import Progress
 from websearch_cli.research.keyword_list import Line
+from websearch_cli.research.totals import Totals
 
 LAYOUT = Layout(SEARCH_FILE_COLUMNS, ["Note"])
 FORMATS = [Csv, JsonLines, JsonArray, Markdown]
@@ -102,8 +103,8 @@ def test_nothing_is_lost_at_the_limits_on_links_and_rows(monkeypatch):
 
 def test_time_left_follows_the_pace_of_lines_that_were_not_cached():
     progress = Progress("lines", iter([0, 20, 20]).__next__)
-    totals = Totals(done=49, failed=1, cached=40, cost_usd=0.045)
-    assert progress.line(totals, 200, 79) == (
+    totals = Totals(200, done=49, failed=1, cached=40, cost_usd=0.045)
+    assert progress.line(totals, 79) == (
         "█" * 6 + "░" * 18 + " 50/200 lines, $0.045, 1 failed, 5 min left"
     )
-    assert progress.line(totals, 200, 20) == "50/200 lines, $0.045"
+    assert progress.line(totals, 20) == "50/200 lines, $0.045"

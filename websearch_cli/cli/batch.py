@@ -1,6 +1,11 @@
 """`--batch`, for `search` and `paa`."""
 
 import gc
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import cast
 
@@ -8,97 +13,232 @@ from ..dispatch import execute
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..models.requests import QuestionsRequest, SearchRequest
-from ..models.responses import Response
+from ..models.responses import Plan
 from ..output import terminal
-from ..output.csv import QUESTION_COLUMNS, SEARCH_COLUMNS, csv_header, csv_rows
-from ..output.fit import BYTES_PER_TOKEN, TokenLimit, fit, size_of, too_small
-from ..output.json import to_json_line
-from ..research.batch import Answered, Batch, Row
-from ..research.keyword_list import read_queries
+from ..output.csv import QUESTION_COLUMNS, SEARCH_COLUMNS
+from ..output.files import ListFile
+from ..output.list_formats import Entry, Layout
+from ..output.progress import Progress
+from ..providers import PROVIDERS
+from ..research.batch import Answered, Batch, Row, shown_query
+from ..research.keyword_list import KeywordList, Line, read_keyword_list
+from ..research.totals import Totals
 from ..searching.query import build_query
 from ..searching.routing import for_questions, for_search
-from ..text import dollars
+from ..searching.shorten import fit_query
+from ..text import dollars, one_line, plural, printable
+from .batch_printer import BatchPrinter
 from .calls import open_call
+from .closing import closing_with
 from .emit import Printer, fail_if
-from .options import ListSource, OutputTarget, read_input
+from .options import MAX_INPUT_BYTES, ListSource, OutputTarget
+from .output_file import LIST_FORMATS, Destination, check_target, file_columns, warn_beside
 
-# Beside its query, what a line needs for the smallest result or an error.
-_LEAST_LINE_BYTES = 400
+BatchRequest = SearchRequest | QuestionsRequest
 
 
 def run_batch(
-    request: SearchRequest | QuestionsRequest,
+    request: BatchRequest,
     source: ListSource,
     target: OutputTarget | None,
     chosen: str | None,
     verbose: bool,
 ) -> None:
     gc.enable()
-    with open_call(request, verbose=verbose) as context:
-        _run(context, request, source.path, Printer(chosen or "json"))
+    destination = check_target(target, request, chosen, is_list=True) if target else None
+    _refuse_clashes(source, destination, chosen)
+    with open_call(request, verbose=verbose) as context, ExitStack() as stack:
+        run = _Run(context, request)
+        found = _read_list(context, source)
+        lines, kept = found.lines, found.columns if source.keep_columns else None
+        if destination:
+            from .resume import claim_file, finished_entries
+
+            form = LIST_FORMATS[destination.extension](Layout(file_columns(request), kept))
+            file = stack.enter_context(claim_file(destination, form))
+            spellings = partial(_spellings, context, request)
+            earlier = finished_entries(file, destination, lines, spellings)
+            finished = {entry.line for entry in earlier}
+            lines = [line for line in lines if line.number not in finished]
+            if not request.dry_run:
+                run.save(lines, file, earlier, destination)
+                return
+        columns = SEARCH_COLUMNS if isinstance(request, SearchRequest) else QUESTION_COLUMNS
+        # Only the flag: a standing limit for one search would strangle a long list.
+        printer = BatchPrinter(
+            Printer(chosen or "json"), Layout(columns, kept), lines, request.max_tokens
+        )
+        run.print(lines, printer)
 
 
-def _run(
-    context: CallContext, request: SearchRequest | QuestionsRequest, path: str, printer: Printer
+def _refuse_clashes(
+    source: ListSource, destination: Destination | None, chosen: str | None
 ) -> None:
-    columns: tuple[str, ...]
-    if isinstance(request, SearchRequest):
-        providers = for_search(context.settings, build_query(context, request))
-        columns = SEARCH_COLUMNS
-    else:
-        providers, columns = for_questions(context.settings), QUESTION_COLUMNS
+    is_prose = chosen in ("table", "text", "markdown")
+    if source.keep_columns and (is_prose or (destination and destination.extension == ".md")):
+        message = "--keep-columns needs a format with columns or keys."
+        raise WsearchError("usage", message, "Use JSON, CSV or -o FILE.xlsx.")
+    if destination and os.path.realpath(source.path) == str(destination.path):
+        message = f"{destination.name} is the list itself."
+        raise WsearchError("usage", message, "Give -o another file.")
 
-    def work(line: CallContext, text: str) -> Answered:
-        return cast(Answered, execute(line, request._replace(query=text)))
 
-    lines = read_queries(read_input(path), "Standard input" if path == "-" else path)
-    header = csv_header(columns) if printer.format == "csv" else ""
-    # Only the flag: a standing limit for one search would strangle a long list.
-    tokens = request.max_tokens
-    left = tokens * BYTES_PER_TOKEN - size_of(header) if tokens else None
-    if left is not None:
-        least = len(lines) * (_LEAST_LINE_BYTES + 2 * max(size_of(line.text) for line in lines))
-        if left < least:
-            raise too_small(least + size_of(header), f"{len(lines)} lines")
-    terminal.write(header, utf8=True)
-    batch = Batch(
-        context, providers, lines, work, announce=lambda news: terminal.tell(f"warning: {news}")
-    )
-    done, cost, any_unfit = 0, 0.0, None
+def _read_list(context: CallContext, source: ListSource) -> KeywordList:
+    name = "Standard input" if source.path == "-" else source.path
+    data = _read_bytes(source.path, name)
+    found = read_keyword_list(data, name, source.column, keep_columns=source.keep_columns)
+    for notice in found.notices:
+        terminal.tell(f"warning: {context.redact(notice.message, 'secrets').text}")
+    return found
 
-    def show(row: Row) -> None:
-        nonlocal done, cost, left, any_unfit
-        render = partial(_render, printer, columns, row)
-        share = 0 if left is None else left // (len(lines) - done) // BYTES_PER_TOKEN
-        try:
-            outcome = fit(row.outcome, render, TokenLimit(share, chosen=True))
-        except WsearchError as error:
-            outcome = any_unfit = error
-        printer.warn(outcome, f"line {row.line}: ")
-        text = render(outcome)
-        terminal.write(text, utf8=printer.format in ("json", "csv"))
-        done, cost = done + 1, cost + row.cost_usd
-        left = None if left is None else left - size_of(text)
 
+def _read_bytes(path: str, name: str) -> bytes:
     try:
-        terminal.status(f"0/{len(lines)} lines")
-        for row in batch:
-            show(row)
-            terminal.status(f"{done}/{len(lines)} lines, {dollars(cost)}")
-    except KeyboardInterrupt:
-        for row in batch.stop():
-            show(row)
-        raise
-    finally:
-        batch.stop()
-    fail_if(batch.failure() or any_unfit)
+        if path == "-":
+            data = sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if sys.stdin else b""
+        else:
+            with open(path, "rb") as file:
+                data = file.read(MAX_INPUT_BYTES + 1)
+    except OSError as error:
+        message = f"{name} cannot be read: {error.strerror}."
+        raise WsearchError("usage", message, "Check the path.") from None
+    if len(data) > MAX_INPUT_BYTES:
+        message = f"{name} is over the limit of {MAX_INPUT_BYTES // 2**20} MB."
+        raise WsearchError("usage", message, "Send less at a time.")
+    return data
 
 
-def _render(
-    printer: Printer, columns: tuple[str, ...], row: Row, outcome: Response | WsearchError
-) -> str:
-    if printer.format == "json":
-        return to_json_line(outcome, row.line, row.query)
-    if printer.format == "csv":
-        return csv_rows(outcome, columns, row.line, row.query)
-    return f"Line {row.line}: {row.query}\n{printer.render(outcome)}\n"
+def _spellings(context: CallContext, request: BatchRequest, text: str) -> Iterator[str]:
+    """Yield what a file may hold for this query: as typed, redacted, or shortened."""
+    yield one_line(text)
+    yield shown_query(context, text)
+    search = request if isinstance(request, SearchRequest) else SearchRequest(text)
+    query = build_query(context, search, context.redact(printable(text)).text)
+    # The earlier run may have had other providers.
+    for name in PROVIDERS:
+        yield fit_query(context.settings.provider(name), query).text
+
+
+class _Run:
+    """Runs the lines, with progress on a terminal and totals at the end."""
+
+    def __init__(self, context: CallContext, request: BatchRequest) -> None:
+        self._context, self._request = context, request
+        if isinstance(request, SearchRequest):
+            self._providers = for_search(context.settings, build_query(context, request))
+        else:
+            self._providers = for_questions(context.settings)
+        self._totals, self._progress = Totals(), Progress("lines")
+        # A dry run's sum: its requests, and their cost with and without fallbacks.
+        self._planned = Plan("", "", 0.0, [], [], requests=0)
+        self._counting, self._screen = threading.Lock(), threading.RLock()
+
+    def print(self, lines: Sequence[Line], printer: BatchPrinter) -> None:
+        shown = self._as_shown(lines)
+        with closing_with(self._summary, self._context):
+            printer.start()
+            failure = self._run(lines, lambda row: printer.show(shown(row), row.outcome))
+            fail_if(failure or printer.failure)
+
+    def save(
+        self, lines: Sequence[Line], file: ListFile, earlier: list[Entry], destination: Destination
+    ) -> None:
+        def warn(row: Row) -> None:
+            if not isinstance(row.outcome, WsearchError):
+                warn_beside(destination, row.outcome, f"line {row.line}: ")
+
+        shown = self._as_shown(lines)
+        file.open(earlier)
+        with closing_with(self._summary, self._context):
+            try:
+                failure = self._run(
+                    lines, warn, lambda row: file.add(file.form.entry(shown(row), row.outcome))
+                )
+            finally:
+                file.close()
+            if failure:
+                failure.hint += " Then --resume runs only the lines that failed."
+            fail_if(failure)
+
+    def _as_shown(self, lines: Sequence[Line]) -> Callable[[Row], Line]:
+        """Return a function that gives a row's line as it may be written, without our own keys."""
+        cells = {line.number: line.cells for line in lines if line.cells}
+
+        def shown(row: Row) -> Line:
+            kept = (self._context.redact(cell, "off").text for cell in cells.get(row.line, ()))
+            return Line(row.line, row.query, tuple(kept))
+
+        return shown
+
+    def _run(
+        self,
+        lines: Sequence[Line],
+        in_order: Callable[[Row], None],
+        at_once: Callable[[Row], None] | None = None,
+    ) -> WsearchError | None:
+        def work(context: CallContext, text: str) -> Answered:
+            return cast(Answered, execute(context, self._request._replace(query=text)))
+
+        def finished(row: Row) -> None:
+            self._count(row)
+            if at_once:
+                at_once(row)
+            self._draw()
+
+        self._totals.expected = len(lines)
+        batch = Batch(
+            self._context,
+            self._providers,
+            lines,
+            work,
+            announce=lambda news: terminal.tell(f"warning: {news}"),
+            on_finished=finished,
+        )
+        try:
+            self._draw()
+            for row in batch:
+                with self._screen:
+                    in_order(row)
+                    self._draw()
+        except KeyboardInterrupt:
+            with self._screen:
+                for row in batch.stop():
+                    in_order(row)
+            raise
+        finally:
+            batch.stop()
+            self._screen.acquire()  # For good: a worker that ends late must not draw again.
+        return batch.failure()
+
+    def _draw(self) -> None:
+        # A worker does not wait while a slow reader holds up the printing.
+        if not self._request.dry_run and self._screen.acquire(blocking=False):
+            try:
+                self._progress.show(self._totals)
+            finally:
+                self._screen.release()
+
+    def _count(self, row: Row) -> None:
+        with self._counting:
+            self._totals.cost_usd += row.cost_usd
+            if row.error:
+                self._totals.failed += 1
+                return
+            self._totals.done += 1
+            self._totals.cached += getattr(row.outcome, "cached", False)
+            if isinstance(plan := row.outcome, Plan):
+                self._planned = self._planned._replace(
+                    cost_usd=self._planned.cost_usd + plan.cost_usd,
+                    first_cost_usd=self._planned.first_cost_usd + plan.first_cost_usd,
+                    requests=self._planned.requests + plan.requests,
+                )
+
+    def _summary(self) -> str:
+        lines, planned = plural(self._totals.expected, "line"), self._planned
+        if not self._request.dry_run:
+            return f"{lines}: {self._totals}"
+        most, first = dollars(planned.cost_usd), dollars(planned.first_cost_usd)
+        is_tree = isinstance(self._request, QuestionsRequest) and self._request.depth > 1
+        requests = "up to " * is_tree + plural(planned.requests, "request")
+        fallback = f" with every fallback; {first} without" if first != most else ""
+        return f"{lines}, nothing sent: {requests}, at most {most}{fallback}"

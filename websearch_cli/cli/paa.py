@@ -1,21 +1,18 @@
 """`wsearch paa`."""
 
 import gc
-from contextlib import suppress
 from typing import Annotated
 
-from ..dispatch import execute, redact_response
+from ..dispatch import execute
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..models.requests import QuestionsRequest
-from ..models.responses import QuestionsResponse, Response
-from ..output import terminal
+from ..models.responses import QuestionsResponse
 from ..output.fit import require_room
-from ..research.questions import explore
-from ..text import dollars, plural
 from . import options as o
 from .calls import open_call, query_text, request_from
 from .emit import Printer, chosen_format
+from .tree import grow_tree
 
 app = o.new_app()
 
@@ -58,6 +55,7 @@ def paa(
     Examples:
       wsearch paa "heat pump"
       wsearch paa "heat pump" --depth 2 --format csv > questions.csv
+      wsearch paa "heat pump" --depth 3 -o tree.svg
     """
     gc.enable()
     request = request_from(QuestionsRequest, locals(), query=query_text(words))
@@ -86,16 +84,4 @@ def _show_tree(context: CallContext, request: QuestionsRequest, printer: Printer
         printer.show(execute(context, request), limit)
         return
     require_room(printer.render, limit, QuestionsResponse("", ""))
-    tree: Response = QuestionsResponse("", "")
-    try:
-        terminal.status("Asking...")
-        for number, grown in enumerate(explore(context, request), 1):
-            tree = redact_response(grown, context.settings.secrets())
-            found = plural(grown.count, "question")
-            terminal.status(f"{plural(number, 'request')}, {found}, {dollars(grown.cost_usd)}")
-    except KeyboardInterrupt:
-        if getattr(tree, "questions", None):
-            with suppress(WsearchError):
-                printer.show(tree, limit)
-        raise
-    printer.show(tree, limit)
+    grow_tree(context, request, lambda tree: printer.show(tree, limit))

@@ -8,6 +8,7 @@ from typing import Any
 from ..errors import WsearchError
 from ..models.responses import Page, QuestionsResponse, Result, SearchResponse
 from ..text import printable
+from .text import page_body
 
 # Programs read these from stdout by position, so new columns go only into files.
 SEARCH_COLUMNS = (
@@ -38,7 +39,7 @@ def table_rows(
     elif isinstance(outcome, QuestionsResponse):
         rows = [question._asdict() for question in outcome.questions]
     elif isinstance(outcome, Page):
-        shared |= outcome.to_dict() | {"url": query}
+        shared |= outcome.to_dict() | {"url": query, "content": page_body(outcome)}
     if error:
         rows.append({"error": _described(error)})
     kept = [printable(cell) for cell in cells]

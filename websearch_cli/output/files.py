@@ -69,7 +69,7 @@ class ListFile:
     def open(self, entries: Iterable[Entry]) -> None:
         """Start the file with these entries, dropping whatever else it held."""
         self._entries = {entry.line: entry for entry in entries}
-        replace_file(self._log_path, _encoded(self.form.join(self._in_order())))
+        replace_file(self._log_path, encoded(self.form.join(self._in_order())))
         self._is_open = True
 
     def add(self, entry: Entry) -> None:
@@ -77,13 +77,13 @@ class ListFile:
         with self._lock, writing(self._log_path):
             if not self._is_open:
                 return
-            separator, tail = self.form.separator if self._entries else "", _encoded(self.form.tail)
+            separator, tail = self.form.separator if self._entries else "", encoded(self.form.tail)
             self._entries[entry.line] = entry
             # One write takes the place of the tail and ends with it, so JSON stays valid.
             with self._log_path.open("r+b") as file:
                 file.seek(-len(tail), os.SEEK_END)
                 self._is_open = False  # After a failed write, nothing may follow the cut entry.
-                file.write(_encoded(separator + entry.text) + tail)
+                file.write(encoded(separator + entry.text) + tail)
             self._is_open = True
 
     def close(self) -> None:
@@ -92,7 +92,7 @@ class ListFile:
         self._save()
 
     def _save(self) -> None:
-        replace_file(self.path, _encoded(self.form.join(self._in_order())))
+        replace_file(self.path, encoded(self.form.join(self._in_order())))
 
     def _in_order(self) -> list[Entry]:
         with self._lock:
@@ -171,5 +171,5 @@ def _json_line(rows: Sequence[Sequence[str]]) -> str:
     return json.dumps(rows, ensure_ascii=False) + "\n"
 
 
-def _encoded(text: str) -> bytes:
+def encoded(text: str) -> bytes:
     return text.encode(errors="replace")

@@ -20,6 +20,10 @@ from .csv import csv_header, csv_rows, inert, to_csv, with_kept_columns
 BOM = "\ufeff"
 
 
+class ForeignFile(ValueError):
+    """A file is not what this command would have written. The message says why."""
+
+
 class Entry(NamedTuple):
     """One finished line of a batch, and its text in the file."""
 
@@ -94,9 +98,9 @@ class JsonLines(ListFormat):
         line, query = int(record["line"]), str(record[self.layout.columns[1]])
         failed = bool(record.get("error"))
         if not failed and self.layout.subject not in record:
-            raise ValueError("another command wrote it")
+            raise ForeignFile("another command wrote it")
         if list(record.get("input", ())) != list(self.layout.kept or ()):
-            raise ValueError("it keeps other columns of the input")
+            raise ForeignFile("it keeps other columns of the input")
         return Entry(line, query, failed, self._dump(record))
 
 
@@ -118,7 +122,7 @@ class JsonArray(JsonLines):
 
     def _records(self, document: Any) -> list[Json]:
         if not isinstance(document, list):
-            raise ValueError("it is not a list")
+            raise ForeignFile("it is not a list")
         return document
 
     def _dump(self, record: Json) -> str:
@@ -150,7 +154,7 @@ class Csv(ListFormat):
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
         header, *rows = filter(None, csv.reader(io.StringIO(text, newline="")))
         if header != [inert(name) for name in self.layout.names]:
-            raise ValueError("its columns are different")
+            raise ForeignFile("its columns are different")
         if rows and (not text.endswith("\n") or text.count('"') % 2):
             cut = rows.pop()
             # The rows before it may be the first results of the same line.
@@ -180,10 +184,10 @@ class Markdown(ListFormat):
         _require_start(last.strip(), self._START)
         for section in map(str.lstrip, sections):
             if not (label := re.match(f"{self._START}(.*) -->\n", section)):
-                raise ValueError("it holds other text")
+                raise ForeignFile("it holds other text")
             subject, line, query, failed = json.loads(label[1])
             if subject != self.layout.subject:
-                raise ValueError("another command wrote it")
+                raise ForeignFile("another command wrote it")
             yield Entry(int(line), str(query), failed, section + self._END)
 
 
@@ -199,13 +203,13 @@ def group_rows(
     groups: dict[int, list[list[str]]] = defaultdict(list)
     for row in rows:
         if len(row) != width or not row[0].isdecimal():
-            raise ValueError("it holds other rows")
+            raise ForeignFile("it holds other rows")
         groups[int(row[0])].append(row)
     for line, group in groups.items():
         yield line, group[0][1], any(row[error] for row in group), group
 
 
 def _require_start(text: str, start: str) -> None:
-    """Raise ValueError unless `text` could be what we wrote, cut short."""
+    """Raise ForeignFile unless `text` could be what we wrote, cut short."""
     if not start.startswith(text[: len(start)]):
-        raise ValueError("it holds other text")
+        raise ForeignFile("it holds other text")

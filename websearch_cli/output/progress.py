@@ -1,43 +1,29 @@
-"""A progress bar on a terminal, and the totals that end a long run."""
+"""A progress bar on a terminal, with the cost so far and the time left."""
 
 import os
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
+from ..research.totals import Totals
 from ..text import dollars
 from . import terminal
 
 _BAR_CELLS = 24
 
 
-@dataclass
-class Totals:
-    """`done` counts what succeeded, and `cached` is part of it."""
-
-    done: int = 0
-    failed: int = 0
-    cached: int = 0
-    cost_usd: float = 0.0
-
-    def __str__(self) -> str:
-        counts = f"{self.done} done, {self.failed} failed, {self.cached} cached"
-        return f"{counts}, total cost {dollars(self.cost_usd)}"
-
-
 class Progress:
     def __init__(self, unit: str, clock: Callable[[], float] = time.monotonic) -> None:
         self._unit, self._clock, self._started = unit, clock, clock()
 
-    def show(self, totals: Totals, expected: int, detail: str = "") -> None:
+    def show(self, totals: Totals, detail: str = "") -> None:
         if sys.stderr.isatty():
-            terminal.status(self.line(totals, expected, _columns() - 1, detail))
+            terminal.status(self.line(totals, _columns() - 1, detail))
 
-    def line(self, totals: Totals, expected: int, width: int, detail: str = "") -> str:
+    def line(self, totals: Totals, width: int, detail: str = "") -> str:
         """Return at most `width` characters: a line that wraps cannot be erased."""
-        finished = totals.done + totals.failed
+        finished, expected = totals.finished, totals.expected
         # Cached answers take no time, so they say nothing about the pace of the rest.
         timed = finished - totals.cached
         left = (self._clock() - self._started) / max(timed, 1) * (expected - finished)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..research.sheets import open_sheets
 from ..urls import http_url
+from .list_formats import ForeignFile
 
 MAX_CELL_CHARACTERS = 32_767
 CUT_MARK = "… [cut at Excel's limit for a cell]"
@@ -51,13 +51,15 @@ def to_workbook(names: Sequence[str], rows: Sequence[Sequence[str]], own_columns
 
 
 def from_workbook(data: bytes, names: Sequence[str]) -> list[list[str]]:
-    """Return the rows that `to_workbook` wrote. Raise ValueError for any other workbook."""
+    """Return the rows that `to_workbook` wrote. Raise ForeignFile for any other."""
+    from ..research.sheets import open_sheets
+
     rows = []
     with open_sheets(data, "The file", _MAX_UNPACKED_BYTES) as sheets:
         for index, sheet in enumerate(sheets):
             cells = (row.cells for row in sheet.rows())
             if sheet.title != _sheet_name(index) or next(cells, None) != list(names):
-                raise ValueError("its sheets or columns are different")
+                raise ForeignFile("its sheets or columns are different")
             rows += [row + [""] * (len(names) - len(row)) for row in cells]
     return rows
 

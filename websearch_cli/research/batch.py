@@ -131,5 +131,10 @@ class Batch:
             answered = self._work(context, line.text)
             return Row(line.number, answered.query, answered, context.cost)
         except Exception as error:  # One line must not take the others down.
-            shown = context.redact(line.text[:MAX_QUERY_BYTES]).text
-            return Row(line.number, clip(one_line(shown), 2000), as_failure(error), context.cost)
+            shown = shown_query(context, line.text)
+            return Row(line.number, shown, as_failure(error), context.cost)
+
+
+def shown_query(context: CallContext, text: str) -> str:
+    """Return a line's text as it may be printed when it has no response to take it from."""
+    return clip(one_line(context.redact(text[:MAX_QUERY_BYTES]).text), 2000)

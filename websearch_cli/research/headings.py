@@ -7,7 +7,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from ..errors import WsearchError
-from ..text import clip, one_line
+from ..text import clip, one_line, safe_to_quote
 
 # Best first. A search terms report also has a Keyword column, for the bid that matched.
 _USUAL_HEADINGS = (
@@ -91,11 +91,16 @@ def first_full_row(rows: Sequence[Row]) -> Row:
     return next(row for row in rows if row.filled + (usual > 2 and not row.cell(0)) >= usual)
 
 
+def quotable(cell: str) -> str:
+    """Return a cell for a message. Cut short, a key in it would escape redaction."""
+    return start if safe_to_quote(start := clip(cell, 40)) else "…"
+
+
 def unknown_column(file: str, row: Row, column: str | None) -> WsearchError:
     """Return the error for a table whose column of queries is not known, listing the columns."""
-    cells = [f"{number} {clip(cell, 40)}" for number, cell in enumerate(row.cells, 1) if cell]
+    cells = [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
     listed = ", ".join(cells[:_MOST_COLUMNS_LISTED]) + ", …" * (len(cells) > _MOST_COLUMNS_LISTED)
-    wanted = f"'{clip(column, 40)}'" if column else "headed query or keyword"
+    wanted = f"'{quotable(column)}'" if column else "headed query or keyword"
     return WsearchError(
         "usage",
         f"{file} has no column {wanted}. Its columns, on line {row.number}: {listed}.",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import WsearchError
 from ..models.responses import Notice
-from ..text import clip, decode_saved, one_line
+from ..text import decode_saved, one_line
 from .delimited import TextFile
 from .headings import (
     SAMPLE_ROWS,
@@ -17,6 +17,7 @@ from .headings import (
     named_header,
     normalize,
     query_columns,
+    quotable,
     unknown_column,
 )
 from .query_rows import QueryRows
@@ -65,10 +66,6 @@ def read_keyword_list(
     if not lines:
         raise WsearchError("usage", f"{name} holds no queries.", "Put one query on each line.")
     return found._replace(lines=lines)
-
-
-def read_queries(text: str, name: str) -> list[Line]:
-    return read_keyword_list(text.encode(), name).lines
 
 
 def _decode(data: bytes, name: str) -> str:
@@ -128,27 +125,30 @@ def _read_table(
         return KeywordList([], [], [])
     first, column, has_header, notices = _find_layout(sample, name, choice)
     header = first if has_header else None
-    width = max(len(row.cells) for row in sample if row.number >= first.number)
-    others = [
-        index
-        for index in range(width if choice.keep else 0)
-        if index != column and any(row.cell(index) for row in sample)
-    ]
-    # Google Ads writes a keyword's match type around it: [exact], "phrase", +broad.
-    has_match_types = "match type" in map(normalize, first.cells) and normalize(
-        first.cell(column)
-    ) in ("keyword", "search keyword")
     rows = QueryRows(islice(rows_from(first), has_header, None), column, header)
+    # Google Ads writes a keyword's match type around it: [exact], "phrase", +broad.
+    is_keywords = normalize(first.cell(column)).endswith("keyword")
+    is_marked = is_keywords and "match type" in map(normalize, first.cells)
+    lines, kept = [], []
+    for row in rows:
+        query = row.cell(column)
+        lines.append(Line(row.number, _without_match_type(query) if is_marked else query))
+        if choice.keep:
+            kept.append(row)
+    if not choice.keep:
+        return KeywordList(lines, [], notices + rows.notices)
+    header = header or Row(0, [])
+    others = [index for index in _used_columns([header, *kept]) if index != column]
+    names = [one_line(header.cell(index)) or f"column {index + 1}" for index in others]
     lines = [
-        Line(
-            row.number,
-            _without_match_type(row.cell(column)) if has_match_types else row.cell(column),
-            tuple(row.cell(index) for index in others),
-        )
-        for row in rows
+        line._replace(cells=tuple(map(row.cell, others)))
+        for line, row in zip(lines, kept, strict=True)
     ]
-    names = [one_line(header.cell(i) if header else "") or f"column {i + 1}" for i in others]
-    return KeywordList(lines, distinct_names(names), notices + rows.notices)
+    return KeywordList(lines, _distinct_names(names), notices + rows.notices)
+
+
+def _used_columns(rows: Iterable[Row]) -> list[int]:
+    return sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
 
 
 def _find_layout(
@@ -161,8 +161,7 @@ def _find_layout(
     if choice.heading and not header:
         raise unknown_column(name, named_header(sample, None) or first, choice.heading)
     first = header or first
-    table = [row for row in sample if row.number >= first.number]
-    used = sorted({index for row in table for index, cell in enumerate(row.cells) if cell})
+    used = _used_columns(row for row in sample if row.number >= first.number)
     if choice.number and choice.number - 1 not in used:
         raise unknown_column(name, first, str(choice.number))
     if header:
@@ -173,7 +172,7 @@ def _find_layout(
     column = choice.number - 1 if choice.number else used[0]
     has_header = len(used) > 1 and not first.has_number
     taken = "the header, and not searched" if has_header else "a query"
-    message = f"Line {first.number}, '{clip(first.cell(column), 40)}', is taken for {taken}."
+    message = f"Line {first.number}, '{quotable(first.cell(column))}', is taken for {taken}."
     remedy = "" if has_header else " If it is a heading, name it with --column."
     return first, column, has_header, [Notice("header", message + remedy)]
 
@@ -209,7 +208,7 @@ def _without_match_type(cell: str) -> str:
     return re.sub(r"(?<!\S)\+(?=\w)", "", keyword)
 
 
-def distinct_names(names: Sequence[str]) -> list[str]:
+def _distinct_names(names: Sequence[str]) -> list[str]:
     """Number the names that repeat, ignoring case as spreadsheets do."""
     taken: dict[str, str] = {}
     last_number: dict[str, int] = {}

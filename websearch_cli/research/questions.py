@@ -14,6 +14,7 @@ from ..searching.provider_search import Answer
 from ..searching.query import build_query, clean_text
 from ..searching.routing import QUESTIONS_HINT, for_questions
 from ..searching.search import plan
+from .totals import Totals
 
 # One failed question may be that question's fault; this many in a row is an outage.
 _MOST_FAILURES_IN_A_ROW = 2
@@ -32,11 +33,16 @@ def plan_questions(context: CallContext, request: QuestionsRequest) -> Plan:
 
 
 def ask_questions(context: CallContext, request: QuestionsRequest) -> QuestionsResponse:
-    return deque(explore(context, request), maxlen=1)[0]
+    return deque(explore(context, request, Totals()), maxlen=1)[0]
 
 
-def explore(context: CallContext, request: QuestionsRequest) -> Iterator[QuestionsResponse]:
-    """Yield the tree so far after each request, so that stopping loses nothing paid for."""
+def explore(
+    context: CallContext, request: QuestionsRequest, totals: Totals
+) -> Iterator[QuestionsResponse]:
+    """Yield the tree so far after each request, so that stopping loses nothing paid for.
+
+    `totals` is brought up to date each time.
+    """
     redacted, providers = clean_text(context, request.query), for_questions(context.settings)
     answers: list[Answer] = []
     questions: dict[str, Question] = {}
@@ -58,6 +64,9 @@ def explore(context: CallContext, request: QuestionsRequest) -> Iterator[Questio
                     waiting.append(question)
 
     def so_far() -> QuestionsResponse:
+        totals.done, totals.failed, totals.cost_usd = len(answers), len(failures), context.cost
+        totals.cached = sum(answer.cached for answer in answers)
+        totals.expected = min(request.max_requests, totals.finished + len(waiting))
         names = list(dict.fromkeys(answer.provider for answer in answers))
         notices = context.notices + [notice for answer in answers for notice in answer.notices]
         if not questions and all(p.question_source == "faq" for p in providers if p.name in names):

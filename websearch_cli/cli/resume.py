@@ -1,0 +1,69 @@
+"""The file of a batch: keeping other runs out of it, and reading what an earlier one finished."""
+
+import csv
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from ..errors import WsearchError
+from ..output import terminal
+from ..output.csv import inert
+from ..output.files import ListFile, WorkbookFile, WorkbookRows
+from ..output.list_formats import Entry, ForeignFile, ListFormat
+from ..research.keyword_list import Line
+from ..text import clip
+from .output_file import Destination
+
+# Yields each text that a file may hold for a line's query, the likeliest first.
+Spellings = Callable[[str], Iterator[str]]
+
+
+@contextmanager
+def claim_file(destination: Destination, form: ListFormat) -> Iterator[ListFile]:
+    """Yield the file, unopened. Two runs on one file would pay twice and garble it."""
+    digest = hashlib.sha256(os.fsencode(destination.path)).hexdigest()[:24]
+    with ExitStack() as held:
+        with suppress(OSError):  # Without a place for the lock, the run is still worth doing.
+            try:
+                lock_path = os.path.join(tempfile.gettempdir(), f"wsearch-{digest}.lock")
+                held.enter_context(FileLock(lock_path, blocking=False))
+            except Timeout:
+                message = f"Another wsearch is writing {destination.name}."
+                raise WsearchError("usage", message, "Let it finish, or stop it.") from None
+        path = destination.path
+        yield WorkbookFile(path, form) if isinstance(form, WorkbookRows) else ListFile(path, form)
+
+
+def finished_entries(
+    file: ListFile, destination: Destination, lines: Sequence[Line], spellings: Spellings
+) -> list[Entry]:
+    """Return the lines that need not run again. Raise if the file belongs to another list."""
+    if not destination.has_earlier_run:
+        return []
+    try:
+        entries = file.read()
+    except ForeignFile as error:
+        raise _refusal(destination, str(error)) from None
+    except (WsearchError, ValueError, LookupError, TypeError, csv.Error):
+        raise _refusal(destination, "it is damaged, or wsearch did not write it") from None
+    texts = {line.number: line.text for line in lines}
+    for entry in entries:
+        text = texts.get(entry.line)
+        if text is None or not any(entry.query in (s, inert(s)) for s in spellings(text)):
+            reason = f"it belongs to another list, with '{clip(entry.query, 60)}'"
+            raise _refusal(destination, f"{reason} on line {entry.line}")
+    finished = list({entry.line: entry for entry in entries if not entry.failed}.values())
+    terminal.tell(f"Resuming: {destination.name} holds {len(finished)} of {len(lines)} already.")
+    return finished
+
+
+def _refusal(destination: Destination, reason: str) -> WsearchError:
+    return WsearchError(
+        "usage",
+        f"Cannot resume {destination.name}: {reason}.",
+        "Repeat the command that started it, choose another file, or use --force to start again.",
+    )
