@@ -37,7 +37,7 @@ def compose(
     """The title as the first heading, then the parts. No body can affect what follows it."""
     writer = MarkdownWriter(check)
     if one_line(title):
-        writer.heading(1, inline_of(title))
+        writer.heading(1, inline_of(title), ["top"])  # Its slug would be long to print.
     level = 1
     reserved = {anchor for part in parts for anchor in part.anchors}
     open_posts: list[int] = []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..models.document import BlockKind, Document
-from .tree import BlockTree, Check
+from .tree import BlockTree, Check, checked
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 # A larger object or array is a term, with its members under it.
@@ -12,7 +12,6 @@ _LARGEST_WHOLE = 600
 # Smaller members are put together in one block.
 _SMALLEST_BLOCK = 160
 _DEEPEST_TERM = 30
-_TOKENS_PER_CHECK = 8192
 
 
 def from_json(text: str, check: Check) -> Document:
@@ -41,9 +40,7 @@ def from_json(text: str, check: Check) -> Document:
 def _punctuation(text: str, signs: str, check: Check) -> Iterator[tuple[int, str]]:
     """Each of these signs that is outside a string, with its position."""
     pattern = rf'(?s)(?:[^"{signs}]++|{_STRING})*+(.|\Z)'
-    for count, match in enumerate(re.finditer(pattern, text)):
-        if count % _TOKENS_PER_CHECK == 0:
-            check()
+    for match in checked(re.finditer(pattern, text), check):
         if match[1]:
             yield match.end() - 1, match[1]
 

@@ -13,7 +13,7 @@ from .dates import iso_date
 from .lines import Lines
 from .markdown_links import find_links, plain_text
 from .plain import paragraphs
-from .tree import BlockTree, Check
+from .tree import BlockTree, Check, checked
 
 _FRONT_MATTER = r"(---|\+\+\+)[ \t]*\n(?=[\w\"#-][^\n]*[:=])(?:.*\n){1,200}?\1[ \t]*(?=\n|\Z)"
 _CALLOUT_KINDS = "note|tip|hint|info|important|warning|caution|danger"
@@ -24,6 +24,7 @@ _HEADING_ID = r"\s*(?:\{:? ?#([^\s{}]+)[^{}]{0,80}\}|\{/\* ?#?([\w-]+) ?\*/\})$"
 _HTML_ANCHOR = r"""<\w+\s(?:[^<>]{0,200}\s)?(?:id|name)=["']([^"'<>]{1,200})["']"""
 _NAME = r"(?:\*\*[^*\n]{1,200}\*\*|`[^`\n]{1,200}`)"
 _LONGEST_TERM = 200
+_LONGEST_COMMENT = 20_000
 
 
 def from_markdown(text: str, url: str, check: Check, *, is_file: bool = True) -> Document:
@@ -36,11 +37,9 @@ def from_markdown(text: str, url: str, check: Check, *, is_file: bool = True) ->
     blocks = reader.tree.finish()
     references = {name: r["href"] for name, r in environment.get("references", {}).items()}
     links: list[Link] = []
-    for number, block in enumerate(blocks):
-        if number % 256 == 0:
-            check()
+    for block in checked(blocks, check):
         if block.kind != "code":
-            links += find_links(text, block.start, block.end, url, references)
+            links += checked(find_links(text, block.start, block.end, url, references), check)
     fields = dict(re.findall(r"""(?m)^(title|date) ?[:=] *["']?(.*?)["']?$""", head))
     title = fields.get("title") or next((b.label for b in blocks if b.kind == "heading"), None)
     return Document(text, blocks, tuple(links), "markdown", title, iso_date(fields.get("date", "")))
@@ -76,8 +75,9 @@ def _comment(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
     if not opening.startswith(("<!--", "<pre>", "<pre ")) or state.is_code_block(first):
         return False
     closing = "-->" if opening.startswith("<!") else "</pre>"
-    ends = (n for n in range(first, min(stop, first + 500)) if closing in _line_of(state, n))
-    state.line = next(ends, first) + 1
+    start = state.bMarks[first]
+    end = state.src.find(closing, start, min(state.eMarks[stop - 1], start + _LONGEST_COMMENT))
+    state.line = first + 1 + state.src.count("\n", start, max(start, end))
     state.push("code_block" if closing == "</pre>" else "comment", "", 0).map = [first, state.line]
     return True
 

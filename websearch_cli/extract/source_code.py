@@ -4,7 +4,7 @@ import re
 
 from ..models.document import Document
 from .lines import Lines
-from .tree import BlockTree, Check
+from .tree import BlockTree, Check, checked
 
 _MODIFIERS = (
     r"(?:(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract"
@@ -40,9 +40,7 @@ def from_source(text: str, extension: str, check: Check) -> Document:
             tree.add("code", *lines.span(first, stop))
         first = None
 
-    for number, line in enumerate(lines.lines):
-        if number % 4096 == 0:
-            check()
+    for number, line in checked(enumerate(lines.lines), check):
         code = line.strip()
         if not code:
             end_run(number)

@@ -1,16 +1,26 @@
 """Collecting a document's blocks: who stands under whom, and which anchors lead where."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from ..models.document import Block, BlockKind
 
 Check = Callable[[], None]
+T = TypeVar("T")
 _BLOCKS_PER_CHECK = 256
 
 
 def no_check() -> None:
     """The `check` of a caller that has no deadline."""
+
+
+def checked(items: Iterable[T], check: Check) -> Iterator[T]:
+    """The items, with a call to `check` every so often."""
+    for count, item in enumerate(items, 1):
+        if count % _BLOCKS_PER_CHECK == 0:
+            check()
+        yield item
 
 
 def slug(title: str) -> str:
@@ -101,9 +111,7 @@ class BlockTree:
         blocks = self.blocks
         aliases = {index: self._claim(names) for index, names in self._aliases.items()}
         repeats: dict[str, int] = {}
-        for index, block in enumerate(blocks):
-            if index % _BLOCKS_PER_CHECK == 0:
-                self._check()
+        for index, block in checked(enumerate(blocks), self._check):
             if block.kind == "heading":
                 name = base = slug(block.label) or "section"
                 while name in self._used_anchors and name not in block.anchors:

@@ -7,7 +7,7 @@ BlockKind = Literal[
     "paragraph",
     "code",
     "item",  # A list item's own text. Nested items, paragraphs and code are its children.
-    "table",  # The header rows, or an empty span if there are none. Its children are the rows.
+    "table",  # The header rows, which are blank if the page has none. Its children are the rows.
     "row",
     "quote",
     "callout",  # The title line of a note or warning. Its children are the body.
@@ -34,7 +34,7 @@ class Block(NamedTuple):
     level: int = 0
     # The plain text of a heading, term, call-out title or post line, without markup.
     label: str = ""
-    # In a fenced code block, the span between the fences.
+    # In a fenced code block, the span between the fences, with the last line's newline.
     inner: tuple[int, int] | None = None
 
 

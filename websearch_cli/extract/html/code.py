@@ -43,6 +43,19 @@ def normalize_code(root: Element) -> None:
         is_indent = clutter.text.isspace() and not clutter.matches(_GUTTERS)
         if (is_number or clutter.matches(_CONTROLS)) and not is_indent:
             drop(clutter)
+    for pre in root.select("pre:has(div)"):
+        _drop_unmarked_gutter(pre)
+
+
+def _drop_unmarked_gutter(pre: Element) -> None:
+    """Line numbers that no name gives away: every line is a box that starts with the next one."""
+    numbers = pre.select("div > :first-child:not(:last-child)")
+    numbers = [number for number in numbers if re.fullmatch("[0-9]{1,6}", number.text)]
+    values = [int(number.text) for number in numbers]
+    is_own_box = all(n.tag == "div" or n.matches(":has(+ div)") for n in numbers)
+    if len(values) > 1 and is_own_box and all(b == a + 1 for a, b in pairwise(values)):
+        for number in numbers:
+            drop(number)
 
 
 def _unwrap_numbered_table(table: Element) -> None:

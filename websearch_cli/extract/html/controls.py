@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element
 
+from ..tree import Check, checked
 from .dom import drop, rewrite, words_of
 
 _MOST_OPTIONS = 30
@@ -13,8 +14,8 @@ _CONTROLS = (
 )
 
 
-def spell_out_controls(root: Element) -> None:
-    for control in root.select(_CONTROLS):
+def spell_out_controls(root: Element, check: Check) -> None:
+    for control in checked(root.select(_CONTROLS), check):
         state = " (disabled)" if control.attr("disabled") is not None else ""
         if control.tag == "input":
             _replace(control, _input(control, state))
@@ -26,8 +27,8 @@ def spell_out_controls(root: Element) -> None:
             _replace(control, _field(control, control.text, state))
         elif control.tag in ("progress", "meter"):
             _replace(control, _gauge(control))
-        elif (checked := control.attr("aria-checked")) is not None:
-            mark = {"true": "x", "mixed": "-"}.get(checked, " ")
+        elif (ticked := control.attr("aria-checked")) is not None:
+            mark = {"true": "x", "mixed": "-"}.get(ticked, " ")
             box = f"({mark})" if "radio" in (control.attr("role") or "") else f"[{mark}]"
             _replace(control, f"{box} {words_of(control) or control.attr('aria-label') or ''}")
         elif (value := control.attr("aria-valuenow")) is not None:
@@ -69,7 +70,8 @@ def _select(control: Element, state: str) -> str:
     chosen = [option for option in options if option.attr("selected") is not None]
     if control.attr("multiple") is None:
         chosen = chosen[-1:] or [o for o in options if o.attr("disabled") is None][:1]
-    others = [name for option in options if option not in set(chosen) and (name := _option(option))]
+    taken = set(chosen)
+    others = [name for option in options if option not in taken and (name := _option(option))]
     if len(others) > _MOST_OPTIONS:
         others[_MOST_OPTIONS:] = [f"and {len(others) - _MOST_OPTIONS} more"]
     parts = {

@@ -33,6 +33,10 @@ def resolve_icons(body: Element) -> None:
     for picture in body.select("[role=img][aria-label]:not(img, a *, button *, pre *)"):
         if not picture.text.strip() or re.search(r"\d", picture.attr("aria-label") or ""):
             rewrite(picture, f" {picture.attr('aria-label')} ")  # A rating in stars, say.
+    for diagram in body.select("svg:has(text, foreignObject):not(a *, button *, svg *)"):
+        labels = [words_of(label) for label in diagram.select("text, foreignObject")]
+        rewrite(diagram, "", "img")
+        diagram.attrs["alt"] = ", ".join(filter(None, labels))
     for icon in body.select("li > :is(svg, i):first-child:not(nav *)"):
         if not icon.text.strip() and (sign := _sign(icon)) and not _has_alternative(icon):
             rewrite(icon, f"{sign} ")

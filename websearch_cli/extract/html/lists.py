@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from turbohtml import Element, Node, Text
 
 from ..inline import Inline
+from ..tree import checked
 from .dom import HEADINGS, child_elements, first_content
 
 if TYPE_CHECKING:
@@ -32,6 +34,10 @@ _ROMAN = {
 
 
 def read_list(reader: "BlockReader", element: Element) -> None:
+    # Editors put a nested list after its item, not in it.
+    for before, child in pairwise(child_elements(element)):
+        if before.tag == "li" and child.tag in ("ul", "ol"):
+            before.append(child.extract())
     step = -1 if element.attr("reversed") is not None else 1
     count = sum(child.tag == "li" for child in child_elements(element)) if step < 0 else 1
     number = _integer(element.attr("start"), count)
@@ -93,7 +99,7 @@ def read_definitions(reader: "BlockReader", element: Element) -> None:
             reader.read([*terms, *body])
             continue
         line = Inline()
-        for term in terms:
+        for term in checked(terms, reader.check):
             line.separate("\n")
             line.extend(_term_line(reader, term))
         if line.length:

@@ -4,35 +4,41 @@ import re
 
 from turbohtml import Element, Text
 
-from .dom import BLOCK_TAGS, HEADINGS, drop, rewrite, words_of
+from ..tree import Check, checked
+from .dom import BLOCK_TAGS, HEADINGS, child_elements, drop, first_content, rewrite, words_of
 
+STRIKE_STYLE = r"text-decoration(?:-line)?\s*:[^;]{0,100}line-through"
+_STRIKE_CLASS = r"(?<!\S)(?:(?:text-decoration-)?line-through|strikethrough)(?!\S)"
 _PERMALINK_SIGNS = ("", "¶", "#", "§", "🔗", "\u200b", "\uf0c1", "⚓", "⚓︎")
-_ORDINALS_AND_MARKS = ("st", "nd", "rd", "th", "TM", "SM", "er", "re", "e", "ème")
+_ORDINALS_AND_MARKS = ("st", "nd", "rd", "th", "TM", "SM", "er", "re", "ème")
 _STYLED = (
     "[style*=line-through i], .line-through, .strikethrough, .text-decoration-line-through, "
     "span[style*=vertical-align i], :is(div, p, span)[style*=white-space i], .whitespace-pre-wrap"
 )
+_BOXES = ":is(span, time, a, b, strong, small, label, button)"
+_SHIFTED = "sup, sub, ruby, q, a[role=doc-noteref], a.footnote-reference"
 _CLUTTER = (
-    ".mw-editsection, .copybutton, .copy-button, .viewcode-link, "
+    ".mw-editsection, .language-name, .copybutton, .copy-button, .viewcode-link, "
     "a[href^='#'][class*=skip i], a[role=doc-backlink]"
 )
 
 
-def spell_out_notation(root: Element) -> None:
-    for element in root.select(_STYLED):
+def spell_out_notation(root: Element, check: Check) -> None:
+    for element in checked(root.select(_STYLED), check):
         _apply_style(element)
     for element in root.select(_CLUTTER):
         drop(element)
+    for button in root.select("button"):
+        if re.fullmatch(r"(?i)\s*copy(?: code| to clipboard)?(?: block)?\s*", button.text):
+            drop(button)
     for bar in root.select("div:is(.header, .nav-panel):has(> p > a[accesskey][rel])"):
         if re.match(r"\s*(?:Next|Previous|Up):", bar.text):  # Texinfo puts one in every section.
             drop(bar)
-    for link in root.select(f":is({HEADINGS}, dt, caption, figcaption) a, a.headerlink"):
+    for link in root.select(f":is({HEADINGS}, dt, caption, figcaption) a[href], a.headerlink"):
         if link.text.strip() in _PERMALINK_SIGNS and not link.select_one("img[alt]"):
             drop(link)
     # Innermost first, so that an index within a power is already written out.
-    for element in reversed(
-        root.select("sup, sub, ruby, q, a[role=doc-noteref], a.footnote-reference")
-    ):
+    for element in checked(reversed(root.select(_SHIFTED)), check):
         if element.tag == "ruby":
             _write_reading(element)
         elif element.tag == "q":
@@ -40,28 +46,39 @@ def spell_out_notation(root: Element) -> None:
             element.append(Text("”"))
         elif element.text.strip():
             _write_script(element)
-    for label in root.select("label + label, button + button, a + a:not(pre *, code *)"):
-        if isinstance(label.previous_sibling, Element) and not _continues_link(label):
-            label.insert_before(Text(" "))
+    for time in root.select(":is(time, relative-time)[datetime]:empty"):
+        time.text = time.attr("datetime") or ""
+    for element in checked(root.select(f"{_BOXES} + {_BOXES}:not(pre *, code *)"), check):
+        before = element.previous_sibling
+        if isinstance(before, Element) and _stand_apart(before, element):
+            element.insert_before(Text(" "))
 
 
-def _continues_link(element: Element) -> bool:
-    """Editors split one link in several, even within a word."""
-    before, href = element.previous_sibling, element.attr("href")
-    return (
-        element.tag == "a"
-        and isinstance(before, Element)
-        and (not href or before.attr("href") in (href, None) or element.text.startswith("["))
+def _stand_apart(first: Element, second: Element) -> bool:
+    """Whether a style sheet is likely to put a gap between two elements that touch."""
+    left, right = first.text, second.text
+    if not left or not right or left[-1].isspace() or right[0].isspace() or right[0] in "[^_":
+        return False
+    if first.tag == second.tag and first.tag in ("label", "button"):
+        return True
+    if first.tag == second.tag == "a":  # Editors split one link in several, even within a word.
+        return first.attr("href") != second.attr("href")
+    if first.tag == second.tag and first.attr("class") == second.attr("class"):
+        # A counter or an animation has an element for each character.
+        return left[-1].isdigit() and right[0].isdigit() and min(len(left), len(right)) > 1
+    return (left[-1].isdigit() and right[0].isalnum()) or (
+        left[-1].islower() and right[0].isupper()
     )
 
 
 def _apply_style(element: Element) -> None:
     style, classes = (element.attr("style") or "").lower(), element.attr("class") or ""
-    struck = r"text-decoration(?:-line)?\s*:[^;]*line-through"
-    if re.search(struck, style) or re.search(r"line-through(?!\S)|strikethrough", classes):
+    if re.search(STRIKE_STYLE, style) or re.search(_STRIKE_CLASS, classes):
         if element.tag == "tr":
-            for cell in element.select("td, th"):
+            for cell in child_elements(element):
                 cell.wrap_children(Element("del"))
+        elif element.tag in ("table", "tbody", "ul", "ol", "dl"):
+            element.wrap(Element("del"))
         elif element.tag in BLOCK_TAGS or element.tag == "a":
             element.wrap_children(Element("del"))
         else:
@@ -79,19 +96,14 @@ def _apply_style(element: Element) -> None:
 def _write_script(element: Element) -> None:
     """As plain text, 2<sup>31</sup> would read 231, and 40 with a first footnote 401."""
     words = words_of(element)
-    link = element.closest("a[href]") or element.select_one("a[href]")
-    is_mark = link is not None and element.tag != "sub" and words_of(link) in words
-    if element.select_one("sup, a") and words.startswith("["):
+    if words.startswith("[") or (element.tag == "sup" and words in _ORDINALS_AND_MARKS):
         return
-    if is_mark:
-        if re.fullmatch(r"\[.*\]", words):
-            return
-        if link is not None and link.parent == element and len(words) > 4 and words[0].isalpha():
-            element.insert(0, Text(" "))  # A raised remark, such as "citation needed".
-            return
-        text = f"[^{words.strip('()')}]"
-        rewrite(link if link is not None and element in link.children else element, text)
-    elif re.search(r"\w|^[-+−]$", words) and not _is_ordinal(element, words) and words[0] != "[":
+    if element.tag != "sub" and (links := _footnote_links(element)):
+        for link in links:
+            mark = words_of(link).strip("()")
+            is_remark = len(mark) > 4 and mark[0].isalpha()  # Such as "citation needed".
+            link.text = f" {mark}" if is_remark else f"[^{mark}]"
+    elif re.search(r"\w|^[-+−]$", words):
         sign = "_" if element.tag == "sub" else "^"
         follows = element.next_sibling
         runs_on = isinstance(follows, Text) and follows.data[:1].isdigit()
@@ -100,8 +112,13 @@ def _write_script(element: Element) -> None:
         rewrite(element, (sign + words if is_simple else f"{sign}({words})") + space)
 
 
-def _is_ordinal(element: Element, words: str) -> bool:
-    return element.tag == "sup" and words in _ORDINALS_AND_MARKS and words != "e"
+def _footnote_links(element: Element) -> list[Element]:
+    """The marks that it holds or is, whichever of the link and the `sup` is outermost."""
+    parent = element.parent
+    is_alone = not any(map(first_content, (element.previous_siblings, element.next_siblings)))
+    if element.tag == "a" or (is_alone and isinstance(parent, Element) and parent.tag == "a"):
+        return [element]
+    return [link for link in element.select("a[href]") if link.text.strip()]
 
 
 def _write_reading(ruby: Element) -> None:

@@ -35,7 +35,7 @@ class PhrasingReader:
         self.lead: tuple[str, int, str] | None = None
         self._url = urldefrag(url).url
         self._base = base
-        self._check = check
+        self.check = check
         self._elements = 0
         self._targets: dict[str, str | None] = {}
         self._one_line = False
@@ -64,7 +64,7 @@ class PhrasingReader:
             elif type(node) is Element:
                 self._elements += 1
                 if self._elements % _ELEMENTS_PER_CHECK == 0:
-                    self._check()
+                    self.check()
                 tag = node.tag
                 if tag in BLOCK_TAGS and not self._one_line:
                     self.read_block(node)

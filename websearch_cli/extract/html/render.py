@@ -21,13 +21,13 @@ from .reveal import TAB_NAME
 from .tables import read_table
 
 _POST = "data-wsearch-post"
+_BODY = f"p, pre, table, ul, ol, dl, {HEADINGS}"
 _LONGEST_TERM = 200
 
 
 def render(root: Element, url: str, base: str, check: Check) -> MarkdownWriter:
-    spell_out_controls(root)
-    check()
-    spell_out_notation(root)
+    spell_out_controls(root, check)
+    spell_out_notation(root, check)
     # Custom elements can be posts and panels too.
     for element in root.select(f":is([{_POST}], [{TAB_NAME}]):not(table, tbody, tr, td, li, dd)"):
         element.tag = "div"
@@ -184,6 +184,9 @@ class BlockReader(PhrasingReader):
         if element.select_one(f"pre, table, ul, ol, dl, p ~ p, {HEADINGS}"):
             self._unclosed_heading(element)
             return
+        if not element.text.strip() and not element.select_one("img[alt]"):
+            self.read_contents(element)
+            return
         # The nearest anchor is the likeliest to be the heading's own.
         earlier, self.anchors, self.pending_anchors = self.anchors + self.pending_anchors, [], []
         line = self.read_line(element.children)
@@ -203,9 +206,7 @@ class BlockReader(PhrasingReader):
         """Only the words before its first block are the heading."""
         title = Element(element.tag)
         for node in element.children:
-            if isinstance(node, Element) and (
-                node.tag in self._readers or node.tag == "p" or node.select_one("*")
-            ):
+            if isinstance(node, Element) and (node.matches(_BODY) or node.select_one(_BODY)):
                 break
             title.append(node.extract())
         self._heading(title)

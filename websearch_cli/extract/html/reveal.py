@@ -1,6 +1,7 @@
 """Content that is in the markup, but not where or how a reader sees it."""
 
 import re
+from itertools import takewhile
 
 from turbohtml import Comment, Element, Node
 
@@ -15,6 +16,7 @@ _CONTROLS = (
     "[data-toggle=modal], [data-bs-toggle=modal], "
     "[data-toggle=dropdown], [data-bs-toggle=dropdown])"
 )
+_PANELS = "[role=tabpanel], .tabbed-block"
 _POPUPS = (
     "nav, dialog, [role=dialog], [role=menu], [role=listbox], [role=navigation], [role=tooltip]"
 )
@@ -43,19 +45,21 @@ def attach_shadow_roots(body: Element) -> None:
 
 def place_streamed_blocks(body: Element) -> None:
     """Do what React's inline scripts do: move each late block to its placeholder."""
-    placeholders = {e.attr("id"): e for e in body.select("template[id]")}
+    placeholders = {e.attr("id") or "": e for e in body.select("template[id]")}
     if not placeholders:
         return
     blocks = {e.attr("id"): e for e in body.select("[hidden][id], [hidden] > [id]")}
-    calls = r"""\$R([CRS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
+    call = r"""\$R([CRS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})["']"""
     scripts = "\n".join(script.text for script in body.select("script"))
-    for function, first, second in re.findall(calls, scripts):
-        target, source = (second, first) if function == "S" else (first, second)
+    moves = [(b, a) if name == "S" else (a, b) for name, a, b in re.findall(call, scripts)]
+    # A saved copy may have lost its scripts, but block S:1 is always for placeholder B:1 or P:1.
+    by_name = [(name, re.sub("[BP]:", "S:", name)) for name in placeholders if ":" in name]
+    for target, source in moves or by_name:
         placeholder, block = placeholders.pop(target, None), blocks.pop(source, None)
         if placeholder is None or block is None or block in placeholder.ancestors:
             continue
         if placeholder.parent is not None:
-            if function != "S":
+            if "P:" not in target:
                 _remove_fallback(placeholder)
             placeholder.replace_with(*block.children)
 
@@ -104,16 +108,15 @@ def _pair_tabs_by_order(body: Element) -> None:
     for bar in body.select("[role=tablist], .tabbed-labels"):
         tabs = bar.select("[role=tab], label")
         after = next((node for node in bar.next_siblings if isinstance(node, Element)), None)
-        if not tabs or after is None or bar.parent is None:
+        if not tabs or after is None:
             continue
-        for holder in (after, bar.parent):
-            found = [
-                e for e in child_elements(holder) if e.matches("[role=tabpanel], .tabbed-block")
-            ]
-            if len(found) == len(tabs):
-                for tab, panel in zip(tabs, found, strict=True):
-                    _name_panel(tab, panel)
-                break
+        siblings = (node for node in bar.next_siblings if isinstance(node, Element))
+        found = [e for e in child_elements(after) if e.matches(_PANELS)]
+        if after.matches(_PANELS):
+            found = list(takewhile(lambda element: element.matches(_PANELS), siblings))
+        if len(found) == len(tabs):
+            for tab, panel in zip(tabs, found, strict=True):
+                _name_panel(tab, panel)
     body.remove(".tabbed-set > input")
 
 

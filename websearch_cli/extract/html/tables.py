@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from turbohtml import Element
 
 from ..inline import Inline, inline_of
+from ..tree import checked
 from .dom import child_elements, words_of
 
 if TYPE_CHECKING:
@@ -31,7 +32,10 @@ class Slot(NamedTuple):
 
 def read_table(reader: "BlockReader", table: Element) -> None:
     rows = list(_rows(table))
-    cells = [[cell for cell in child_elements(row) if cell.tag in ("td", "th")] for row in rows]
+    cells = [
+        [c for c in child_elements(row) if c.tag in ("td", "th")]
+        for row in checked(rows, reader.check)
+    ]
     if _is_navigation(table):
         return
     headers = _count_header_rows(rows, cells)
@@ -39,7 +43,7 @@ def read_table(reader: "BlockReader", table: Element) -> None:
         _read_layout(reader, table)
         return
     reader.read(child for child in child_elements(table) if child.tag == "caption")
-    _DataTable(reader).read(rows, list(_grid(rows, cells)), headers)
+    _DataTable(reader).read(rows, list(checked(_grid(rows, cells), reader.check)), headers)
 
 
 def _rows(parent: Element) -> Iterator[Element]:
@@ -155,6 +159,8 @@ class _DataTable:
         if len(rows) == headers:
             self._start(header, width)
         for row, slots in zip(rows[headers:], grid[headers:], strict=True):
+            spanning = (slot.cell for slot in slots if slot.is_below and slot.cell in self._lines)
+            self._lines = {cell: self._lines[cell] for cell in spanning if cell is not None}
             if _needs_blocks(row):
                 if in_table:
                     self._reader.tree.leave()
@@ -195,7 +201,7 @@ class _DataTable:
     def _row(self, slots: list[Slot]) -> Inline:
         is_banner = len({slot.cell for slot in slots}) == 1
         line = inline_of("|")
-        for slot in slots:
+        for slot in checked(slots, self._reader.check):
             line.separate(" ")
             if slot.cell is not None and not (slot.is_beside and is_banner):
                 cell = self._cell(slot.cell)

@@ -1,6 +1,7 @@
 """Reducing a page to what a reader can see, at once or by opening a tab or an accordion."""
 
 import re
+from contextlib import suppress
 
 import turbohtml
 from turbohtml import Element
@@ -10,6 +11,7 @@ from .code import normalize_code
 from .dom import drop, limit_depth, parse, words_of
 from .icons import resolve_icons
 from .math import spell_out_math
+from .notation import STRIKE_STYLE
 from .reveal import attach_shadow_roots, open_panels, place_streamed_blocks
 
 _NEVER_SHOWN = (
@@ -35,6 +37,7 @@ _ARIA_TAGS = {
     "rowheader": "th",
 }
 _LEAST_VISIBLE_PAGE = 200
+_MOST_STRIKE_RULES = 30
 
 
 def prepare(body: bytes, charset: str | None = None) -> Element:
@@ -44,6 +47,7 @@ def prepare(body: bytes, charset: str | None = None) -> Element:
 
 def visible_body(page: turbohtml.Document, check: Check = no_check) -> Element:
     body = page.select_one("body") or Element("body")
+    _apply_strike_rules(page, body)
     for step in (
         attach_shadow_roots,
         place_streamed_blocks,
@@ -58,6 +62,19 @@ def visible_body(page: turbohtml.Document, check: Check = no_check) -> Element:
         check()
         step(body)
     return body
+
+
+def _apply_strike_rules(page: turbohtml.Document, body: Element) -> None:
+    """Mark what the page's own style sheets strike out, such as an old price."""
+    sheets = [sheet for style in page.select("style") if "line-through" in (sheet := style.text)]
+    rules = [rule for rule in "}".join(sheets).split("}") if "line-through" in rule]
+    for rule in rules[:_MOST_STRIKE_RULES]:
+        selector, _, declarations = rule.rpartition("{")
+        # A rule within `@media` holds only for some readers.
+        if re.search(STRIKE_STYLE, declarations) and "{" not in selector and len(selector) < 500:
+            with suppress(ValueError):
+                for element in body.select(selector):
+                    element.add_class("line-through")
 
 
 def _remove_never_shown(body: Element) -> None:
@@ -87,11 +104,15 @@ def _remove_hidden(body: Element) -> None:
     hidden = [e for e in body.select(_MAYBE_HIDDEN) if _is_hidden(e)]
     if not hidden:
         return
-    whole = len(words_of(body))
-    for element in hidden:
-        size = len(words_of(element))
+    sizes = [len(words_of(element)) for element in hidden]
+    whole = len(words_of(body)) if max(sizes) > _LEAST_VISIBLE_PAGE else 0
+    titles = body.select("h1")
+    around_title = set(titles[0].ancestors) if len(titles) == 1 else set()
+    for element, size in zip(hidden, sizes, strict=True):
         # Some sites hide the whole page until a script has laid it out.
-        is_the_page = size > _LEAST_VISIBLE_PAGE and whole - size < max(whole / 10, 100)
+        is_the_page = size > _LEAST_VISIBLE_PAGE and (
+            whole - size < max(whole / 10, 100) or (size > whole / 5 and element in around_title)
+        )
         if size and (is_the_page or element in panels or _is_closed_content(element)):
             _show(element)
         else:

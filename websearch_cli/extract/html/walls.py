@@ -33,7 +33,7 @@ _ROBOT_CHECK = (
 
 def refuse_wall(body: Element) -> None:
     """Raise if the visible page is only a consent form or a robot check."""
-    text = words_of(body)
+    text = " ".join(body.text.split(maxsplit=_LONGEST_WALL // 2))
     if len(text) > _LONGEST_WALL or body.select_one("pre, code, article"):
         return
     if len(text) <= _LONGEST_ROBOT_CHECK and re.search(_ROBOT_CHECK, text):

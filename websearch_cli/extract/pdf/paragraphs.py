@@ -51,11 +51,17 @@ def split_paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
     for number, (above, line) in enumerate(pairwise(lines), 1):
         step = (above.baseline - line.baseline) / line.size
         is_apart = not -1 < step < 1.15 * usual or abs(above.size - line.size) > 1.5
-        if is_apart or line.words[0].text == "•":
+        # A table's rows are further apart than lines, but mean nothing without the first one.
+        is_next_row = 0 < step < 3 and _has_columns(above) and _has_columns(line)
+        if (is_apart and not is_next_row) or line.words[0].text == "•":
             yield lines[first:number]
             first = number
     if lines:
         yield lines[first:]
+
+
+def _has_columns(line: Line) -> bool:
+    return any(b.left - a.right > _COLUMN_GAP * line.size for a, b in pairwise(line.words))
 
 
 def code_of(lines: list[Line]) -> str:
