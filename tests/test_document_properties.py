@@ -39,8 +39,9 @@ class Page:
 
     def sentences(self, headings, terms, most):
         link = "<a href='https://example.org/a/long/path'>linked words</a>"
+        choice = self.chance.choice
         return " ".join(
-            f"The {self.mark('s', headings, terms)} {self.words(20)} {self.chance.choice([link, 'x'])}."
+            f"The {self.mark('s', headings, terms)} {self.words(20)} {choice([link, 'x'])}."
             for _ in range(self.chance.randint(1, most))
         )
 

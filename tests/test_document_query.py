@@ -59,7 +59,7 @@ def test_a_flag_is_shown_under_the_command_that_was_asked_for():
     commands = [("read", "Read a descriptor."), ("set", "Unset is an error."), ("ulimit", "Users.")]
     page = html(FILLER + terms_of((name, terms_of([("-u", text)])) for name, text in commands))
     content = show(page, 70, query="set -u").content
-    assert content.split() == "[…] - set - `-u` Unset is an error. […]".split()
+    assert " ".join(content.split()) == "[…] - set - `-u` Unset is an error. […]"
 
 
 OPERATORS = ["$!", "$?", "<<", "<<<", "->", "->>", "-c", "-C", "--force", "--force-all", "*args"]
@@ -244,7 +244,8 @@ def test_pages_are_ranked_together_and_one_without_a_match_gives_its_opening():
 def test_find_counts_the_exact_text(text, count):
     page = html(
         "<p>Timeout and TIMEOUT, with -t or -T, abc.</p><p>Or set <code>timeout=5</code> in "
-        "<a href=/f>the file</a>: timeouts, 2 * 3.</p><table><tr><th>A<th>B<tr><td>x | y<td>z</table>"
+        "<a href=/f>the file</a>: timeouts, 2 * 3.</p>"
+        "<table><tr><th>A<th>B<tr><td>x | y<td>z</table>"
     )
     shown = show(page, find=text)
     assert shown.content.startswith(f'["{text}" occurs {count} time')

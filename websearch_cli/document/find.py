@@ -19,8 +19,6 @@ _MOST_PLACES = 300
 _MOST_DEFINITIONS = 5
 _DEFINITION_CHARS = 1200
 _PLACE_CHARS = 160
-# What the conversion may have put inside the text: code and emphasis marks, and link targets.
-_MARKUP = r"[`*\0]*+"
 
 
 def find(
@@ -57,24 +55,32 @@ def find(
 
 def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match[str]]:
     haystack = structure.masked
-    if not (text.startswith("-") or any(map(str.isupper, text))):
+    if text == text.lower() and not text.startswith("-"):
         haystack = haystack.replace("İ", "i").lower()
     is_plain = structure.document.source in ("code", "text", "json")
     pattern = ""
     for piece in re.findall(r"\s+|\w+|.", text.strip() or text):
         if piece.isspace():
             # A line may wrap at any space, and go on after a quotation's margin.
-            pattern += r"\s++" if is_plain else rf"{_MARKUP}\s++(?:(?<=\n)[ >]*(?=\S))?"
+            pattern += r"\s++" if is_plain else rf"{_markup()}(?: *+\n(?: *+>){{1,9}})?\s++"
         elif is_plain or not pattern:
             pattern += re.escape(piece)
         else:
-            # Lazy, since the text itself may hold these marks.
-            pattern += r"[`*\\\0]{0,2000}?" + re.escape(piece)
+            pattern += _markup(before=piece) + re.escape(piece)
     return re.compile(pattern).finditer(haystack, *scope)
 
 
+def _markup(before: str = "") -> str:
+    """What the conversion may have put inside the text: link targets, code and emphasis marks."""
+    marks = re.escape("`*\\".replace(before, ""))
+    return rf"(?:\0++|[{marks}]){{0,8}}+"
+
+
 def _defines(structure: Structure, start: int, end: int) -> float:
-    strength = definitions.strength(structure, structure.block_at(start), start, end)
+    index = structure.block_at(start)
+    if not structure.blocks[index].start <= start < structure.blocks[index].end:
+        return 0.0
+    strength = definitions.strength(structure, index, start, end)
     if strength < definitions.DEFINES:
         return 0.0
     # --force-with-lease holds the text --force but does not define it.

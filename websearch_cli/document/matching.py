@@ -123,7 +123,8 @@ class Scanner:
                 prefix = prefix[:-1]
         else:  # Other languages also inflect at the end.
             prefix = word[: max(4, len(word) - 2)]
-        letters = r"[a-z0-9]*+" if word.isascii() else rf"(?:[^\W_]|[{MARKS}])*+"
+        letters = r"[a-z0-9]" if word.isascii() else rf"(?:[^\W_]|[{MARKS}])"
+        letters += "{0,100}+"
         if len(prefix) < 3:
             prefix, letters = word, r"s?(?![a-z0-9])"
         forms: dict[str, array[int]] = {}
@@ -156,12 +157,13 @@ class Scanner:
         # Sorted as one number each, which takes far less memory than tuples.
         ranked = sorted(qualities, key=qualities.__getitem__, reverse=True)
         previous = -1
-        for code in sorted(s * len(ranked) + n for n, f in enumerate(ranked) for s in forms[f]):
+        codes = sorted(s * len(ranked) + n for n, f in enumerate(ranked) for s in forms[f])
+        for count, code in enumerate(codes):
+            if count % 4096 == 0:
+                self.check()
             start, number = divmod(code, len(ranked))
             if start == previous:
                 continue
-            if start % 1024 == 0:
-                self.check()
             previous, end = start, start + len(ranked[number])
             quality = qualities[ranked[number]]
             if _joins(text, start - 1, -1) or _joins(text, end, 1):

@@ -41,6 +41,11 @@ def answer(
     matches = [Ranker(each, weights, query).best() for each in searched]
     absent = _absent(terms, searched)
     is_weak = _is_weak([match for own in matches for match in own], absent, terms)
+    # Ranks by meaning cannot be compared across pages, and a name has no meaning to go by.
+    if is_weak and len(searched) == 1 and matches[0] and len(query.split()) > 1:
+        from .semantic import with_nearest
+
+        matches = [with_nearest(searched[0], query, matches[0])]
     ranked = sorted(
         ((piece, n) for n, each in enumerate(searched) for piece in pieces(each, matches[n])),
         key=lambda pair: -pair[0].worth,

@@ -1,0 +1,100 @@
+"""Ranking by meaning, with the static embeddings of the optional `semantic` extra.
+
+WordLlama's two bundled files are read directly. Importing the package would set up logging for the
+whole process, and its loader goes to the network for a file that it does not find.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from .passages import is_label
+from .ranking import Match, link_penalty
+from .searched import Searched
+from .structure import Check
+
+_TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
+_WEIGHTS = "weights/l2_supercat_256.safetensors"
+# The model knows English. Names are divided at their capitals.
+_WORD = r"[A-Z]?[a-z]{1,30}|[A-Z]{1,30}(?![a-z])"
+_MOST_NEAREST = 120
+# More text than this would take over half a second.
+_MOST_CHARS = 700_000
+# Reciprocal rank fusion's constant. A small one trusts the top of either ranking.
+_RANK_OFFSET = 10
+
+
+@cache
+def model_folder() -> Path | None:
+    """Where the model is, or None if the extra is not installed."""
+    spec = find_spec("wordllama")
+    if not (spec and spec.origin):
+        return None
+    folder = Path(spec.origin).parent
+    return folder if all((folder / name).is_file() for name in (_TOKENIZER, _WEIGHTS)) else None
+
+
+def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[Match]:
+    """The matches by words and the chunks nearest in meaning, as one ranking, the best first."""
+    is_latin = len(re.findall(_WORD, query)) >= len(query.split()) / 2
+    if not is_latin or searched.scope.end - searched.scope.start > _MOST_CHARS:
+        return matches
+    if not (folder := model_folder()) or not (model := _load(folder)):
+        return matches
+    structure, chunks, texts = searched.structure, [], []
+    first, last = (structure.block_at(position) for position in searched.scope)
+    for index in range(first, last + 1):
+        owner = structure.owner(index)
+        label = "" if owner is None else structure.blocks[owner].label[:100]
+        for chunk in searched.chunks(index):
+            if not is_label(structure, chunk) and link_penalty(structure, chunk) == 1:
+                chunks.append(chunk)
+                texts.append(f"{label} {structure.visible(chunk.start, chunk.end)}")
+    scores = {match.span: 1 / (_RANK_OFFSET + rank) for rank, match in enumerate(matches)}
+    for rank, number in enumerate(_nearest(model, query, texts, searched.check)):
+        scores[chunks[number]] = scores.get(chunks[number], 0.0) + 1 / (_RANK_OFFSET + rank)
+    return sorted((Match(score, span) for span, score in scores.items()), reverse=True)
+
+
+@cache
+def _load(folder: Path) -> tuple[Any, Any] | None:
+    """The tokenizer and the table of token vectors."""
+    import tokenizers
+    from safetensors.numpy import load_file
+
+    # WordLlama may be here for another program, with an older library than the extra asks for.
+    if not hasattr(tokenizers.Tokenizer, "compile"):
+        return None
+    tokenizer = tokenizers.Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
+    return tokenizer, load_file(folder / _WEIGHTS)["embedding.weight"]
+
+
+def _nearest(model: tuple[Any, Any], query: str, texts: Sequence[str], check: Check) -> list[int]:
+    """The numbers of the texts whose words' summed vectors point most as the query's do."""
+    import numpy as np
+
+    tokenizer, table = model
+    # Each distinct word is tokenized once, which is several times quicker than the whole page.
+    numbers: dict[str, int] = {}
+    worded = []
+    for text in (query, *texts):
+        check()
+        words = " ".join(re.findall(_WORD, text)).lower().split()
+        worded.append([numbers.setdefault(word, len(numbers)) for word in words])
+    spread = np.bincount(list(chain.from_iterable(map(set, worded))))
+    vectors = np.empty((len(numbers), table.shape[1]), np.float32)
+    for word, number in numbers.items():
+        check()
+        tokens = tokenizer.encode(word, add_special_tokens=False).ids
+        vectors[number] = table[tokens].sum(axis=0, dtype=np.float32)
+    vectors *= np.log(1 + len(worded) / spread, dtype=np.float32)[:, None]
+    asked, similarities = vectors[worded[0]].sum(axis=0), []
+    for own in worded[1:]:
+        check()
+        vector = vectors[own].sum(axis=0)
+        similarities.append(float(vector @ asked) / (float(vector @ vector) ** 0.5 or 1.0))
+    return sorted(range(len(texts)), key=similarities.__getitem__, reverse=True)[:_MOST_NEAREST]
