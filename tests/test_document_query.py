@@ -277,3 +277,9 @@ def test_the_deadline_is_checked_throughout(view):
 def test_two_ways_to_choose_are_refused_together():
     with pytest.raises(WsearchError, match="--query and --outline cannot be used together"):
         show(html(FILLER), query="a", outline=True)
+
+
+def test_a_japanese_question_that_a_heading_answers_is_no_weak_match():
+    page = html(f"{FILLER * 9}<h2>ホスト名の解決</h2><p>流れは次です。</p>")
+    shown = show(page, query="ホスト名の解決方法は？")
+    assert (shown.content[-7:], shown.warnings) == ("流れは次です。", {})

@@ -156,3 +156,25 @@ def test_a_flat_outline_is_continued_by_offset():
     rest = show(page, outline=True, offset=first.next_offset)
     assert 5 < len(first.outline) < 30
     assert first.outline + rest.outline == show(page, outline=True).outline
+
+
+SOURCE = (
+    "class A:\n    def run(self):\n        pass\n\n\nclass B:\n    def run(self):\n        go()\n"
+)
+
+
+def test_a_source_file_s_outline_lists_its_definitions_by_their_lines():
+    page = text_file("a.py", SOURCE)
+    entries = [entry[:3] for entry in show(page, outline=True).outline]
+    assert entries == [
+        ("L1-L3", "A", 1),
+        ("L2-L3", "run", 2),
+        ("L6-L8", "B", 1),
+        ("L7-L8", "run", 2),
+    ]
+    assert show(page, section="L7-L8").content == "    def run(self):\n        go()\n"
+
+
+def test_a_repeated_name_is_told_apart_by_what_it_stands_under():
+    assert show(text_file("a.py", SOURCE), section="B.run").content.endswith("go()")
+    assert show(GUIDE, section="API > Usage").content == "### Usage\n\nTwo."

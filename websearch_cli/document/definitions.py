@@ -44,6 +44,8 @@ def strength(structure: Structure, index: int, start: int, end: int) -> float:
     if is_label and not name[0].isalnum() and name not in block.label:
         return 0.0  # It is the heading's own markup.
     if is_label:
+        # A signature's brackets may have opened on an earlier line.
+        before = text[max(block.start, start - 2 * _LOOK_BACK) : start].replace(HIDDEN, "")
         return weight * _in_label(before, after)
     if block.kind == "row" and before.count("|") > 1 and len(before) > 40:
         return 0.0
@@ -56,9 +58,10 @@ def strength(structure: Structure, index: int, start: int, end: int) -> float:
 def _in_label(before: str, after: str) -> float:
     """The less else a label names, the more surely it defines this name."""
     before = re.sub(r"\([^()]*\)|<[\w -]+>", "", before)
-    if "(" in before or before.count("[") > before.count("]"):
+    line = before.rpartition("\n")[2]
+    if "(" in before or line.count("[") > line.count("]"):
         return 0.2  # One of its parameters.
-    before = re.split(r",\s|\s\|\s|\sor\s", before)[-1]
+    before = re.split(r",\s|\n|\s\|\s|\sor\s", before)[-1]
     after = re.split(r"[(\[<=,\n]|\s\|\s", after, maxsplit=1)[0]
     before = re.sub(r"^\W*\d[\d.]*\s", "", before)
     # A qualifier, as in json.dumps, says little. A longer name, as in json.dumps, is another thing.

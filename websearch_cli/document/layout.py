@@ -1,6 +1,6 @@
 """Laying out chosen spans under their headings, terms and table headers, with every gap marked."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from ..models.selection import Step
@@ -183,7 +183,7 @@ class Layout:
         """A gap mark. In a file that may have no headings, it gives the line that follows."""
         if self.structure.document.source not in ("code", "text"):
             return GAP
-        return f"{GAP} {{#L{bisect_right(self.structure.line_starts, span.start)}}}"
+        return f"{GAP} {{#L{self.structure.line_at(span.start)}}}"
 
     def _opening(self, span: Span, gap: str, space: str = "\n\n") -> str:
         """The gap mark, then the indentation or fence that the span needs after a gap."""

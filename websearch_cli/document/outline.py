@@ -4,10 +4,9 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from ..models.selection import Excerpt, Outline, OutlineEntry
-from ..text import clip, plural
+from ..text import BYTES_PER_TOKEN, clip, plural, size_of
 from .structure import Scope, Structure
 
-_BYTES_PER_TOKEN = 4
 _LONGEST_TITLE = 200
 # Upper levels with fewer headings than this say too little, so the next level is listed in parts.
 _FEWEST_USEFUL = 10
@@ -20,14 +19,20 @@ def outline_of(structure: Structure, scope: Scope) -> Outline:
     for index in reversed(range(len(blocks))):
         if (parent := blocks[index].parent) is not None:
             ends[parent] = max(ends[parent], ends[index])
+    # A source file has no headings. Its definitions are listed, each named by its lines.
+    listed = "term" if structure.document.source == "code" else "heading"
     entries, offsets = [], []
-    for block, end in zip(blocks, ends, strict=True):
-        if block.kind == "heading" and scope.start <= block.start < scope.end:
-            size = len(text[block.start : end].encode(errors="replace"))
-            title = clip(block.label, _LONGEST_TITLE)
-            anchor = block.anchors[0] if block.anchors else title
-            entries.append(OutlineEntry(anchor, title, block.level, -(-size // _BYTES_PER_TOKEN)))
-            offsets.append(block.start)
+    for index, (block, end) in enumerate(zip(blocks, ends, strict=True)):
+        if block.kind != listed or not scope.start <= block.start < scope.end:
+            continue
+        if listed == "term":
+            anchor = f"L{structure.line_at(block.start)}-L{structure.line_at(end - 1)}"
+            level = 1 + len(list(structure.ancestors(index)))
+        else:
+            anchor, level = (*block.anchors, block.label)[0], block.level
+        tokens = -(-size_of(text[block.start : end]) // BYTES_PER_TOKEN)
+        entries.append(OutlineEntry(anchor, clip(block.label, _LONGEST_TITLE), level, tokens))
+        offsets.append(block.start)
     return Outline(tuple(entries), tuple(offsets))
 
 

@@ -33,6 +33,8 @@ _PAIR = 0.75
 _RUN = 0.5
 # The parts of a name matter little when the page holds the whole name.
 _PART_OF_FOUND = 0.35
+# Many pairs of characters straddle two words, so their absence says little.
+_ABSENT_CHARACTERS = 0.2
 # Contents lists and indexes hold every name and explain none.
 _MOSTLY_LINKS = 0.35
 
@@ -57,6 +59,8 @@ def term_weights(terms: Sequence[Term], searched: Sequence[Searched]) -> list[fl
         weight = term.weight * rarity**_RARITY_POWER
         if term.kind == "phrase" and not count:
             weight = 0.0
+        elif term.kind == "characters" and not count:
+            weight *= _ABSENT_CHARACTERS
         elif term.part_of in found:
             weight *= _PART_OF_FOUND
         weights.append(max(weight, 0.001))

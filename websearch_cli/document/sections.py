@@ -99,6 +99,11 @@ def _candidates(structure: Structure, name: str, *, by_title: bool) -> Iterator[
     if by_title:
         yield titled(lambda label: letters in map(_letters, _names(label)), kinds)
         yield titled(lambda label: title in re.findall(r"[\w.-]+", label), ("term", "post"))
+        # One that stands under another: "Parser.error", "set -u" or "Install > Usage".
+        if path := re.fullmatch(r"(.+?) > (.+)", title) or re.fullmatch(r"(.+)[ .](.+)", title):
+            outer = set(titled(lambda label: path[1] in _names(label), kinds))
+            inner = titled(lambda label: path[2] in _names(label), kinds)
+            yield [index for index in inner if not outer.isdisjoint(structure.ancestors(index))]
 
 
 def _letters(name: str) -> str:

@@ -70,6 +70,9 @@ class Structure:
             starts.append(position)
         return starts
 
+    def line_at(self, position: int) -> int:
+        return bisect_right(self.line_starts, position)
+
     def visible(self, start: int, end: int) -> str:
         return self.masked[start:end].replace(HIDDEN, "")
 
