@@ -73,6 +73,10 @@ CONTENTS = {
         + pdf_text("x", y=668) + pdf_text("3", x=182, y=668),
         "A         B         C\nx                   3",
     ),
+    "columns by offsets": (
+        "BT /F2 10 Tf 50 700 Td [(a) -2400 (b) -2400 (c)] TJ 0 -12 Td [(1) -5400 (3)] TJ ET",
+        "```\na    b    c\n1         3\n```",
+    ),
     "turned": ("BT /F1 12 Tf 0 1 -1 0 99 99 Tm (On its side) Tj ET", "On its side"),
     "code": (
         pdf_text("if x:", font="F2") + pdf_text("y = 1", x=78.8, y=686, font="F2"),

@@ -2,19 +2,21 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from ..models.document import Block, Document, Link
 
 # Raise it when the format or any extractor's output changes, so that cached pages are read anew.
-VERSION = 1
+VERSION = 2
 _MAGIC = b"wsearch document %d\n" % VERSION
 
 
 def dumps(document: Document) -> bytes:
-    # The text stays out of the JSON, which is slower to read than UTF-8.
-    fields = json.dumps(document[1:], separators=(",", ":")).encode()
+    # A list for each field loads faster than one for each block, and UTF-8 faster than JSON.
+    blocks, links = _columns(Block, document.blocks), _columns(Link, document.links)
+    fields = json.dumps([blocks, links, *document[3:]], separators=(",", ":")).encode()
     payload = fields + b"\n" + document.text.encode()
     return _MAGIC + _checksum(payload) + payload
 
@@ -26,10 +28,8 @@ def loads(data: bytes) -> Document:
         raise ValueError("The cached document is damaged or of another version.")
     fields, _, text = payload.partition(b"\n")
     blocks, links, *rest = json.loads(fields)
-    for block in blocks:
-        block[4] = tuple(block[4])
-        if block[7]:
-            block[7] = tuple(block[7])
+    blocks["anchors"] = map(tuple, blocks["anchors"])
+    blocks["inner"] = [span and tuple(span) for span in blocks["inner"]]
     return Document(text.decode(), _rows(Block, blocks), _rows(Link, links), *rest)
 
 
@@ -37,6 +37,10 @@ def _checksum(payload: bytes) -> bytes:
     return zlib.crc32(payload).to_bytes(4)
 
 
-def _rows(row_type: Any, rows: list[list[Any]]) -> tuple[Any, ...]:
+def _columns(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> dict[str, list[Any]]:
+    return {name: [row[index] for row in rows] for index, name in enumerate(row_type._fields)}
+
+
+def _rows(row_type: Any, columns: dict[str, Any]) -> tuple[Any, ...]:
     # This skips the Python-level constructor, which would double the time to load.
-    return tuple(map(partial(tuple.__new__, row_type), rows))
+    return tuple(map(partial(tuple.__new__, row_type), zip(*columns.values(), strict=True)))

@@ -6,6 +6,7 @@ pypdf gives only the start of each run of text, so where a word ends is an estim
 import math
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,10 @@ from ...text import printable
 from ..tree import Check
 
 _MOVES = (b"Td", b"TD", b"Tm", b"T*", b"Ts")
+# An operator of our own, which pypdf only passes to the visitors: move right by so many ems.
+_JUMP = b"wsearch-jump"
+# In thousandths of an em.
+_SMALLEST_JUMP = 1000
 _OPERATIONS_PER_CHECK = 500
 _THICKEST_RULE = 2.0
 
@@ -54,6 +59,7 @@ class PageText:
         self._pen = (0.0, 0.0)
         self._run_start = (math.inf, math.inf)
         self._x = 0.0
+        self._jump = 0.0
         self._ends_line = True
         self._ends_word = True
         self._script = ""
@@ -76,6 +82,9 @@ class PageText:
     def _after(self, operator: bytes, operands: list[Any], matrix: list[float], _: Any) -> None:
         if operator == b"Do":
             self._form_start = None
+        elif operator == _JUMP:
+            self._jump += operands[0]
+            self._ends_word = True
         if operator not in (b"Ts", b"m", b"l", b"re"):
             return
         numbers = [float(value) for value in operands if isinstance(value, int | float)]
@@ -104,6 +113,8 @@ class PageText:
         # Text that is shown without a move continues where the last text ended.
         if (x, y) != self._run_start and text.strip():
             self._run_start, self._x = (x, y), x
+        if text.strip():
+            self._x, self._jump = self._x + self._jump * size, 0.0
         widths = _Widths(font)
         for piece in re.findall(r"\S+|\s", _plain_letters(text)):
             if piece.isspace():
@@ -201,9 +212,23 @@ def _split_runs(page: PageObject) -> None:
         elif operator == b"Q" and len(fonts) > 1:
             fonts.pop()
         is_move = operator in _MOVES and fonts[-1] is not None
-        operations += [fonts[-1], operation, fonts[-1]] if is_move else [operation]
+        if operator == b"TJ" and fonts[-1] is not None:
+            operations += _split_at_jumps(operation, fonts[-1])
+        else:
+            operations += [fonts[-1], operation, fonts[-1]] if is_move else [operation]
     content.operations = operations
     page[NameObject("/Contents")] = content
+
+
+def _split_at_jumps(operation: Any, font: Any) -> Iterator[Any]:
+    """TeX reaches the next column by a large offset within the text. pypdf makes it one space."""
+    pieces = operation[0][0] if operation[0] and isinstance(operation[0][0], list) else []
+    start = 0
+    for index, piece in enumerate(pieces):
+        if isinstance(piece, int | float) and piece < -_SMALLEST_JUMP:
+            yield from (([pieces[start:index]], b"TJ"), font, ([-piece / 1000], _JUMP))
+            start = index + 1
+    yield ([pieces[start:]], b"TJ") if start else operation
 
 
 def _transform(matrix: list[float], x: float, y: float) -> tuple[float, float]:
