@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pypdf import PageObject
-from pypdf.generic import ContentStream, NameObject
+from pypdf.generic import ArrayObject, ContentStream, NameObject
 
 from ...text import printable
 from ..tree import Check
@@ -226,9 +226,9 @@ def _split_at_jumps(operation: Any, font: Any) -> Iterator[Any]:
     start = 0
     for index, piece in enumerate(pieces):
         if isinstance(piece, int | float) and piece < -_SMALLEST_JUMP:
-            yield from (([pieces[start:index]], b"TJ"), font, ([-piece / 1000], _JUMP))
+            yield from (([ArrayObject(pieces[start:index])], b"TJ"), font, ([-piece / 1000], _JUMP))
             start = index + 1
-    yield ([pieces[start:]], b"TJ") if start else operation
+    yield ([ArrayObject(pieces[start:])], b"TJ") if start else operation
 
 
 def _transform(matrix: list[float], x: float, y: float) -> tuple[float, float]:
