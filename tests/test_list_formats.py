@@ -2,15 +2,16 @@
 
 import io
 import json
+import time
 
 import openpyxl
 import pytest
 
 from websearch_cli.errors import WsearchError
 from websearch_cli.models.responses import Result, SearchResponse
-from websearch_cli.output import workbook
+from websearch_cli.output import files, workbook
 from websearch_cli.output.csv import SEARCH_FILE_COLUMNS, with_kept_columns
-from websearch_cli.output.files import ListFile, replace_file
+from websearch_cli.output.files import ListFile, WorkbookFile, WorkbookRows, replace_file
 from websearch_cli.output.list_formats import Csv, JsonArray, JsonLines, Layout, Markdown
 from websearch_cli.output.progress import Progress
 from websearch_cli.research.keyword_list import Line
@@ -55,6 +56,26 @@ def test_lines_are_in_the_file_at_once_and_in_order_at_the_end(kind, tmp_path):
         assert kind is not JsonArray or len(json.loads(file.path.read_bytes())) == count
     file.close()
     assert file.read() == [entry(form, number) for number in (1, 2, 3)]
+
+
+def test_a_small_workbook_is_never_behind_and_a_large_one_has_its_journal(tmp_path, monkeypatch):
+    def lines_in_workbook():
+        return [row[0] for row in openpyxl.load_workbook(file.path).active.values][1::2]
+
+    monkeypatch.setattr(files, "_MOST_ROWS_SAVED_AT_ONCE", 4)
+    monkeypatch.setattr(files, "_REST_PER_SAVE", 10**6)
+    file = WorkbookFile(tmp_path / "a.xlsx", form := WorkbookRows(LAYOUT))
+    file.open([entry(form, 4)])
+    file.add(entry(form, 3))
+    assert lines_in_workbook() == [3, 4]
+    file.add(entry(form, 2))
+    while lines_in_workbook() != [2, 3, 4]:
+        time.sleep(0.02)
+    file.add(entry(form, 1))
+    assert lines_in_workbook() == [2, 3, 4]
+    assert sorted(WorkbookFile(file.path, form).read()) == [entry(form, n) for n in (1, 2, 3, 4)]
+    file.close()
+    assert (lines_in_workbook(), list(tmp_path.glob("*xlsx*"))) == ([1, 2, 3, 4], [file.path])
 
 
 def test_replacing_a_file_keeps_its_mode(tmp_path):

@@ -150,21 +150,6 @@ def test_lines_that_finished_out_of_order_survive_a_kill(wsearch, web, extension
     assert (wsearch(*command).code, sent(web), saved_queries(name)) == (0, ["a"], list("abcd"))
 
 
-def test_a_workbook_that_fell_behind_is_completed_from_its_journal(wsearch, web):
-    web.script["brave"] = lambda seen: Reply(fault="stall") if seen.query == "a" else None
-    Path("list.txt").write_text("a\nb")
-    wsearch("--batch", "-", "-o", "behind.xlsx", stdin=token(1)[0])
-    behind = openpyxl.load_workbook("behind.xlsx")
-    behind.active.delete_rows(2)
-    process = start(*(command := ("--batch", "list.txt", "-o", "a.xlsx", "--resume")))
-    wait_until(lambda: len(web.seen) == 2 and saved_queries("a.xlsx") == ["b"])
-    process.kill()
-    finish(process)
-    behind.save("a.xlsx")
-    web.script, _ = {}, sent(web)
-    assert (wsearch(*command).code, sent(web), saved_queries("a.xlsx")) == (0, ["a"], ["a", "b"])
-
-
 def test_ctrl_c_leaves_the_file_in_order(web):
     replies = {"a": Reply({"type": "search", "query": {}}, delay=0.5), "c": Reply(fault="stall")}
     web.script["brave"] = lambda seen: replies.get(seen.query)

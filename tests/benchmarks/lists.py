@@ -30,7 +30,7 @@ def kill_and_resume(home, env, web, seen, rounds=20):
     (home / "list.txt").write_text("\n".join(queries))
     # Uneven delays make lines finish out of order.
     web.script["brave"] = lambda _: time.sleep(chance.random() ** 4 / 5)
-    twice, behind = [], []
+    twice = []
     for number in range(rounds):
         path = home / f"{number}.{LIST_EXTENSIONS[number % len(LIST_EXTENSIONS)]}"
         command = [WSEARCH, "--batch", home / "list.txt", "-o", path]
@@ -49,12 +49,9 @@ def kill_and_resume(home, env, web, seen, rounds=20):
         assert len(seen) - 300 == len(repeats) <= CONCURRENCY
         assert not survived & set(repeats)
         twice.append(len(repeats))
-        if only_in_journal := sent - len(repeats) - len(survived):
-            assert path.suffix == ".xlsx"
-            behind.append(only_in_journal)
+        assert sent - len(survived) <= CONCURRENCY, "a finished line was not in the killed file"
     print(f"{rounds} batches of 300 killed and resumed: all whole and in order")
     print(f"paid twice, with {CONCURRENCY} in flight: {min(twice)} to {max(twice)}")
-    print(f"lines that a killed workbook had only in its journal: {behind}")
 
 
 def large_workbooks(home, env):

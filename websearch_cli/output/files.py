@@ -16,7 +16,9 @@ from .csv import table_rows
 from .list_formats import Entry, ListFormat, group_rows
 from .workbook import fit_cell, from_workbook, to_workbook
 
-# A workbook is saved whole each time. Resting this many times as long keeps the total linear.
+# A workbook is saved whole each time. Up to this size a line waits for that; then it is too slow.
+_MOST_ROWS_SAVED_AT_ONCE = 2000
+# Larger ones are saved in the background, with a rest this many times as long after each save.
 _REST_PER_SAVE = 3
 
 
@@ -119,7 +121,7 @@ class WorkbookRows(ListFormat):
 
 
 class WorkbookFile(ListFile):
-    """A workbook cannot be added to, so lines go to a journal beside it, and it is saved often."""
+    """A workbook cannot be added to, so it is saved again and again. A journal covers the gaps."""
 
     form: WorkbookRows
 
@@ -127,6 +129,9 @@ class WorkbookFile(ListFile):
         super().__init__(path, form)
         self._log_path = journal_of(path)
         self._changed, self._closing = threading.Event(), threading.Event()
+        self._saving = threading.Lock()
+        self._saved_lines: set[int] = set()
+        self._saved_rows = 0
         self._saver = threading.Thread(target=self._keep_saving, daemon=True)
 
     def read(self) -> list[Entry]:
@@ -141,23 +146,33 @@ class WorkbookFile(ListFile):
 
     def add(self, entry: Entry) -> None:
         super().add(entry)
-        self._changed.set()
+        if self._saved_rows >= _MOST_ROWS_SAVED_AT_ONCE:
+            self._changed.set()
+            return
+        with self._saving, suppress(WsearchError):  # The journal has it, and `close` tries again.
+            # One save serves all the lines that were waiting for it.
+            if entry.line not in self._saved_lines and not self._closing.is_set():
+                self._save()
 
     def close(self) -> None:
         self._closing.set()
         self._changed.set()
         self._saver.join()
-        super().close()
+        with self._saving:
+            super().close()
         self._log_path.unlink(missing_ok=True)
 
     def _save(self) -> None:
-        replace_file(self.path, self.form.workbook(self._in_order()))
+        entries = self._in_order()
+        replace_file(self.path, self.form.workbook(entries))
+        self._saved_lines = {entry.line for entry in entries}
+        self._saved_rows = sum(len(json.loads(entry.text)) for entry in entries)
 
     def _keep_saving(self) -> None:
         while self._changed.wait() and not self._closing.is_set():
             self._changed.clear()
             started = time.monotonic()
-            with suppress(WsearchError):  # The journal has the rows, and `close` tries again.
+            with self._saving, suppress(WsearchError):
                 self._save()
             if self._closing.wait(_REST_PER_SAVE * (time.monotonic() - started)):
                 return
