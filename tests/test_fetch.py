@@ -160,7 +160,8 @@ def test_one_failed_url_leaves_the_others_whole(fetch, web):
     assert fetch("/missing/a", f"{web.url}/missing/b").code == 1
 
 
-def test_a_github_file_is_read_raw(wsearch):
+def test_a_github_file_is_read_raw(wsearch, env):
+    env(WSEARCH_GITHUB_BASE_URL=None)
     with respx.mock:
         respx.get("https://raw.githubusercontent.com/o/r/main/a.py").respond(text="# one\nx = 2\n")
         respx.get("https://raw.githubusercontent.com/o/r/main/b.py").respond(404)

@@ -11,18 +11,11 @@ import pytest
 
 from .support.server import Reply
 from .support.services import key_of
-from .support.world import finish, in_terminal, start, stored_bytes, together
+from .support.world import finish, in_terminal, start, stored_bytes, together, wait_for
 
 
 def searches(count):
     return together(*(("--json", f"query {number}") for number in range(count)))
-
-
-def wait_for(condition):
-    give_up = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.005)
 
 
 @pytest.fixture

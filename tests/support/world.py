@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .services import KEYED, NAMES, key_of
+from .sites import site_variables
 
 WSEARCH = str(Path(sys.executable).with_name("wsearch"))
 
@@ -42,6 +43,7 @@ def bare_environment(home, url):
         "TMPDIR": str(home / "tmp"),
         "LANG": "C.UTF-8",
         "ALL_PROXY": url.replace("https:", "http:"),
+        **site_variables(url, paced=True),
     } | {f"WSEARCH_{name.upper()}_BASE_URL": f"{url}/{name}" for name in NAMES if name != "searxng"}
 
 
@@ -97,3 +99,10 @@ def in_terminal(*arguments, columns=80, typed=None):
 
 def stored_bytes(home):
     return b"".join(path.read_bytes() for path in Path(home).rglob("*") if path.is_file())
+
+
+def wait_for(condition):
+    give_up = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < give_up
+        time.sleep(0.005)

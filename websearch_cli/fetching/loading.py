@@ -20,6 +20,7 @@ from ..net.address import is_public_host
 from ..urls import without_login
 from .addresses import shown_url
 from .download import RefusedError, download, readable_url
+from .site_reader import SiteReader, read_site, reader_for
 
 _NEEDS_ANOTHER_WAY = (NeedsBrowserError, AccessWallError, RefusedError)
 
@@ -37,33 +38,47 @@ def load(url: str, context: CallContext, *, via: str | None = None, full: bool =
     """Read the page by `via` if it is given; otherwise by each way that applies, in turn."""
     if via:
         return _load_page(url, context, via, full)
-    notices: tuple[Notice, ...] = ()
-    if not full:
-        try:
-            if loaded := _load_from_site(url, context):
-                return loaded
-        except WsearchError as error:
-            notices = (Notice("reader", f"{error.message} The page's HTML was read instead."),)
-            reader_error = error
+    if full or not (reader := reader_for(url, context)):
+        return _load_with_fallback(url, context, full)
     try:
-        loaded = _load_with_fallback(url, context, full)
+        return _load_from_site(reader, url, context)
     except WsearchError as error:
-        if notices:
-            error.message = f"{reader_error.message} Its HTML failed too: {error.message}"
-            error.hint = reader_error.hint
+        if not reader.html_fallback:
+            return _load_another_way(url, context, full, error)
+        return _load_html_instead(url, context, error)
+
+
+def _load_html_instead(url: str, context: CallContext, reader_error: WsearchError) -> Loaded:
+    try:
+        loaded = _load_with_fallback(url, context, full=False)
+    except WsearchError as error:
+        error.message = f"{reader_error.message} Its HTML failed too: {error.message}"
+        error.hint = reader_error.hint
         raise
-    return loaded._replace(notices=notices + loaded.notices)
+    notice = Notice("reader", f"{reader_error.message} The page's HTML was read instead.")
+    return loaded._replace(notices=(notice, *loaded.notices))
 
 
-def _load_from_site(url: str, context: CallContext) -> Loaded | None:
-    return None
+def _load_from_site(reader: SiteReader, url: str, context: CallContext) -> Loaded:
+    page_url = urldefrag(url).url
+
+    def read() -> Loaded:
+        document, notices = read_site(reader, url, context)
+        return Loaded(document, shown_url(context, page_url), reader.name, tuple(notices))
+
+    return _cached(context, (reader.name, page_url, reader.cache_scope), read)
 
 
 def _load_with_fallback(url: str, context: CallContext, full: bool) -> Loaded:
     try:
         return _load_page(url, context, "http", full)
     except _NEEDS_ANOTHER_WAY as error:
-        first = error
+        error.hint = _next_step(url, error, context.settings.fetch_fallback or ())
+        return _load_another_way(url, context, full, error)
+
+
+def _load_another_way(url: str, context: CallContext, full: bool, first: WsearchError) -> Loaded:
+    """Try what fetch.fallback lists. If none of it works, raise the first error."""
     cause, tried = first.message, context.settings.fetch_fallback or ()
     for via in tried:
         try:
@@ -73,7 +88,6 @@ def _load_with_fallback(url: str, context: CallContext, full: bool) -> Loaded:
             continue
         notice = Notice("fallback", f"{cause} It was read through {via} instead.")
         return loaded._replace(notices=(notice, *loaded.notices))
-    first.hint = _next_step(url, first, tried)
     raise first
 
 
@@ -103,14 +117,16 @@ def _read(url: str, context: CallContext, via: str, full: bool, identity: object
 
     key, ttl = digest("download", identity), context.settings.page_ttl
     stored = _stored_download(context.load(key, ttl))
-    page = stored or _download(url, context, via)
+    # These warnings are about the document, so they are cached with it.
+    downloading = context.with_own_notices()
+    page = stored or _download(url, downloading, via)
     final_url = shown_url(context, page.url)
     page = page._replace(url=without_login(page.url))
     document = to_document(page, full=full, check=context.deadline.check)
     if not stored and document.source == "html":  # So that --full needs no second download.
         head = json.dumps([final_url, page.content_type]).encode()
         context.store(key, "download", head + b"\n" + zlib.compress(page.body, 1), ttl)
-    return Loaded(document, final_url, via, cached=bool(stored))
+    return Loaded(document, final_url, via, tuple(downloading.notices), cached=bool(stored))
 
 
 def _stored_download(data: bytes | None) -> Download | None:

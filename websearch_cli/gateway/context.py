@@ -63,6 +63,12 @@ class CallContext:
         context.deadline = deadline
         return context
 
+    def with_own_notices(self) -> "CallContext":
+        """Return a view of this call that collects its warnings apart."""
+        context = copy(self)
+        context.notices = []
+        return context
+
     def subcall(self) -> "CallContext":
         """Return a context with its own deadline, costs and warnings, as for a batch's line."""
         context = copy(self)

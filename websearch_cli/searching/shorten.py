@@ -12,6 +12,7 @@ _OPERATOR = (
     r"[-(]?(?:site|filetype|ext|intitle|inurl|intext|inbody|before|after|lang|loc"
     # The sources' qualifiers.
     r"|repo|org|user|is|type|in|label|state|author|language|topic|stars|file|path|library"
+    r"|version|count|created|pushed|updated"
     r"):(?!//)[^\s:].*"
 )
 _TOKEN = r'-?(?:[a-z]{1,10}:)?"[^"\n]{1,120}"(?!\S)|\S+'
