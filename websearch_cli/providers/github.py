@@ -34,6 +34,7 @@ _ONLY_FOR_PULLS = (
     r"|(?:merged|draft|review|reviewed-by|review-requested|head|base):\S)"
 )
 _MOVED = r"https?://[^?#]*?(/(?:repositories/[0-9]+|repos/[\w-]+)(?:/[\w.%~:/-]*)?)(?:\?.*)?"
+_DOT_SEGMENT = r"(?i)/(?:\.|%2e){1,2}(?:/|$)"
 # GitHub asks for a minute's wait after a secondary limit that names no time.
 _SECONDARY_WAIT = 60.0
 
@@ -64,9 +65,9 @@ class GithubApi(Source):
     def moved_path(self, location: str) -> str | None:
         # A renamed repository or a transferred issue. The host is dropped, never contacted.
         match = re.fullmatch(_MOVED, http_url(location) or "", re.ASCII)
-        return (
-            match[1] if match and not re.search(r"(?i)/(?:\.|%2e){1,2}(?:/|$)", match[1]) else None
-        )
+        if not match or re.search(_DOT_SEGMENT, match[1]):
+            return None
+        return match[1]
 
     def last_page(self, query: ProviderQuery) -> int:
         return MAX_RESULTS // query.limit
