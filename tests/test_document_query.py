@@ -283,3 +283,9 @@ def test_a_japanese_question_that_a_heading_answers_is_no_weak_match():
     page = html(f"{FILLER * 9}<h2>ホスト名の解決</h2><p>流れは次です。</p>")
     shown = show(page, query="ホスト名の解決方法は？")
     assert (shown.content[-7:], shown.warnings) == ("流れは次です。", {})
+
+
+def test_an_index_of_links_does_not_outrank_the_text():
+    index = "<li><a href=/a>Retry policy</a>" * 9
+    page = html(f"<ul>{index}</ul><h2>Network</h2><p>The policy is to wait, then retry once.</p>")
+    assert "then retry once" in show(page, 80, query="retry policy").content

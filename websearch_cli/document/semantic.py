@@ -26,6 +26,8 @@ _MOST_NEAREST = 120
 _MOST_CHARS = 700_000
 # Reciprocal rank fusion's constant. A small one trusts the top of either ranking.
 _RANK_OFFSET = 10
+# The best matches by words stay first, since a pasted message is often a weak match too.
+_KEPT_FIRST = 2
 
 
 @cache
@@ -57,6 +59,9 @@ def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[M
     scores = {match.span: 1 / (_RANK_OFFSET + rank) for rank, match in enumerate(matches)}
     for rank, number in enumerate(_nearest(model, query, texts, searched.check)):
         scores[chunks[number]] = scores.get(chunks[number], 0.0) + 1 / (_RANK_OFFSET + rank)
+    top = max(scores.values())
+    for rank, match in enumerate(matches[:_KEPT_FIRST]):
+        scores[match.span] = top * (1.01 - 0.001 * rank)
     return sorted((Match(score, span) for span, score in scores.items()), reverse=True)
 
 
