@@ -289,3 +289,9 @@ def test_an_index_of_links_does_not_outrank_the_text():
     index = "<li><a href=/a>Retry policy</a>" * 9
     page = html(f"<ul>{index}</ul><h2>Network</h2><p>The policy is to wait, then retry once.</p>")
     assert "then retry once" in show(page, 80, query="retry policy").content
+
+
+def test_a_word_that_occurs_once_is_not_crowded_out_by_its_other_forms():
+    others = "<h2>Required</h2><p>It requires what is required.</p>" * 20
+    page = html(f"{others}<h2>Jobs</h2><p>{'Many more words. ' * 20}Some are requiring it.</p>")
+    assert "requiring" in show(page, 250, query="requiring").content

@@ -64,7 +64,7 @@ def _in_label(before: str, after: str) -> float:
     before = re.split(r",\s|\n|\s\|\s|\sor\s", before)[-1]
     after = re.split(r"[(\[<=,\n]|\s\|\s", after, maxsplit=1)[0]
     before = re.sub(r"^\W*\d[\d.]*\s", "", before)
-    # A qualifier, as in json.dumps, says little. A longer name, as in json.dumps, is another thing.
+    # The label json.dumps all but defines dumps, and hardly defines json.
     qualified = bool(re.search(r"\w(?:\.|::)$", before))
     continued = bool(re.match(r"(?:\.|::)\S", after))
     others = 0.3 * (_count_words(before) - qualified) + 0.15 * _count_words(after)

@@ -111,7 +111,9 @@ class _Parts:
         block = structure.blocks[index]
         if block.kind in ("code", "paragraph"):
             first = self._holding(index, start, end)[0].start
-            chunks = split(structure, Span(index, first, min(block.end, self.scope.end)), 500)
+            chunks = split(
+                structure, Span(index, first, min(block.end, self.scope.end)), _PLACE_CHARS
+            )
         else:
             chunks = body(structure, index, self.scope.end)
         length = 0

@@ -11,11 +11,13 @@ GAP = "[…]"
 # Closes a section, term or table when what follows stands under no heading that could be repeated.
 TOP_LEVEL = "[… not part of the above]"
 
+# Definitions are shown in groups 0 and up, and all else in this one.
 LAST_GROUP = 20
 
 # About how much of a long label, and of a list item or row, is shown above what stands under it.
 _LABEL_CHARS = 500
 _ITEM_CHARS = 120
+_LONGEST_BLANK = 200
 
 # A block that a span stands under, as the spans that show it. A term comes with its aliases.
 Context = tuple[Span, ...]
@@ -32,9 +34,11 @@ class Layout:
         self.structure = structure
         self.links = links
         self.steps: list[Step] = []
+        # The spans in the order shown, with their parts' keys and lengths.
         self._keys: list[int] = []
         self._spans: list[Span] = []
         self._sizes: dict[int, int] = {}
+        # The same spans in page order.
         self._shown: list[Span] = []
         self._contexts: dict[int, Context] = {}
 
@@ -76,8 +80,8 @@ class Layout:
         previous = self._spans[place - 1] if place else None
         if place == len(self._spans):
             assert previous
-            rest = self.structure.text[previous.end : previous.end + 200]
-            return self._closing(previous) + (f"\n\n{GAP}" if rest.strip() else "")
+            is_end = self._is_blank(previous.end, len(self.structure.text))
+            return self._closing(previous) + ("" if is_end else f"\n\n{GAP}")
         span = self._spans[place]
         contexts, note = self._missing_contexts(previous, span)
         parts = []
@@ -101,6 +105,7 @@ class Layout:
         return path
 
     def _opens(self, span: Span) -> bool:
+        """True if what follows the span may be read as standing under its block."""
         kind = self.structure.blocks[span.block].kind
         return kind in LABELS or kind in ("item", "row")
 
@@ -157,16 +162,19 @@ class Layout:
         return block.kind in LABELS and self._kind(left[0]) in (block.kind, "table")
 
     def _adjacent(self, previous: Span, span: Span) -> bool:
-        between = span.start - previous.end
-        return 0 <= between < 200 and not self.structure.text[previous.end : span.start].strip(
-            " \t\n>"
-        )
+        return self._is_blank(previous.end, span.start)
+
+    def _is_blank(self, start: int, end: int) -> bool:
+        """True if only spaces and a quotation's margin lie between the two positions."""
+        if not 0 <= end - start < _LONGEST_BLANK:
+            return False
+        return not self.structure.text[start:end].strip(" \t\n>")
 
     def _between(self, previous: Span | None, span: Span, note: str) -> str:
+        """What to write between two spans: the page's own spacing, or a marked gap."""
         text, block = self.structure.text, self.structure.blocks[span.block]
         if previous is None:
-            skipped = span.start >= 200 or text[: span.start].strip(" \t\n>")
-            return self._opening(span, self._gap(span) if skipped else "")
+            return self._opening(span, "" if self._is_blank(0, span.start) else self._gap(span))
         anchor = self._anchor(previous, span)
         if self._adjacent(previous, span) and not note:
             shown = self._slice(previous.start, previous.end)
@@ -200,6 +208,7 @@ class Layout:
         return lead + fence + text[self.structure.line_start(span.start) : span.start]
 
     def _closing(self, span: Span) -> str:
+        """The closing fence, if the span stops inside a code block."""
         block = self.structure.blocks[span.block]
         if block.inner and span.end < block.end:
             return "\n" + self.structure.text[block.inner[1] : block.end].strip("\n")
@@ -221,9 +230,8 @@ class Layout:
         block = self.structure.blocks[span.block]
         text = self._slice(span.start, span.end).rstrip()
         if block.kind == "heading" and "\n" in text and span[1:] == (block.start, block.end):
-            return (
-                f"{'#' * block.level} {block.label}"  # An underline leaves no place for an anchor.
-            )
+            # An underlined heading leaves no place for an anchor.
+            return f"{'#' * block.level} {block.label}"
         return text
 
     def _slice(self, start: int, end: int) -> str:

@@ -16,6 +16,9 @@ _OTHER_CASE = 0.95
 _OTHER_FORM = 0.85
 _INSIDE_NAME = 0.7
 _SAME_START = 0.4
+# A name or lone word with few hits as typed must not be crowded out by its other forms.
+_OTHER_FORM_OF_RARE = 0.2
+_FEW_HITS = 3
 
 _OPERATOR = r"<>=|&!$#@%^~+\-?:/"
 
@@ -146,12 +149,13 @@ class Scanner:
         self, term: Term, forms: dict[str, "array[int]"], stem_of: dict[str, str]
     ) -> Iterator[Hit]:
         word, text = fold(term.text), self.text
+        is_pinpointed = term.is_name and 0 < len(forms.get(word, ())) <= _FEW_HITS
         qualities = {}
         for form in forms:
             if form == word:
                 qualities[form] = EXACT
             elif stem_of[form] == stem_of[word] or (not word.isascii() and len(word) > 4):
-                qualities[form] = _OTHER_FORM
+                qualities[form] = _OTHER_FORM_OF_RARE if is_pinpointed else _OTHER_FORM
             elif not term.is_name and len(word) > 4 and _starts_alike(word, stem_of[form], form):
                 qualities[form] = _SAME_START
         # Sorted as one number each, which takes far less memory than tuples.

@@ -23,6 +23,9 @@ _OPENING = 0.75
 _HALF_WORTH_CHARS = 700
 _HALF_WORTH_IN_DEFINITION = 3000
 _LONGEST_BODY = 8000
+# A place that scores less than this share of the best is not shown as a definition.
+_RIVAL_DEFINITION = 0.8
+_SECOND_REASON = 0.2
 
 
 class Piece(NamedTuple):
@@ -37,12 +40,13 @@ class Piece(NamedTuple):
 def pieces(searched: Searched, matches: Sequence[Match]) -> list[Piece]:
     """The matching chunks and those around them, the most valuable first."""
     best = max((match.score for match in matches), default=0.0)
+    # For each chunk, the most and the second most that a match makes it worth.
     worth: dict[Span, float] = {}
     added: dict[Span, float] = {}
     groups: dict[Span, int] = {}
     for place, match in enumerate(matches):
         searched.check()
-        is_definition = match.defines >= DEFINES and match.score >= 0.8 * best
+        is_definition = match.defines >= DEFINES and match.score >= _RIVAL_DEFINITION * best
         for share, span in _around(searched, match, is_definition=is_definition):
             if span != match.span and not is_definition:
                 share *= link_penalty(searched.structure, span)
@@ -50,7 +54,9 @@ def pieces(searched: Searched, matches: Sequence[Match]) -> list[Piece]:
             added[span] = max(added.get(span, 0.0), lower)
             if is_definition:
                 groups.setdefault(span, min(place, LAST_GROUP - 1))
-    found = [Piece(worth[s] + 0.2 * added[s], s, groups.get(s, LAST_GROUP)) for s in worth]
+    found = [
+        Piece(worth[s] + _SECOND_REASON * added[s], s, groups.get(s, LAST_GROUP)) for s in worth
+    ]
     return sorted(found, key=lambda piece: (-piece.worth, piece.span))
 
 
@@ -105,9 +111,8 @@ def body(structure: Structure, index: int, scope_end: int) -> Iterator[Span]:
 
 
 def _is_context(structure: Structure, index: int) -> bool:
-    return structure.blocks[index].kind in LABELS and structure.has_children(
-        structure.last_alias(index)
-    )
+    has_text = structure.has_children(structure.last_alias(index))
+    return has_text and structure.blocks[index].kind in LABELS
 
 
 def is_label(structure: Structure, span: Span) -> bool:
