@@ -24,7 +24,7 @@ def web():
     """The stand-in providers, with `.url` and the requests `.seen`."""
     services = Services()
     with Server(services) as server:
-        services.url, services.seen = server.url, server.seen
+        services.url, services.seen, services.stopped = server.url, server.seen, server.stopped
         yield services
 
 

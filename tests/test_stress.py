@@ -1,0 +1,128 @@
+"""Providers that keep failing, full disks, suspended processes and tight limits."""
+
+import os
+import random
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from websearch_cli.storage import database
+
+from .support.server import Reply
+from .support.services import hit
+from .support.world import finish, start, wait_for
+
+LINES = "\n".join(f"query {number}" for number in range(200))
+FAILURES = {
+    "limited": Reply({}, 429, {"Retry-After": "0.2"}),
+    "stalled": Reply(fault="stall"),
+    "down": Reply({}, 503),
+}
+
+
+def no_writes():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+
+def requests_to(web, name):
+    return sum(seen.path.startswith(f"/{name}/") for seen in web.seen)
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+def test_a_batch_rests_a_provider_that_keeps_failing(wsearch, web, enable, failure):
+    enable("serper")
+    web.script["serper"] = lambda seen: FAILURES[failure]
+    run = wsearch("--batch", "-", "--timeout", 1.5, stdin=LINES)
+    assert (run.code, len(run.lines)) == (4 if failure == "limited" else 5, 200)
+    assert ("being rested" in run.err, "being rested" in run.lines[-1]["error"]) == (True, True)
+    assert requests_to(web, "serper") <= 48
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+def test_the_rest_of_a_batch_goes_to_the_fallback(wsearch, web, enable, failure):
+    enable("serper", "exa")
+    web.script["serper"] = lambda seen: FAILURES[failure]
+    run = wsearch("--batch", "-", "--timeout", 4, stdin=LINES)
+    assert (run.code, [row["provider"] for row in run.lines]) == (0, ["exa"] * 200)
+    assert requests_to(web, "serper") <= 48
+
+
+def test_failures_among_successes_rest_nobody(wsearch, web, enable):
+    enable("serper")
+    web.script["serper"] = lambda seen: Reply({}, 503) if seen.query.endswith("0") else None
+    run = wsearch("--batch", "-", stdin=LINES)
+    assert (sum("code" in row for row in run.lines), "rested" in run.err) == (20, False)
+
+
+def test_clearing_the_cache_works_on_a_full_disk(enable):
+    enable("serper")
+    finish(start("a"))
+    run = finish(start("cache", "clear", "--json", preexec_fn=no_writes))
+    assert (run.code, run.json) == (0, {"removed": 1})
+    assert finish(start("a", "--json")).json["cached"] is False
+
+
+def test_a_cache_that_cannot_be_cleared_is_an_error(wsearch, monkeypatch):
+    def read_only(*_, **__):
+        raise PermissionError(13, "Read-only file system")
+
+    wsearch("a")
+    monkeypatch.setattr(database.Database, "_connect", read_only)
+    monkeypatch.setattr(database, "_delete_files", read_only)
+    run = wsearch("cache", "clear")
+    assert (run.code, run.out, "cannot be emptied: Read-only" in run.err) == (2, "", True)
+
+
+def test_a_config_that_cannot_be_written_leaves_no_draft(home):
+    finish(start("config", "set", "country", "de"))
+    run = finish(start("config", "set", "country", "fr", preexec_fn=no_writes))
+    assert (run.code, list(home.rglob("*.new"))) == (2, [])
+    assert finish(start("config", "get", "country")).out == "de\n"
+
+
+def test_an_emptied_ledger_is_damage_and_not_a_new_start(wsearch, web, enable, env, home):
+    enable("brave")
+    env(WSEARCH_BUDGET_DAILY=0.005)
+    wsearch("a")
+    (home / ".local/state/wsearch/ledger.sqlite3").write_bytes(b"")
+    run = wsearch("b", "--json")
+    assert (run.json["code"], "damaged" in run.json["error"], len(web.seen)) == ("budget", True, 1)
+
+
+def test_ctrl_z_never_stops_a_process_inside_a_transaction(web, enable, home):
+    enable("serper")
+    Path("a.txt").write_text("".join(f"query {number}\n" for number in range(50_000)))
+    chance = random.Random(3)
+    with start("--batch", "a.txt", stdout=subprocess.DEVNULL, process_group=0) as process:
+        try:
+            wait_for(lambda: len(web.seen) > 5)
+            for _ in range(60):
+                time.sleep(chance.uniform(0, 0.02))
+                process.send_signal(signal.SIGTSTP)
+                os.waitpid(process.pid, os.WUNTRACED)
+                for path in home.rglob("*.sqlite3"):
+                    with closing(sqlite3.connect(path, timeout=0)) as db:
+                        db.execute("BEGIN IMMEDIATE")  # Raises if the stopped process holds it.
+                process.send_signal(signal.SIGCONT)
+            assert process.poll() is None
+        finally:
+            process.kill()
+
+
+def test_a_limit_that_proves_too_small_still_gives_what_was_paid_for(wsearch, web, enable):
+    enable("brave")
+    web.hits = [hit(1, url="https://a.example/" + "x" * 900), hit(2)]
+    run = wsearch("q", "--max-tokens", 100)
+    assert (run.code, run.out) == (2, "")
+    assert all(result["url"] in run.err for result in web.hits)
+
+
+def test_a_dry_run_says_what_the_first_provider_costs(wsearch, enable):
+    enable("brave", "exa")
+    assert "at most $0.012 with every fallback; $0.005 if brave" in wsearch("q", "--dry-run").out
