@@ -70,7 +70,8 @@ def test_ctrl_c_prints_the_questions_so_far(web):
         time.sleep(0.02)
     process.send_signal(signal.SIGINT)
     run = finish(process)
-    assert (run.code, run.json["count"], run.json["truncated"], run.err) == (130, 2, True, "")
+    assert (run.code, run.json["count"], run.json["truncated"]) == (130, 2, True)
+    assert run.err == "3 requests: 1 done, 0 failed, 0 cached, 2 unfinished, total cost $0.005\n"
 
 
 def test_no_questions_is_not_could_not_ask(wsearch, web, enable, env):
@@ -99,4 +100,4 @@ def test_csv_and_batches(wsearch):
 
 def test_a_terminal_gets_a_tree_with_progress_and_cost():
     screen = in_terminal("paa", "topic", "--depth", "2").out
-    assert all(text in screen for text in ("└──", "2 requests, 3 questions", "[scavio, $0.015]"))
+    assert all(text in screen for text in ("└──", "2/3 requests, 3 questions", "[scavio, $0.015]"))

@@ -8,11 +8,11 @@ from ..gateway.context import CallContext
 from ..models.requests import R, Request, parse_request
 from ..output import terminal
 from ..privacy import MAX_QUERY_BYTES
-from .options import read_input
+from .options import read_stdin
 
 
 def query_text(words: Sequence[str] | None) -> str:
-    return read_input("-", MAX_QUERY_BYTES) if words == ["-"] else " ".join(words or ())
+    return read_stdin(MAX_QUERY_BYTES) if words == ["-"] else " ".join(words or ())
 
 
 def request_from(kind: type[R], arguments: Mapping[str, object], **changes: object) -> R:

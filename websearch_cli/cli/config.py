@@ -89,7 +89,7 @@ def set_(
     if value is None and setting.is_key and sys.stdin and sys.stdin.isatty():
         value = typer.prompt(setting.name, hide_input=True, err=True)
     elif value == "-":
-        value = o.read_input("-")
+        value = o.read_stdin()
     if value is None:
         raise WsearchError(
             "usage",

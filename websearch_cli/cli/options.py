@@ -66,8 +66,8 @@ def one_of(choices: Sequence[str], typed: str, what: str) -> str:
     return validate.checked(validate.choice(*choices), typed, what)
 
 
-def read_input(path: str, limit: int = MAX_INPUT_BYTES) -> str:
-    """A file's text, or standard input's for `-`."""
+def read_bytes(path: str, limit: int = MAX_INPUT_BYTES) -> bytes:
+    """Return a file's bytes, or standard input's for `-`."""
     name = "Standard input" if path == "-" else path
     try:
         if path == "-":
@@ -76,15 +76,21 @@ def read_input(path: str, limit: int = MAX_INPUT_BYTES) -> str:
             with open(path, "rb") as file:
                 data = file.read(limit + 1)
         if len(data) <= limit:
-            return decode_saved(data)
+            return data
         size = f"{limit // 1000} KB" if limit < 10**6 else f"{limit // 2**20} MB"
         problem, hint = f"is over the limit of {size}", "Send less at a time."
     except OSError as error:
         problem, hint = f"cannot be read: {error.strerror}", "Check the path."
+    raise WsearchError("usage", f"{name} {problem}.", hint)
+
+
+def read_stdin(limit: int = MAX_INPUT_BYTES) -> str:
+    try:
+        return decode_saved(read_bytes("-", limit))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        problem, hint = f"is not UTF-8 at line {line}", 'Save it as UTF-8 ("CSV UTF-8" in Excel).'
-    raise WsearchError("usage", f"{name} {problem}.", hint)
+        message = f"Standard input is not UTF-8 at line {line}."
+        raise WsearchError("usage", message, "Send it as UTF-8.") from None
 
 
 Words = Annotated[

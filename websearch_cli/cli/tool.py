@@ -44,7 +44,7 @@ def call(
     Example:
       wsearch tool call web_search '{"query": "fastapi async", "num_results": 3}'
     """
-    typed = o.read_input("-") if arguments == "-" else arguments
+    typed = o.read_stdin() if arguments == "-" else arguments
     with ReloadingClient() as client:
         outcome = client.run_tool(name, typed, max_tokens=max_tokens, timeout=timeout)
     terminal.write(to_json(outcome), utf8=True)
@@ -71,7 +71,7 @@ def markers(
     most = validate.checked(validate.integer(1, 50), max_calls, "max_calls")
     if prompt:
         terminal.write(PROMPT)
-    elif found := find_markers(o.read_input("-")):
+    elif found := find_markers(o.read_stdin()):
         with Client() as client:
             flags = client.parse(SearchRequest, query="", max_tokens=max_tokens, timeout=timeout)
             with client.call_context(flags) as context:

@@ -55,7 +55,8 @@ def _load_html_instead(url: str, context: CallContext, reader_error: WsearchErro
         error.message = f"{reader_error.message} Its HTML failed too: {error.message}"
         error.hint = reader_error.hint
         raise
-    notice = Notice("reader", f"{reader_error.message} The page's HTML was read instead.")
+    remedy = f" {reader_error.hint}" if reader_error.code in ("rate_limit", "quota", "auth") else ""
+    notice = Notice("reader", f"{reader_error.message} The page's HTML was read instead.{remedy}")
     return loaded._replace(notices=(notice, *loaded.notices))
 
 
@@ -123,7 +124,8 @@ def _read(url: str, context: CallContext, via: str, full: bool, identity: object
     final_url = shown_url(context, page.url)
     page = page._replace(url=without_login(page.url))
     document = to_document(page, full=full, check=context.deadline.check)
-    if not stored and document.source == "html":  # So that --full needs no second download.
+    # Kept so that --full needs no second download. It would not bring the warnings back.
+    if not stored and document.source == "html" and not downloading.notices:
         head = json.dumps([final_url, page.content_type]).encode()
         context.store(key, "download", head + b"\n" + zlib.compress(page.body, 1), ttl)
     return Loaded(document, final_url, via, tuple(downloading.notices), cached=bool(stored))
@@ -159,6 +161,8 @@ def _cached(context: CallContext, identity: object, read: Callable[[], Loaded]) 
             stored = tuple(Notice(*notice) for notice in notices)
             return Loaded(serialize.loads(body), final_url, via, stored, cached=True)
     loaded = read()
+    if any(notice.code == "still_loading" for notice in loaded.notices):
+        return loaded
     head = json.dumps([loaded.final_url, loaded.via, loaded.notices]).encode()
     context.store(key, "page", head + b"\n" + serialize.dumps(loaded.document), ttl)
     return loaded

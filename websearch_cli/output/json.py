@@ -8,7 +8,3 @@ def to_json(value: Any) -> str:
     """Indented, because agents cut output by lines."""
     data = value.to_dict() if hasattr(value, "to_dict") else value
     return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
-
-
-def to_json_line(value: Any, line: int, query: str) -> str:
-    return json.dumps({"line": line, "query": query} | value.to_dict(), ensure_ascii=False) + "\n"

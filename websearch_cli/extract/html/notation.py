@@ -19,7 +19,7 @@ _BOXES = ":is(span, time, a, b, strong, small, label, button)"
 _SHIFTED = "sup, sub, ruby, q, a[role=doc-noteref], a.footnote-reference"
 _CLUTTER = (
     ".mw-editsection, .language-name, .copybutton, .copy-button, .viewcode-link, "
-    "a[href^='#'][class*=skip i], a[role=doc-backlink]"
+    "a[href^='#'][class*=skip i]"
 )
 
 
@@ -28,6 +28,10 @@ def spell_out_notation(root: Element, check: Check) -> None:
         _apply_style(element)
     for element in root.select(_CLUTTER):
         drop(element)
+    for link in root.select("a[role=doc-backlink]"):
+        # An arrow goes. Sphinx gives this role to a heading's own words and a footnote's number.
+        if not any(map(str.isalnum, link.text)):
+            drop(link)
     for button in root.select("button"):
         if re.fullmatch(r"(?i)\s*copy(?: code| to clipboard)?(?: block)?\s*", button.text):
             drop(button)
