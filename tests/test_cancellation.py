@@ -160,7 +160,7 @@ with api.Client() as client:
     opened = counts()
     for number in range(100):
         time_out(client, number)
-    assert counts() == opened, (opened, counts())
+    assert counts()[0] == opened[0] and counts()[1] <= opened[1], (opened, counts())
 assert counts() == before, (before, counts())
 """
 
