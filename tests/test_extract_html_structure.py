@@ -212,6 +212,7 @@ except WsearchError as error:
 
 
 def test_a_heading_that_links_back_to_the_contents_keeps_its_words():
-    html = '<h2><a href="#id1" role="doc-backlink">Coroutines</a></h2><p>Text. <a href="#r" role="doc-backlink">↩</a>'
+    html = '<h2><a href="#id1" role="doc-backlink">Coroutines</a></h2>'
+    html += '<p>Text. <a href="#r" role="doc-backlink">↩</a>'
     document = convert(html)
     assert document.text == "## Coroutines\n\nText."

@@ -87,7 +87,9 @@ def timeout(value: object) -> float:
 
 
 def boolean(value: object) -> bool:
-    word = _matching(str(value), "true|false|yes|no|on|off|1|0", "true or false")[0]
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise Invalid("Expected true or false.")
     return word in ("true", "yes", "on", "1")
 
 

@@ -22,7 +22,7 @@ from ..settings.table import READERS
 from ..text import BYTES_PER_TOKEN, clip, size_of
 from ..urls import with_scheme
 from .addresses import checked_url, shown_url
-from .loading import Loaded, load
+from .loading import Loaded, load, load_html_extractor
 
 T = TypeVar("T")
 
@@ -31,6 +31,7 @@ MAX_URLS = 50
 SLOW_PAGE_SECONDS = 4.0
 # Time past the deadline for a reader to notice it, close its socket and settle its cost.
 _GRACE_SECONDS = 0.3
+_HEAD_START_SECONDS = 0.05
 # Beside a page's own passages, a long snippet mostly repeats them.
 _SNIPPET_BESIDE_CONTENT = 200
 
@@ -181,6 +182,10 @@ def _each(
         key: BackgroundTask(partial(lambda url: read(checked_url(context, url), context), url))
         for key, url in distinct.items()
     }
+
+    # Still running after a moment means not cached, so there is time to spare and a parser to load.
+    if not all(task.wait(_HEAD_START_SECONDS) for task in tasks.values()):
+        load_html_extractor()
 
     def outcome(key: str) -> T | WsearchError:
         try:

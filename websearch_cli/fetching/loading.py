@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 from urllib.parse import urldefrag, urlsplit
 
@@ -46,6 +47,12 @@ def load(url: str, context: CallContext, *, via: str | None = None, full: bool =
         if not reader.html_fallback:
             return _load_another_way(url, context, full, error)
         return _load_html_instead(url, context, error)
+
+
+def load_html_extractor() -> None:
+    """Import the HTML extractor ahead of need. If it is missing, reading a page will say so."""
+    with suppress(WsearchError, ImportError):
+        import_module("..extract.html.page", __package__)
 
 
 def _load_html_instead(url: str, context: CallContext, reader_error: WsearchError) -> Loaded:

@@ -9,7 +9,6 @@ from ..models.responses import Notice
 from ..net.deadline import Transfer
 from ..net.retry import pause_before_retry
 from ..providers.base import Provider
-from ..providers.reader import PageError
 from ..storage.ledger import Reservation
 from ..storage.pacing import Slot
 from ..text import dollars
@@ -178,8 +177,9 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
         slot.succeeded = True
         if parsed.cost is not None:
             cost = parsed.cost
-    except PageError as error:
-        cost = cost if error.cost is None else error.cost
+    except WsearchError as error:
+        stated = getattr(error, "cost", None)  # A page that a provider failed to read may be free.
+        cost = cost if stated is None else stated
         raise
     finally:
         cost = 0.0 if transfer.unsent else cost

@@ -2,11 +2,16 @@
 
 import json
 from collections.abc import Callable
-from hashlib import sha256
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ..models.http import HttpRequest, HttpResponse
 from ..providers.base import Provider
+
+if TYPE_CHECKING:
+    from hashlib import blake2b
+else:
+    # Where hashlib itself gets it. Importing hashlib would load OpenSSL, which takes 3 ms.
+    from _blake2 import blake2b
 
 T = TypeVar("T")
 
@@ -15,7 +20,7 @@ MAX_REPLY_BYTES = 10 * 1024 * 1024
 
 def digest(*parts: object) -> str:
     """Return a key for the cache or a queue, from which the parts cannot be read back."""
-    return sha256(json.dumps(parts).encode()).hexdigest()[:32]
+    return blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
 
 
 class Parsed(NamedTuple, Generic[T]):

@@ -52,7 +52,19 @@ class SiteLink(NamedTuple):
 
 
 class _JsonForm:
-    """Tells pydantic, without importing it, to serialize a value as its `to_dict()`."""
+    """Comparison and repr, written once because generating them for each class slows the start.
+
+    It also tells pydantic, without importing it, to serialize a value as its `to_dict()`.
+    """
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and _values(other) == _values(self)
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{name}={value!r}" for name, value in _values(self).items())
+        return f"{type(self).__name__}({shown})"
 
     @classmethod
     def __get_pydantic_core_schema__(cls, _source: object, _handler: object) -> Json:
@@ -75,7 +87,7 @@ class _Counted(_JsonForm):
         return len(vars(self).get("results") or vars(self).get("questions") or ())
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Result(_JsonForm):
     """`providers` is set by a merge; `content` or `content_error` when its page was read."""
 
@@ -106,7 +118,7 @@ class Result(_JsonForm):
         return data
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SearchResponse(_Counted):
     """`query` is the text after redaction and shortening; `raw` is the provider's own reply."""
 
@@ -132,7 +144,7 @@ class SearchResponse(_Counted):
         return _fields(self)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class QuestionsResponse(_Counted):
     """People Also Ask. `error` is set when part of the tree could not be asked for."""
 
@@ -151,7 +163,7 @@ class QuestionsResponse(_Counted):
         return _fields(self, "error") | (self.error.to_dict() if self.error else {})
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Page(_JsonForm):
     """A page that was read has `content`; one that was not has an `error`."""
 
@@ -185,7 +197,7 @@ class Page(_JsonForm):
         return data if self.outline is None else data | {"content": ""}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class FetchResponse(_JsonForm):
     """Pages in input order. `error` is set when none of them could be read."""
 
@@ -220,9 +232,12 @@ class Plan(NamedTuple):
 Response = SearchResponse | QuestionsResponse | FetchResponse | Plan
 
 
+def _values(record: object) -> dict[str, object]:
+    return {entry.name: getattr(record, entry.name) for entry in fields(record)}  # type: ignore[arg-type]
+
+
 def _fields(record: object, *omit: str) -> Json:
-    names = (entry.name for entry in fields(record))  # type: ignore[arg-type]
-    return {name: _as_json(getattr(record, name)) for name in names if name not in omit}
+    return {name: _as_json(value) for name, value in _values(record).items() if name not in omit}
 
 
 def _as_json(value: object) -> object:

@@ -25,6 +25,10 @@ class BackgroundTask(Generic[T]):
             self._error = error
         self._done.set()
 
+    def wait(self, seconds: float) -> bool:
+        """Return whether the work has ended, waiting this long for it at most."""
+        return self._done.wait(seconds)
+
     def result(self, deadline: Deadline | None = None) -> T:
         """Return the work's value or raise its exception, unless `deadline` stops the wait."""
         while not self._done.wait(min(POLL_SECONDS, deadline.left()) if deadline else POLL_SECONDS):

@@ -15,6 +15,7 @@ from ..models.service import Account, ProviderQuery, Role
 from ..net.retry import advertised_rate, retry_after
 from ..text import clip
 from .parsing import Reply, ShapeError, text_at, value_at
+from .registry import REGISTRY
 
 T = TypeVar("T")
 
@@ -43,12 +44,12 @@ class Provider(ABC):
     """Builds requests for one service and parses its replies. It does no I/O."""
 
     name: ClassVar[str]
-    roles: ClassVar[tuple[Role, ...]] = ("web",)
-    # The provider whose key, address and rate this one uses, if it has none of its own.
-    shares_account_with: ClassVar[str | None] = None
+    # These four are filled in from the provider's entry in the registry.
+    roles: ClassVar[tuple[Role, ...]]
+    key_variables: ClassVar[tuple[str, ...]]
+    url_variables: ClassVar[tuple[str, ...]]
+    shares_account_with: ClassVar[str | None]
     default_url: ClassVar[str | None] = None
-    url_variables: ClassVar[tuple[str, ...]] = ()
-    key_variables: ClassVar[tuple[str, ...]] = ()
     needs_key: ClassVar[bool] = True
     default_price: ClassVar[float] = 0.0
     # Requests a second, used when no header states the limit.
@@ -63,6 +64,10 @@ class Provider(ABC):
     question_source: ClassVar[str | None] = None
     # Where an error body keeps its explanation.
     error_paths: ClassVar[tuple[str, ...]] = ("error.message", "message", "error")
+
+    def __init_subclass__(cls) -> None:
+        if entry := REGISTRY.get(getattr(cls, "name", "")):
+            _, cls.roles, cls.key_variables, cls.url_variables, cls.shares_account_with = entry
 
     def __init__(self, account: Account) -> None:
         self.account = account

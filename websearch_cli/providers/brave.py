@@ -47,9 +47,7 @@ _LIGATURES = {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": 
 
 class Brave(Provider):
     name = "brave"
-    roles = ("web", "questions")
     default_url = "https://api.search.brave.com"
-    key_variables = ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")
     default_price = 0.005
     default_rate = 1.0
     default_concurrency = 32

@@ -24,7 +24,6 @@ _NOT_READY = 202
 class Context7(Source):
     name = "context7"
     default_url = "https://context7.com"
-    key_variables = ("CONTEXT7_API_KEY",)
     default_rate = 1.0
     default_concurrency = 2
     max_chars = 500

@@ -18,9 +18,7 @@ _ITEM_SHARE_OF_PRICE = 1 / 7
 
 class Exa(Reader):
     name = "exa"
-    roles = ("web", "reader")
     default_url = "https://api.exa.ai"
-    key_variables = ("EXA_API_KEY",)
     default_price = 0.007
 
     @property

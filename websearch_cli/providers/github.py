@@ -41,7 +41,6 @@ _SECONDARY_WAIT = 60.0
 
 class GithubApi(Source):
     default_url = "https://api.github.com"
-    key_variables = ("GITHUB_TOKEN", "GH_TOKEN")
     # GitHub takes 256 characters; the rest is room for the qualifiers that are added here.
     max_chars = 205
     default_rate = 15.0  # Its secondary limit is 900 requests a minute.

@@ -14,7 +14,6 @@ from .source_base import SNIPPET_CHARS, count_at, day_at, facts, line_at
 
 class GithubRepos(GithubApi):
     name = "github-repos"
-    shares_account_with = "github"
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         return self.search("repositories", query.text, "pushed", query)

@@ -23,9 +23,7 @@ _PUBLIC_SUFFIX = r"[\w-]+|(?:ac|com?|edu|gov?|gouv|net|org?)\.[a-z]{2}"
 
 class Keenable(Reader):
     name = "keenable"
-    roles = ("web", "reader")
     default_url = "https://api.keenable.ai"
-    key_variables = ("KEENABLE_API_KEY",)
     needs_key = False
     # Beyond a key's free 100,000 requests a month. Replies state what was really charged.
     default_price = 0.004

@@ -33,9 +33,7 @@ _LINK_BLOCKS = ("ai_overview.references", "organic_results", "top_stories", "vid
 
 class Scavio(Reader):
     name = "scavio"
-    roles = ("web", "questions", "reader")
     default_url = "https://api.scavio.dev"
-    key_variables = ("SCAVIO_API_KEY",)
     default_price = 0.005
     default_rate = 1.0
     default_concurrency = 1

@@ -37,7 +37,6 @@ _RELEVANT_PLUGINS = ("plugin: unit_converter", "plugin: calculator")
 
 class Searxng(Provider):
     name = "searxng"
-    url_variables = ("SEARXNG_URL",)
     needs_key = False
     default_rate = 20.0
     sites_in_query = True

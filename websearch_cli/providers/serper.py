@@ -18,9 +18,7 @@ _OPERATOR_NAMES = "site|filetype|ext|(?:all)?in(?:title|url|text|anchor)"
 
 class Serper(Provider):
     name = "serper"
-    roles = ("web", "questions")
     default_url = "https://google.serper.dev"
-    key_variables = ("SERPER_API_KEY",)
     default_price = 0.001
     sites_in_query = True
     takes_location = True

@@ -23,7 +23,6 @@ _MANY_WORDS = 5
 class Source(Provider):
     """A provider that searches one site, free and without a key."""
 
-    roles = ("source",)
     needs_key = False
     # Names the limit on a site reader's requests, if the service counts them apart from searches.
     read_bucket: ClassVar[str] = ""

@@ -43,7 +43,6 @@ _PAGES_WITHOUT_KEY = 25
 class StackOverflow(Source):
     name = "stackoverflow"
     default_url = "https://api.stackexchange.com"
-    key_variables = ("STACKEXCHANGE_KEY",)
     max_chars = 240
     default_rate = 15.0  # More than 30 a second from one address are dropped.
     error_paths = ("error_message", "error_name")

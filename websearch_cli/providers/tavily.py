@@ -43,9 +43,7 @@ class _SiteFilters(NamedTuple):
 
 class Tavily(Reader):
     name = "tavily"
-    roles = ("web", "reader")
     default_url = "https://api.tavily.com"
-    key_variables = ("TAVILY_API_KEY",)
     needs_key = False
     default_price = 0.008
     default_rate = 1.6  # A development key allows 100 a minute.

@@ -8,14 +8,14 @@ from urllib.parse import unquote, urlsplit
 
 from ..errors import WsearchError
 from ..models.service import Account
-from ..providers import PROVIDERS
 from ..providers.base import Provider
+from ..providers.registry import PROVIDERS, REGISTRY, with_role
 from .file import config_path, locate, parse_config, read_dotenv, read_text
 from .table import SETTINGS, Setting, SettingValues, Value, find_setting
 
 ARGUMENT = "argument"
 _PROGRAM = "the Client's settings"
-_WEB_PROVIDERS = [name for name, provider in PROVIDERS.items() if "web" in provider.roles]
+_WEB_PROVIDERS = with_role("web")
 # A shorter key is a placeholder, and removing it from text would mangle ordinary words.
 _SHORTEST_SECRET = 8
 
@@ -28,7 +28,7 @@ class ServiceLimits(NamedTuple):
 
 def account_name(provider: str) -> str:
     """Return the name under which a provider's settings are kept."""
-    return PROVIDERS[provider].shares_account_with or provider
+    return REGISTRY[provider].shares_account_with or provider
 
 
 class Settings(SettingValues):
@@ -64,7 +64,7 @@ class Settings(SettingValues):
         return [
             name
             for name in _WEB_PROVIDERS
-            if self._field(name, "api_key" if PROVIDERS[name].default_url else "base_url").value
+            if f"{name}.{'base_url' if REGISTRY[name].url_variables else 'api_key'}" in self._values
         ]
 
     def provider(self, name: str) -> Provider:
@@ -122,11 +122,12 @@ class Settings(SettingValues):
 
     def _load_dotenv(self, named: Sequence[str]) -> None:
         """Load keys only: a repository's .env must not redirect or unprotect a search."""
+        any_enabled = bool(self.enabled())
         lacking = [
             name
             for name in _WEB_PROVIDERS
-            if name in named or not self.enabled()
-            if PROVIDERS[name].key_variables and not self._field(name, "api_key").value
+            if name in named or not any_enabled
+            if REGISTRY[name].key_variables and not self._field(name, "api_key").value
         ]
         found = read_dotenv() if lacking else {}
         for name in lacking:

@@ -5,15 +5,14 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 from .. import validate
 from ..errors import WsearchError
-from ..providers import PROVIDERS
-from ..providers.base import Provider
+from ..providers.registry import PROVIDERS, REGISTRY, with_role
 from ..text import safe_to_quote, suggest
 from ..validate import Parser
 
 T = TypeVar("T", covariant=True)
 
 DEFAULT = "default"
-READERS = tuple(name for name, provider in PROVIDERS.items() if "reader" in provider.roles)
+READERS = with_role("reader")
 
 
 class Value(NamedTuple):
@@ -35,11 +34,16 @@ class Setting(Generic[T]):
         aliases: tuple[str, ...] = (),
         choices: tuple[str, ...] = (),
     ) -> None:
-        self.name, self.parse, self.default, self.help = name, parse, default, help
+        self.name, self.parse, self._default, self.help = name, parse, default, help
         self.aliases, self.choices = aliases, choices
         # The environment variables that set it, strongest first.
         self.variables = (f"WSEARCH_{name.upper().replace('.', '_')}", *aliases)
         self.is_key = name.endswith(".api_key")
+
+    @property
+    def default(self) -> object:
+        """A provider's defaults are given as functions, so that it is imported only if needed."""
+        return self._default() if callable(self._default) else self._default
 
     def __get__(self, values: "SettingValues", _owner: type) -> T:
         return cast(T, values.lookup(self.name).value)
@@ -132,32 +136,33 @@ class SettingValues:
         return Value(None if setting.default is None else setting.parse(setting.default), DEFAULT)
 
 
-def _provider_settings(provider: type[Provider]) -> Iterator[Setting[object]]:
-    name = provider.name
+def _provider_settings(name: str) -> Iterator[Setting[object]]:
     yield Setting(
-        f"{name}.api_key", validate.api_key, None, "The key", aliases=provider.key_variables
+        f"{name}.api_key", validate.api_key, None, "The key", aliases=REGISTRY[name].key_variables
     )
     yield Setting(
         f"{name}.base_url",
         validate.base_url,
-        provider.default_url,
+        lambda: PROVIDERS[name].default_url,
         "Scheme, host and optional prefix; the provider's path is appended",
-        aliases=provider.url_variables,
+        aliases=REGISTRY[name].url_variables,
     )
-    yield Setting(f"{name}.price", validate.usd, provider.default_price, "US dollars a search")
+    yield Setting(
+        f"{name}.price", validate.usd, lambda: PROVIDERS[name].default_price, "US dollars a search"
+    )
     yield Setting(
         f"{name}.rate", validate.decimal(0.001, 1e5), None, "Requests a second; else it is learned"
     )
     yield Setting(
         f"{name}.concurrency",
         validate.integer(1, 1000),
-        provider.default_concurrency,
+        lambda: PROVIDERS[name].default_concurrency,
         "Requests in flight",
     )
     yield Setting(
         f"{name}.cache_ttl",
         validate.duration,
-        provider.default_cache_ttl,
+        lambda: PROVIDERS[name].default_cache_ttl,
         "Replaces cache.ttl and cache.paa_ttl for this provider",
     )
 
@@ -167,9 +172,9 @@ GENERAL: tuple[Setting[object], ...] = tuple(
 )
 SETTINGS = {setting.name: setting for setting in GENERAL} | {
     setting.name: setting
-    for provider in PROVIDERS.values()
-    if not provider.shares_account_with
-    for setting in _provider_settings(provider)
+    for name, entry in REGISTRY.items()
+    if not entry.shares_account_with
+    for setting in _provider_settings(name)
 }
 
 

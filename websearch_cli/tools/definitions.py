@@ -7,10 +7,10 @@ from ..errors import WsearchError
 from ..models.http import Json
 from ..models.requests import FetchRequest, QuestionsRequest, Request, SearchRequest, options_of
 from ..models.schemas import SCHEMAS
-from ..providers.sources import SOURCES
+from ..providers.registry import with_role
 
 SHAPES = ("generic", "openai", "openai-responses", "anthropic", "gemini", "mcp")
-SOURCE_NAMES = ("web", *(source.name for source in SOURCES))
+SOURCE_NAMES = ("web", *with_role("source"))
 
 
 class Tool(NamedTuple):
