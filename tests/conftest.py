@@ -78,7 +78,7 @@ def wsearch(capsys, monkeypatch):
 @pytest.fixture
 def no_backoff(monkeypatch):
     """Retry as often as usual, but without the pauses."""
-    from websearch_cli.gateway import gateway as call
+    from websearch_cli.gateway import sending as call
 
     real = call.pause_before_retry
     monkeypatch.setattr(call, "pause_before_retry", lambda *args: real(*args) and 0.001)

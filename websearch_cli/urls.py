@@ -23,7 +23,7 @@ def http_url(value: object) -> str | None:
 
 def without_login(url: str) -> str:
     """Remove the user name and password from a URL."""
-    return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
+    return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url) if "@" in url else url
 
 
 def with_scheme(typed: str) -> str:

@@ -1,5 +1,6 @@
 """The entry point: picks the command, and turns every error into an exit code."""
 
+import atexit
 import gc
 import os
 import signal
@@ -23,12 +24,21 @@ def console() -> None:
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
     if sys.platform != "win32":
         signal.signal(signal.SIGTSTP, lambda *_: Thread(target=_suspend, daemon=True).start())
+    code = 1
+    atexit.register(lambda: _exit_at_once(code))  # Registered first, so it runs after all others.
     try:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:
         code = INTERRUPTED
-    gc.freeze()  # Spares the exit a last pass over every object.
     sys.exit(code)
+
+
+def _exit_at_once(code: int) -> None:
+    """End the process without freeing each object, which would take about 3 ms."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(code)
 
 
 def _suspend() -> None:

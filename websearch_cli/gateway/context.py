@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from copy import copy
 from threading import Event
+from typing import TYPE_CHECKING
 
 from ..models.responses import Notice
 from ..net.deadline import Deadline
@@ -11,8 +12,11 @@ from ..privacy import Redaction, redact
 from ..settings.loading import Settings
 from ..settings.table import DEFAULT
 from ..storage.ledger import Budget
-from .breaker import CircuitBreaker
 from .resources import Resources
+
+if TYPE_CHECKING:
+    from ..storage.pacing import Pacer
+    from .breaker import CircuitBreaker
 
 
 class CallContext:
@@ -34,7 +38,8 @@ class CallContext:
         self.settings, self.resources = settings, resources
         self.keep, self.no_cache, self._log = keep, no_cache, log
         self.budget = Budget(settings.daily_budget, settings.monthly_budget)
-        self.cache, self.pacer, self.ledger = resources.stores(settings.state_dir)
+        self._stores = resources.stores(settings.state_dir)
+        self.cache, self.ledger = self._stores.cache, self._stores.ledger
         # Set for a batch, whose lines may wait for a slot without using up their deadline.
         self.breaker: CircuitBreaker | None = None
         # Set when all of the call's requests share one deadline, as in a tool call.
@@ -48,6 +53,10 @@ class CallContext:
         self.deadline = self.new_deadline()
         self.charges: list[float] = []
         self.notices: list[Notice] = []
+
+    @property
+    def pacer(self) -> "Pacer":
+        return self._stores.pacer
 
     @property
     def cost(self) -> float:

@@ -4,26 +4,42 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import platformdirs
 
-from ..net.threads import BackgroundTask
 from ..storage.cache import Cache
 from ..storage.ledger import Ledger
-from ..storage.pacing import Pacer
 
 if TYPE_CHECKING:
     from ..net.http import Connections
+    from ..storage.pacing import Pacer
 
 # How long closing waits for cancelled requests to settle the ledger and free their slots.
 _SETTLE_SECONDS = 2.0
 
 
-class Stores(NamedTuple):
-    cache: Cache
-    pacer: Pacer
-    ledger: Ledger
+class Stores:
+    """The databases in one pair of folders."""
+
+    def __init__(self, disposable: str, kept: str) -> None:
+        self.cache = Cache(os.path.join(disposable, "cache.sqlite3"))
+        self.ledger = Ledger(os.path.join(kept, "ledger.sqlite3"))
+        self._pacing_path = os.path.join(disposable, "pacing.sqlite3")
+        self._pacer: Pacer | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def pacer(self) -> "Pacer":
+        from ..storage.pacing import Pacer  # A cache hit does not need it.
+
+        with self._lock:
+            self._pacer = self._pacer or Pacer(self._pacing_path)
+            return self._pacer
+
+    def close(self) -> None:
+        for store in filter(None, (self.cache, self.ledger, self._pacer)):
+            store.close()
 
 
 class Resources:
@@ -45,16 +61,13 @@ class Resources:
         kept = state_dir or platformdirs.user_state_dir("wsearch")
         with self._changed:
             if (disposable, kept) not in self._stores:
-                self._stores[disposable, kept] = Stores(
-                    Cache(os.path.join(disposable, "cache.sqlite3")),
-                    Pacer(os.path.join(disposable, "pacing.sqlite3")),
-                    Ledger(os.path.join(kept, "ledger.sqlite3")),
-                )
+                self._stores[disposable, kept] = Stores(disposable, kept)
             return self._stores[disposable, kept]
 
     def connections(self, url: str) -> "Connections":
         """Return the pools. `url` is the request at hand, and tells whether TLS will be needed."""
         from ..net import tls
+        from ..net.threads import BackgroundTask
 
         if url.startswith("https:") and not tls.is_loaded():
             BackgroundTask(tls.context)  # OpenSSL reads the certificates during the next import.
@@ -84,5 +97,4 @@ class Resources:
             if self._connections:
                 self._connections.close()
             for stores in self._stores.values():
-                for store in stores:
-                    store.close()
+                stores.close()

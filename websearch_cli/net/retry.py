@@ -52,5 +52,5 @@ def _seconds_until(value: str) -> float | None:
 def advertised_rate(headers: Mapping[str, str]) -> float | None:
     """Requests a second, from a policy header with a one-second window (`50;w=1`)."""
     policy = headers.get("x-ratelimit-policy") or headers.get("ratelimit-policy") or ""
-    match = re.search(r"\b([1-9][0-9]{0,5}); ?w=1\b", policy)
+    match = policy and re.search(r"\b([1-9][0-9]{0,5}); ?w=1\b", policy)
     return float(match[1]) if match else None

@@ -1,0 +1,201 @@
+"""Sending an operation: in its slot, with its cost reserved, and again if that may help."""
+
+import time
+from math import inf
+
+from ..errors import TransferError, WsearchError
+from ..models.http import HttpResponse
+from ..models.responses import Notice
+from ..net.deadline import Transfer
+from ..net.retry import pause_before_retry
+from ..providers.base import Provider
+from ..storage.ledger import Reservation
+from ..storage.pacing import Slot
+from ..text import dollars
+from ..urls import without_login
+from .checks import spending_error
+from .context import CallContext
+from .operation import Operation, Outcome, T
+from .waiting import max_wait, wait_for_slot
+
+# A failure after this long counts as a stall, not as this caller's short timeout.
+_STALL_SECONDS = 9.0
+# How long a failure makes other calls pass the provider over.
+_OUTAGE_SECONDS = {"auth": 300, "quota": 900, "network": 60, "provider": 60}
+_LONGEST_HOLD_AFTER_429 = 3600.0
+_LONGEST_HOLD_OF_A_HOST = 60.0
+_LONGEST_HOLD = 86400.0
+_PAGE_ATTEMPTS = 2
+# A pause this long is announced in a batch, which would otherwise look stuck.
+_NOTABLE_PAUSE = 5.0
+
+
+def send_with_retries(
+    operation: Operation[T], context: CallContext, has_fallback: bool
+) -> Outcome[T]:
+    if refusal := spending_error(context, operation.name, operation.max_cost):
+        raise refusal
+    if not operation.send:
+        url = operation.request.url
+        context.resources.connections(url).prepare(url, public_only=_is_guarded(operation, context))
+    attempt = 0
+    while True:
+        attempt += 1
+        with wait_for_slot(operation, context, max_wait(context, has_fallback)) as slot:
+            # After waiting, before spending.
+            context.deadline.raise_if_cancelled()
+            if refusal := spending_error(context, operation.name, 0):
+                raise refusal
+            started = time.monotonic()
+            try:
+                return _send_once(operation, context, slot)
+            except WsearchError as error:
+                error.message = context.redact(error.message, "off").text
+                pause = _pause_before_retry(operation, context, error, attempt, has_fallback)
+                _record_failure(operation, context, error, started, is_final=pause is None)
+                if pause is None:
+                    raise
+                context.log(f"{error.message} Trying again in {pause:.1f} s.")
+                if error.code == "rate_limit":
+                    pause = 0  # The hold on the queue does the waiting.
+        context.deadline.sleep(pause)
+
+
+def _pause_before_retry(
+    operation: Operation[T],
+    context: CallContext,
+    error: WsearchError,
+    attempt: int,
+    has_fallback: bool,
+) -> float | None:
+    """Return how long to wait before trying again, or None to give up. A 429 holds the queue."""
+    pause = pause_before_retry(error, attempt)
+    limited = error.code == "rate_limit"
+    if limited:
+        longest = _LONGEST_HOLD_AFTER_429 if operation.provider else _LONGEST_HOLD_OF_A_HOST
+        context.pacer.hold(operation.queue_key, min(pause or error.retry_after or 1, longest))
+    if pause is None or (not operation.provider and attempt >= _PAGE_ATTEMPTS):
+        return None
+    waits_free = limited and operation.provider
+    if pause >= min(
+        max_wait(context, has_fallback), inf if waits_free else context.deadline.left()
+    ):
+        return None
+    if context.breaker and operation.provider and pause >= _NOTABLE_PAUSE:
+        context.breaker.announce(f"{operation.name} asked for a pause of {pause:.0f} s.")
+    return pause
+
+
+def _record_failure(
+    operation: Operation[T],
+    context: CallContext,
+    error: WsearchError,
+    started: float,
+    is_final: bool,
+) -> None:
+    """Tell the batch's circuit breaker, and other processes, that the provider is in trouble."""
+    if not operation.provider:
+        return
+    # A malformed reply, a short timeout or a slow page does not mean that the provider is down.
+    is_down = (
+        error.code in ("network", "provider")
+        and not operation.page_url
+        and (error.temporary or time.monotonic() - started >= _STALL_SECONDS)
+    )
+    needs_user = error.code in ("auth", "quota")
+    if is_final and (is_down or needs_user):
+        context.pacer.mark_outage(operation.queue_key, error.code, _OUTAGE_SECONDS[error.code])
+    gave_up = is_final and error.code == "network" and not operation.page_url
+    if context.breaker and (
+        needs_user or gave_up or (is_final and is_down) or error.code == "rate_limit"
+    ):
+        context.breaker.failed(operation.name, error, started)
+
+
+def _is_guarded(operation: Operation[T], context: CallContext) -> bool:
+    """A provider's address comes from the user's settings; a page's may come from anyone."""
+    return not operation.provider and not context.settings.allow_private
+
+
+def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Outcome[T]:
+    name, provider = operation.name, operation.provider
+    if not context.deadline.left():
+        message = f"No time was left to ask {name}."
+        raise WsearchError("network", message, "Allow more with --timeout.")
+    transfer, cost = Transfer(context.deadline), operation.max_cost
+    reservation = _reserve(name, cost, context) if provider else None
+    try:
+        response = _transfer(operation, context, transfer)
+        if not 200 <= response.status < 300:
+            cost = 0.0
+        if provider:
+            slot.sent_at, slot.rate = response.sent_at, provider.rate(response.headers)
+            response = _without_key(response, provider, context)
+            if seconds := provider.pause(response):
+                context.pacer.hold(operation.queue_key, min(seconds, _LONGEST_HOLD))
+        parsed = operation.parse(response)
+        slot.succeeded = True
+        if parsed.cost is not None:
+            cost = parsed.cost
+    except WsearchError as error:
+        stated = getattr(error, "cost", None)  # A page that a provider failed to read may be free.
+        cost = cost if stated is None else stated
+        raise
+    finally:
+        cost = 0.0 if transfer.unsent else cost
+        context.charges.append(cost)
+        if reservation:
+            context.ledger.settle(reservation, cost, counted=not transfer.unsent)
+    if context.breaker and provider:
+        context.breaker.succeeded(name)
+    if response.status == 200:
+        kind = "search" if provider and not operation.page_url else "page"
+        context.store(operation.cache_key, kind, response.body, operation.cache_ttl)
+    return Outcome(parsed.value, response.body, cached=False)
+
+
+def _transfer(operation: Operation[T], context: CallContext, transfer: Transfer) -> HttpResponse:
+    request, started = operation.request, time.monotonic()
+    context.log(
+        f"{operation.name}: {'POST' if request.body else 'GET'} {without_login(request.url)}"
+    )
+    try:
+        response = (
+            operation.send()
+            if operation.send
+            else context.resources.connections(request.url).send(
+                request,
+                transfer,
+                max_bytes=operation.max_bytes,
+                public_only=_is_guarded(operation, context),
+            )
+        )
+    except TransferError as error:
+        if operation.provider:
+            error.message = f"{operation.name}: {error.message}"
+            error.code = "provider" if error.code == "unreadable" else error.code
+        raise
+    seconds, size = time.monotonic() - started, len(response.body)
+    context.log(f"{operation.name}: HTTP {response.status} in {seconds:.3f} s, {size} bytes")
+    return response
+
+
+def _without_key(response: HttpResponse, provider: Provider, context: CallContext) -> HttpResponse:
+    """Mask the key in a reply that echoes it, before anything parses, prints or stores it."""
+    key = provider.account.key
+    if key and key in context.settings.secrets():
+        return response._replace(body=response.body.replace(key.encode(), b"***"))
+    return response
+
+
+def _reserve(name: str, cost: float, context: CallContext) -> Reservation | None:
+    """Charge the ledger in advance. Without a budget, an unusable ledger is only a warning."""
+    try:
+        return context.ledger.reserve(name, cost, context.budget)
+    except WsearchError as error:
+        if error.code == "budget":
+            raise
+        if cost:
+            unrecorded = f"{dollars(cost)} was not recorded. {error.message} {error.hint}"
+            context.notices.append(Notice("ledger", unrecorded))
+        return None
