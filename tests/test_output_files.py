@@ -1,4 +1,5 @@
 import json
+import resource
 import signal
 import time
 from pathlib import Path
@@ -148,6 +149,19 @@ def test_lines_that_finished_out_of_order_survive_a_kill(wsearch, web, extension
     finish(process)
     web.script, _ = {}, sent(web)
     assert (wsearch(*command).code, sent(web), saved_queries(name)) == (0, ["a"], list("abcd"))
+
+
+def test_a_full_disk_stops_the_spending_and_can_be_resumed(wsearch, web, env):
+    def limit_files_to_a_megabyte():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    env(WSEARCH_BRAVE_CONCURRENCY=1)
+    Path("list.csv").write_text("query,note\n" + "".join(f"{q},{'x' * 80_000}\n" for q in "abcde"))
+    command = ("--batch", "list.csv", "--keep-columns", "-o", "a.csv", "--resume")
+    run = finish(start(*command, preexec_fn=limit_files_to_a_megabyte))
+    assert (run.code, sent(web), "Cannot write" in run.err) == (1, list("abc"), True)
+    assert (wsearch(*command).code, sent(web)) == (0, list("cde"))
+    assert len(records("a.csv")) == 25
 
 
 def test_ctrl_c_leaves_the_file_in_order(web):

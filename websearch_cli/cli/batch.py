@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -31,7 +30,7 @@ from .batch_printer import BatchPrinter
 from .calls import open_call
 from .closing import closing_with
 from .emit import Printer, fail_if
-from .options import MAX_INPUT_BYTES, ListSource, OutputTarget
+from .options import ListSource, OutputTarget, read_bytes
 from .output_file import LIST_FORMATS, Destination, check_target, file_columns, warn_beside
 
 BatchRequest = SearchRequest | QuestionsRequest
@@ -85,27 +84,11 @@ def _refuse_clashes(
 
 def _read_list(context: CallContext, source: ListSource) -> KeywordList:
     name = "Standard input" if source.path == "-" else source.path
-    data = _read_bytes(source.path, name)
+    data = read_bytes(source.path)
     found = read_keyword_list(data, name, source.column, keep_columns=source.keep_columns)
     for notice in found.notices:
         terminal.tell(f"warning: {context.redact(notice.message, 'secrets').text}")
     return found
-
-
-def _read_bytes(path: str, name: str) -> bytes:
-    try:
-        if path == "-":
-            data = sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if sys.stdin else b""
-        else:
-            with open(path, "rb") as file:
-                data = file.read(MAX_INPUT_BYTES + 1)
-    except OSError as error:
-        message = f"{name} cannot be read: {error.strerror}."
-        raise WsearchError("usage", message, "Check the path.") from None
-    if len(data) > MAX_INPUT_BYTES:
-        message = f"{name} is over the limit of {MAX_INPUT_BYTES // 2**20} MB."
-        raise WsearchError("usage", message, "Send less at a time.")
-    return data
 
 
 def _spellings(context: CallContext, request: BatchRequest, text: str) -> Iterator[str]:
