@@ -1,7 +1,8 @@
-"""Each script in its real shell, by pressing Tab."""
+"""Each script in its real shell, set up as the manual says in a new home, by pressing Tab."""
 
 import os
 import pty
+import re
 import shutil
 import subprocess
 
@@ -10,7 +11,6 @@ import pytest
 from .generate import COMPLETIONS
 from .support.data import ROOT
 
-FOLDER = ROOT / "completions"
 COMPLETED = {
     "conf": "config",
     "--fresh": "--freshness",
@@ -23,22 +23,27 @@ COMPLETED = {
     "config set sanitize sec": "secrets",
     "tool schema --for anth": "anthropic",
     "search --batch que": "queries.txt",
-}
-SHELLS = {
-    "bash": (["bash", "--norc", "-i"], f"source {FOLDER}/wsearch.bash"),
-    "zsh": (["zsh", "-fi"], f"fpath=({FOLDER} $fpath); autoload -U compinit; compinit -uD"),
+    "op": "open",
+    "--nex": "--next",
+    "words --inter": "--interactive",
+    "words -o que": "queries.txt",
+    "words --format mark": "markdown",
+    "-p stacko": "stackoverflow",
+    "fetch 2 --no-pa": "--no-pager",
+    "fetch 2 --outl": "--outline",
+    "fetch 2 --via tav": "tavily",
+    "fetch 2 --format mark": "markdown",
 }
 
 
 def pressed(shell, typed):
     """What each line became. A stand-in `wsearch` function notes its last argument."""
-    command, setup = SHELLS[shell]
     ours, theirs = pty.openpty()
     with subprocess.Popen(
-        command, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True
+        [shell, "-i"], stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True
     ):
         lines = [
-            f'{setup}; wsearch() {{ echo "${{@: -1}}" >> done; }}',
+            'wsearch() { echo "${@: -1}" >> done; }',
             *(f"wsearch {t}\t" for t in typed),
         ]
         for line in lines:
@@ -54,11 +59,9 @@ def pressed(shell, typed):
 
 
 def offered_by_fish(typed):
-    script = f"source {FOLDER}/wsearch.fish; for line in $argv; complete -C $line; end"
+    script = "for line in $argv; complete -C $line; end"
     lines = [f"wsearch {line}" for line in typed]
-    out = subprocess.run(
-        ["fish", "--no-config", "-c", script, *lines], capture_output=True, text=True
-    ).stdout
+    out = subprocess.run(["fish", "-c", script, *lines], capture_output=True, text=True).stdout
     return [line.partition("\t")[0] for line in out.splitlines()]
 
 
@@ -68,5 +71,7 @@ def test_commands_flags_providers_and_settings_complete(shell, tmp_path, env):
         pytest.skip(f"{shell} is not installed")
     env(TERM="xterm")
     (tmp_path / "queries.txt").touch()
+    manual = (ROOT / "docs/terminal.md").read_text("utf-8")
+    subprocess.run([shell, "-c", re.search(f"(?s)```{shell}\n(.*?)```", manual)[1]], check=True)
     found = offered_by_fish(COMPLETED) if shell == "fish" else pressed(shell, COMPLETED)
     assert found == list(COMPLETED.values())

@@ -22,7 +22,7 @@ def info(as_json: o.AsJson = False) -> None:
 
 @app.command()
 def clear(as_json: o.AsJson = False) -> None:
-    """Remove every cached search and page. The ledger stays."""
+    """Remove every cached search and page, and last searches. The ledger stays."""
     with open_call() as context:
         removed = context.cache.clear()
     terminal.write(to_json({"removed": removed}) if as_json else f"Entries removed: {removed}\n")

@@ -133,7 +133,7 @@ def _contexts(place: str, command: Any, inherited: Any = ()) -> Iterator[tuple[s
     metavars = [p.metavar for p in parameters if p.param_type_name == "argument"]
     subcommands = getattr(command, "commands", {})
     names = SETTINGS if "SETTING" in metavars else TOOLS if "TOOL" in metavars else subcommands
-    yield place, list(names)
+    yield place, [*names, *(["open"] if place == "wsearch" else [])]
     yield (
         f"{place} -",
         [name for o in options for name in (*o.opts, *o.secondary_opts)] + ["--help"],

@@ -1,16 +1,23 @@
 """Choosing a format and a token limit, and printing a response with its warnings."""
 
 from collections.abc import Sequence
+from typing import Annotated
+
+import typer
 
 from ..errors import WsearchError
-from ..models.responses import Response
+from ..models.responses import FetchResponse, Response
 from ..output import terminal
 from ..output import text as plain
 from ..output.fit import TokenLimit, fit, limit_for
 from ..output.json import to_json
 from ..settings.loading import Settings
+from ..text import printable
 from .options import one_of
 
+NoPager = Annotated[
+    bool, typer.Option("--no-pager", help="Print a long page whole, not through $PAGER.")
+]
 FORMATS = ("table", "text", "json", "csv", "markdown")
 
 
@@ -31,10 +38,14 @@ def chosen_format(typed: str | None, as_json: bool, choices: Sequence[str] = FOR
 
 
 class Printer:
-    """Prints in the chosen format; else a table on a terminal, and `piped` elsewhere."""
+    """Prints in the chosen format; else a table on a terminal, and `piped` elsewhere.
 
-    def __init__(self, chosen: str | None, piped: str = "text") -> None:
+    With `pager`, pages that are longer than the screen are shown in the user's pager.
+    """
+
+    def __init__(self, chosen: str | None, piped: str = "text", *, pager: bool = False) -> None:
         self.format = chosen or ("table" if terminal.is_terminal() else piped)
+        self._pager = pager and self.format != "json" and terminal.is_interactive()
 
     def limit(self, settings: Settings, *, bounded_by_default: bool = True) -> TokenLimit:
         bounded = bounded_by_default and not terminal.is_terminal() and self.format != "csv"
@@ -63,8 +74,17 @@ class Printer:
     def show(self, response: Response, limit: TokenLimit) -> Response:
         """Print the response, cut to the limit, and return it as it was printed."""
         response = fit(response, self.render, limit)
-        self.warn(response)
-        terminal.write(self.render(response), utf8=self.format in ("json", "csv", "markdown"))
+        text = self.render(response)
+        if self.format != "table" and terminal.is_terminal():
+            text = _without_controls(text)
+        if self._pager and isinstance(response, FetchResponse):
+            from ..output import pager
+
+            pager.show(text)
+            self.warn(response)  # Printed first, they would have scrolled away.
+        else:
+            self.warn(response)
+            terminal.write(text, utf8=self.format in ("json", "csv", "markdown"))
         fail_if(getattr(response, "error", None))
         return response
 
@@ -77,3 +97,8 @@ class Printer:
             terminal.tell(f"warning: {place}{notice.message}")
         if kinds := getattr(response, "redacted", None):
             terminal.tell(f"warning: {place}Removed from the query: {', '.join(kinds)}.")
+
+
+def _without_controls(text: str) -> str:
+    """Clean once more, whatever decoded the text. No line is added, so JSON stays valid."""
+    return "\n".join(printable(line).replace("\n", "") for line in text.split("\n"))

@@ -13,14 +13,22 @@ from ..settings.table import READERS
 from ..urls import with_scheme
 from . import options as o
 from .calls import open_call, request_from
-from .emit import Printer, chosen_format
+from .commands import are_result_numbers
+from .emit import NoPager, Printer, chosen_format
+
+_FORMATS = ("table", "text", "json", "markdown")
 
 app = o.new_app()
 
 
 @app.command()
 def fetch(
-    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Public http(s) pages.")],
+    urls: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="URL...", help="Public http(s) pages, or numbers from this terminal's search."
+        ),
+    ],
     query: Annotated[
         str | None, o.value_option("TEXT", "Keep only the passages about this.", "-q", "--query")
     ] = None,
@@ -68,11 +76,12 @@ def fetch(
     output: o.Output = None,
     force: o.Force = False,
     resume: o.Resume = False,
+    no_pager: NoPager = False,
     no_cache: o.NoCache = False,
     timeout: o.Timeout = None,
     verbose: o.Verbose = False,
     output_format: Annotated[
-        str | None, o.value_option("table|text|json", "table is rendered Markdown.", "--format")
+        str | None, o.value_option("|".join(_FORMATS), "table is rendered Markdown.", "--format")
     ] = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -86,6 +95,7 @@ def fetch(
       wsearch fetch https://docs.python.org/3/ --map -q asyncio.gather
     """
     gc.enable()
+    urls = _with_results(urls)
     if not any(":" in with_scheme(url) for url in urls):
         raise WsearchError(
             "usage",
@@ -93,12 +103,27 @@ def fetch(
             f"To search for these words, use {o.SAFE_FORM}",
         )
     request = request_from(FetchRequest, locals())
-    chosen = chosen_format(output_format, as_json, ("table", "text", "json", "markdown"))
+    chosen = chosen_format(output_format, as_json, _FORMATS)
     if target := o.output_target(output, force, resume):
         from .output_file import write_output
 
         return write_output(request, target, chosen, verbose)
-    printer = Printer("text" if chosen == "markdown" else chosen)
+    printer = Printer("text" if chosen == "markdown" else chosen, pager=not no_pager)
+    return show_pages(request, printer, verbose)
+
+
+def _with_results(words: list[str]) -> list[str]:
+    """Replace result numbers with their URLs."""
+    numbers = [word for word in words if are_result_numbers([word])]
+    if not numbers:
+        return words
+    from .results import recall, required, url_of
+
+    last = required(recall(), "`fetch N`") if numbers == words else recall()
+    return [url_of(last, word) if last and word in numbers else word for word in words]
+
+
+def show_pages(request: FetchRequest, printer: Printer, verbose: bool) -> None:
     with open_call(request, verbose=verbose) as context:
         terminal.status("Reading...")
         limit = printer.limit(context.settings)
@@ -107,4 +132,3 @@ def fetch(
     if was_cut and not limit.chosen and terminal.is_file():
         advice = "To save all of it, use -o FILE.md or --max-tokens 0."
         terminal.tell(f"warning: The output was cut to {limit.tokens} tokens. {advice}")
-    return None

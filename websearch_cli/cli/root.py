@@ -42,6 +42,13 @@ def root(
       wsearch paa "heat pump" --depth 2
       wsearch fetch https://peps.python.org/pep-0008/ --query imports
       wsearch config set brave.api_key
+
+    \b
+    At a terminal, after a search:
+      wsearch open 2     open result 2 in the browser
+      wsearch fetch 2    read it here
+      wsearch --next     show the following results
+      wsearch -i         do all of this at a prompt
     """
     if version:
         write(f"wsearch {__version__}\n")

@@ -1,19 +1,26 @@
 """`wsearch search`, and the bare form."""
 
-from typing import Annotated, cast
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from ..dispatch import execute
 from ..errors import WsearchError
 from ..models.requests import SearchRequest
-from ..models.responses import Result, SearchResponse
+from ..models.responses import Response, Result, SearchResponse
 from ..output import terminal
 from ..output.fit import BYTES_PER_TOKEN, require_room, too_small
 from ..text import printable
 from . import options as o
 from .calls import open_call, query_text, request_from
-from .emit import Printer, chosen_format
+from .emit import NoPager, Printer, chosen_format
+
+if TYPE_CHECKING:
+    from ..searching.last_search import LastSearch
+
+# The options that do not change which results a search has.
+_FREE_WITH_NEXT = ("num_results", "allow_private", "max_tokens", "no_cache", "timeout")
 
 app = o.new_app()
 
@@ -46,6 +53,13 @@ def search(
     news: Annotated[bool, typer.Option("--news", help="Search news.")] = False,
     safe: o.Safe = None,
     page: Annotated[str | None, o.value_option("N", "The provider's own page of results.")] = None,
+    following: Annotated[
+        bool, typer.Option("--next", help="Show more results of this terminal's last search.")
+    ] = False,
+    interactive: Annotated[
+        bool, typer.Option("-i", "--interactive", help="Then prompt to open, read or see more.")
+    ] = False,
+    no_pager: NoPager = False,
     content: Annotated[
         bool, typer.Option("--content", help="Read each page; keep the passages that answer.")
     ] = False,
@@ -83,6 +97,10 @@ def search(
         o.output_target(output, force, resume),
     )
     _refuse_clashes(request, chosen, bool(source), bool(target))
+    if following:
+        _check_follow_up("--next", request, {"--batch": source, "-o": target})
+    if interactive:
+        _check_follow_up("-i", request, {"--batch": source, "-o": target})
     if source:
         from .batch import run_batch
 
@@ -91,17 +109,59 @@ def search(
         from .output_file import write_output
 
         return write_output(request, target, chosen, verbose)
-    with open_call(request, verbose=verbose) as context:
-        if raw and not dry_run:
+    if raw and not dry_run:
+        with open_call(request, verbose=verbose) as context:
             return _show_raw(request, cast(SearchResponse, execute(context, request)))
-        printer = Printer(chosen)
+    printer = Printer(chosen, pager=not no_pager)
+    if interactive:
+        from .prompt import Prompt
+
+        return Prompt(request, printer, verbose).run(with_next=following)
+    if following:
+        from .results import recall, required, show_next
+
+        show_next(required(recall(), "--next"), request, printer, verbose)
+        return None
+    last, _ = show_search(request, printer, verbose)
+    if last and last.urls and printer.format == "table" and terminal.is_interactive():
+        terminal.tell("Then: wsearch open N, wsearch fetch N, wsearch --next")
+    return None
+
+
+def show_search(
+    request: SearchRequest, printer: Printer, verbose: bool
+) -> "tuple[LastSearch | None, Response]":
+    """Search and print. Return what a terminal remembers of it, and what was printed."""
+    with open_call(request, verbose=verbose) as context:
         token_limit = printer.limit(context.settings)
-        if not dry_run:
+        if not request.dry_run:
             smallest = SearchResponse("", "", [Result(1, "", "http://a.b", "")])
             require_room(printer.render, token_limit, smallest)
             terminal.status("Searching...")
-        printer.show(execute(context, request), token_limit)
-    return None
+        found = execute(context, request)
+        shown = printer.show(found, token_limit)
+        if not (terminal.is_terminal() and isinstance(found, SearchResponse)):
+            return None, shown
+        from .results import remember
+
+        return remember(context, request, found, shown), shown
+
+
+def _check_follow_up(flag: str, request: SearchRequest, others: Mapping[str, object]) -> None:
+    """Refuse what `-i` or `--next` cannot honour. Either may be part of an unquoted query."""
+    hint = f"To search for words that include {flag}, use {o.SAFE_FORM}"
+    if flag == "-i" and not terminal.is_interactive():
+        raise WsearchError("usage", "-i needs a terminal for both input and output.", hint)
+    given = {"--raw": request.raw, "--dry-run": request.dry_run, **others}
+    if flag == "--next":
+        given |= {"a query": request.query} | {
+            f"--{name.replace('_', '-')}": getattr(request, name) != default
+            for name, default in SearchRequest._field_defaults.items()
+            if name not in _FREE_WITH_NEXT
+        }
+    if clash := next((name for name, value in given.items() if value), None):
+        reason = " It continues the last search as it was." * (flag == "--next")
+        raise WsearchError("usage", f"{flag} cannot be used with {clash}.{reason}", hint)
 
 
 def _refuse_clashes(request: SearchRequest, chosen: str | None, batch: bool, to_file: bool) -> None:

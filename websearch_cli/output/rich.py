@@ -1,45 +1,28 @@
-"""Tables, trees and rendered pages for a terminal. Web text enters only as Text, never markup."""
+"""Tables and trees for a terminal. Web text enters only as Text, never as markup."""
 
-import io
-import os
-import sys
+import re
 from collections.abc import Iterator
 
 from rich import box
-from rich.console import Console, Group, RenderableType
-from rich.rule import Rule
-from rich.segment import Segment, Segments
-from rich.style import Style
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
-from ..models.responses import FetchResponse, Page, QuestionsResponse, Result, SearchResponse
-from ..models.selection import Selection
-from ..text import clip, printable
-from ..urls import http_url
+from ..models.responses import FetchResponse, QuestionsResponse, Result, SearchResponse
+from ..text import clip, one_line
 from . import text as plain
+from .rich_pages import MATCH, Guttered, content_view, hanging, link, render_page
+from .screen import to_string as to_string
+from .screen import wrap
 
-_SNIPPET_CHARS = 320
-_WIDEST = 120
-
-
-def to_string(*parts: RenderableType) -> str:
-    console = Console(
-        file=io.TextIOWrapper(io.BytesIO(), encoding=sys.stdout.encoding),
-        force_terminal=sys.stdout.isatty() and not os.environ.get("NO_COLOR"),
-        markup=False,
-        emoji=False,
-        highlight=False,
-    )
-    segments = console.render(
-        Group(*parts), console.options.update_width(min(console.width, _WIDEST))
-    )
-    # Cleaned last, because rendering can decode what was harmless in the source.
-    cleaned = (Segment(printable(segment.text), segment.style) for segment in segments)
-    with console.capture() as captured:
-        console.print(Segments(cleaned))
-    return "".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
+_ANSWER_CHARS = 320
+# With its rule a result takes six rows, so that five fit a screen of 40.
+_ROWS_PER_RESULT = 5
+_ROWS_OF_ANSWER = 3
+_MOST_HIGHLIGHTED_WORDS = 30
+_COMMON_WORDS = "an and are can do does for from how in is it of on or the to vs what when why with"
 
 
 def render(response: object) -> str:
@@ -49,42 +32,91 @@ def render(response: object) -> str:
         case QuestionsResponse():
             return to_string(_tree(response), Text(plain.closing_line(response), "dim"))
         case FetchResponse():
-            return to_string(*(part for page in response.pages for part in _page(page)))
+            dropped = [f"[{n.message}]\n" for n in response.warnings if n.code == "pages_dropped"]
+            return "\n".join([*map(render_page, response.pages), *dropped])
     return plain.render(response)
 
 
 def search_view(response: SearchResponse) -> Iterator[RenderableType]:
+    words = query_words(f"{response.query} {response.corrected_query or ''}")
     if response.corrected_query:
-        yield Text.assemble(("Corrected query: ", "yellow"), response.corrected_query)
+        yield hanging(Text("Corrected query:", "yellow"), _Clipped(response.corrected_query, 2))
     if response.answer:
-        yield Text.assemble(("Answer: ", "bold green"), clip(response.answer, 2 * _SNIPPET_CHARS))
-    table = Table(box=box.ROUNDED, show_lines=True, border_style="dim", expand=True)
-    table.add_column("#", justify="right", style="dim", no_wrap=True)
-    table.add_column(Text(clip(response.query, 100)), overflow="fold", ratio=1)
+        yield hanging(Text("Answer:", "bold green"), _Clipped(response.answer, _ROWS_OF_ANSWER))
+    table = Table(
+        box=box.ROUNDED, show_header=False, show_lines=True, border_style="dim", expand=True
+    )
+    table.add_column(justify="right", style="bold", no_wrap=True)
+    table.add_column(overflow="fold", ratio=1)
     for result in response.results:
-        table.add_row(str(result.rank), Group(*_result(result)))
+        table.add_row(str(result.rank), _Cell(result, words))
     yield table if response.results else Text(plain.NO_RESULTS)
     if response.related_questions:
-        yield Text("Related questions", "bold")
-        yield from (Text(f"  {question}") for question in response.related_questions)
+        questions = (_Clipped(question, 1) for question in response.related_questions)
+        yield hanging(Text("Related questions:", "dim"), Group(*questions))
     yield Text(plain.closing_line(response), "dim")
 
 
-def _link(url: str) -> Text:
-    return Text.assemble((url, Style(color="cyan", link=url)), overflow="fold")
+def query_words(query: str) -> re.Pattern[str] | None:
+    """Return a pattern, with one group, for the query's telling words and their near forms."""
+    without_operators = re.sub(r"(?<!\S)-?(?:site|filetype|inurl):\S+", " ", query.lower())
+    typed = dict.fromkeys(re.findall(r"\w[\w+#]*", without_operators))
+    words = [word for word in typed if len(word) > 1 and word not in _COMMON_WORDS.split()]
+    forms = []
+    for word in sorted(words[:_MOST_HIGHLIGHTED_WORDS], key=len, reverse=True):
+        if cell_len(word) > len(word):  # Chinese and Japanese have no spaces between words.
+            forms.append(re.escape(word))
+        else:
+            stem = re.escape(word.removesuffix("s")) + r"[^\W_]{0,4}"
+            forms.append(rf"(?<![^\W_]){stem if len(word) > 3 else re.escape(word)}(?![^\W_])")
+    return re.compile(f"({'|'.join(forms)})", re.IGNORECASE) if forms else None
 
 
-def _result(result: Result) -> Iterator[RenderableType]:
-    yield Text(result.title, "bold")
-    yield _link(result.url)
-    facts = " ".join(filter(None, (result.published, "+".join(result.providers or ()))))
-    if facts or result.snippet:
-        yield Text.assemble((facts and f"{facts}  ", "green"), clip(result.snippet, _SNIPPET_CHARS))
-    if result.content:
-        yield Rule(style="dim")
-        yield _content(result.content, result.document)
-    elif result.content_error:
-        yield Text(f"Not read: {result.content_error.message}", "yellow")
+def _clipped(text: str, width: int, most_rows: int) -> list[str]:
+    """Wrap the text, and end it with an ellipsis if it needs more rows."""
+    rows = wrap(clip(one_line(text), 4 * width * most_rows), width)
+    if len(rows) <= most_rows:
+        return rows
+    return [*rows[: most_rows - 1], wrap(rows[most_rows - 1], width - 1)[0] + "…"]
+
+
+class _Clipped:
+    def __init__(self, text: str, most_rows: int) -> None:
+        self._text, self._most_rows = text, most_rows
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from map(Text, _clipped(self._text, options.max_width, self._most_rows))
+
+
+class _Cell:
+    """A result. Its URL is whole; the title and the snippet share the rows that remain."""
+
+    def __init__(self, result: Result, words: re.Pattern[str] | None) -> None:
+        self._result, self._words = result, words
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        result, width = self._result, options.max_width
+        spare = _ROWS_PER_RESULT - len(wrap(result.url, width))
+        title = _clipped(result.title, width, 2 if spare > 3 else 1)
+        yield self._highlighted(title, "bold")
+        yield link(result.url)
+        facts = " ".join(filter(None, (result.published, "+".join(result.providers or ()))))
+        if summary := " · ".join(filter(None, (facts, result.snippet))):
+            snippet = self._highlighted(_clipped(summary, width, max(spare - len(title), 1)))
+            snippet.stylize("not bold green", 0, len(facts))
+            yield snippet
+        if result.content:
+            view = content_view(result.content, result.document)
+            yield Text()
+            yield Guttered(result.content if view is None else view, self._words)
+        elif result.content_error:
+            yield Text(f"Not read: {result.content_error.message}", "yellow")
+
+    def _highlighted(self, rows: list[str], style: str = "") -> Text:
+        text = Text("\n".join(rows), style)
+        for match in self._words.finditer(text.plain) if self._words else ():
+            text.stylize(MATCH, *match.span())
+        return text
 
 
 def _tree(response: QuestionsResponse) -> RenderableType:
@@ -98,43 +130,8 @@ def _tree(response: QuestionsResponse) -> RenderableType:
             )
         ]
         if question.answer:
-            label.append(Text(clip(question.answer, _SNIPPET_CHARS)))
+            label.append(Text(clip(question.answer, _ANSWER_CHARS)))
         if question.url:
-            label.append(_link(question.url))
+            label.append(link(question.url))
         nodes[question.question] = nodes[question.parent].add(Group(*label))
     return nodes[None]
-
-
-def _page(page: Page) -> Iterator[RenderableType]:
-    if page.error:
-        yield Text(page.url, overflow="fold")
-        yield Text(f"{page.error.message} {page.error.hint}", "yellow")
-        return
-    if page.title:
-        yield Text(page.title, "bold")
-    yield _link(page.final_url or page.url)
-    yield Rule(style="dim")
-    if page.links is not None or page.outline is not None:
-        yield Text(plain.page_body(page), overflow="fold")
-    else:
-        yield _content(page.content or "", page.document)
-    yield Text(plain.continuation(page), "dim")
-
-
-def _content(text: str, selection: Selection | None) -> RenderableType:
-    if not (selection and selection.document.source in ("html", "markdown", "site")):
-        return Text(text, overflow="fold")  # Markdown would reflow a source file into nonsense.
-    from markdown_it import MarkdownIt
-    from rich.markdown import Markdown
-
-    # Rich's own parser would drop `Vec<T>` as HTML, and decode entities to hidden characters.
-    parser = (
-        MarkdownIt("commonmark", {"html": False})
-        .enable(["table", "strikethrough"])
-        .disable("entity")
-    )
-    parser.validateLink = lambda url: bool(http_url(url))  # type: ignore[method-assign]
-    parser.normalizeLinkText = lambda link: link  # type: ignore[method-assign]
-    view = Markdown("", code_theme="ansi_dark")
-    view.parsed = parser.parse(text)
-    return view

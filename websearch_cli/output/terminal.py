@@ -18,6 +18,34 @@ def is_terminal() -> bool:
     return sys.stdout.isatty()
 
 
+def is_interactive() -> bool:
+    """Return True if a person is typing and reading: stdin and stdout are both terminals."""
+    return is_terminal() and sys.stdin is not None and sys.stdin.isatty()
+
+
+def session_id() -> str | None:
+    """Return a name for this terminal session that no other has, or None off a terminal."""
+    for stream in (sys.stdout, sys.stderr, sys.stdin):
+        with suppress(OSError):
+            if stream and stream.isatty() and (name := _session_of(stream.fileno())):
+                return name
+    return None
+
+
+def _session_of(descriptor: int) -> str | None:
+    if sys.platform == "win32":
+        import ctypes
+
+        window = ctypes.windll.kernel32.GetConsoleWindow()
+        return f"{window}:{os.environ.get('WT_SESSION', '')}" if window else None
+    device = os.fstat(descriptor)
+    if device.st_rdev == os.stat(os.ctermid()).st_rdev:  # /dev/tty is every terminal's alias.
+        return None
+    # A device is reused. Linux dates it when it is handed out; elsewhere that date moves.
+    opened = device.st_ctime_ns if sys.platform == "linux" else os.getsid(0)
+    return f"{device.st_dev}:{device.st_rdev}:{opened}"
+
+
 def is_file() -> bool:
     """Return True if standard output is redirected to a file."""
     try:

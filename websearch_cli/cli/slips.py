@@ -1,0 +1,56 @@
+"""What a person at a terminal means by words that would otherwise be a paid search."""
+
+from collections.abc import Sequence
+
+from ..errors import WsearchError
+from ..urls import http_url
+from .commands import COMMANDS, are_result_numbers, build, words_in
+from .options import SAFE_FORM
+
+# How alike a word and a command must be: `confg` and `cahce` are, `pool` and `tool` are not.
+_LIKENESS = 0.8
+
+
+def intended(arguments: list[str], words: Sequence[str]) -> list[str]:
+    """Return the arguments that were meant. Raises if they may be a mistyped command."""
+    match arguments:
+        case ["help" | "version" as word]:
+            return [f"--{word}"]
+        case ["help", command] if command in COMMANDS:
+            return [command, "--help"]
+    if words and is_url(words[0]) and _suits_fetch(arguments):
+        return ["fetch", *arguments]
+    if len(words) > 1 and words[0] not in COMMANDS and (name := _near_miss(*words[:2])):
+        # The rest is not quoted: after `confg set`, it is likely to be a key.
+        meant = f"{name} {'URL' if is_url(words[1]) else words[1]}{' ...' * (len(words) > 2)}"
+        raise WsearchError(
+            "usage",
+            f"Nothing was sent: '{words[0]}' may be a slip for the command '{name}'.",
+            f"For the command, use `wsearch {meant}`. To search for these words, use {SAFE_FORM}",
+        )
+    return arguments
+
+
+def is_url(word: str) -> bool:
+    """Return True for a whole URL. `node.js` and `https://example.org is down` are queries."""
+    return len(word.split()) == 1 and http_url(word) is not None
+
+
+def _suits_fetch(arguments: Sequence[str]) -> bool:
+    """Return True if there is one word, and `fetch` has each of the options."""
+    known = {name for p in build("fetch").params for name in (*p.opts, *p.secondary_opts)}
+    options = {word.partition("=")[0] for word in arguments if word.startswith("-")}
+    return options <= known and len(words_in(arguments, "fetch")) == 1
+
+
+def _near_miss(first: str, second: str) -> str | None:
+    """Return the command that `first` resembles, if `second` could follow that command."""
+    from difflib import get_close_matches
+
+    candidates = [name for name in COMMANDS if len(first) <= len(name) + 1]
+    for name in get_close_matches(first.lower(), candidates, 1, _LIKENESS):
+        if name == "fetch" and (is_url(second) or are_result_numbers([second])):
+            return name
+        if second in getattr(build(name), "commands", ()):
+            return name
+    return None
