@@ -15,18 +15,26 @@ from websearch_cli.output.rich import search_view
 from .support import searx
 from .support.data import ROOT
 
+QUERY = "asyncio cancel task"
+
+
+def picture(response):
+    console = Console(record=True, width=88, file=io.StringIO(), highlight=False)
+    for part in search_view(response):
+        console.print(part)
+    title = f"wsearch {QUERY} -n {response.count}"
+    svg = console.export_svg(title=title, unique_id="table")
+    without_web_fonts = re.sub(r"(?s)\s*@font-face \{.*?\}", "", svg)
+    return without_web_fonts.replace("Fira Code,", "Menlo, Consolas, DejaVu Sans Mono,")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, searx.running(Path(folder)) as url:
         os.environ |= {"SEARXNG_URL": url, "WSEARCH_STATE_DIR": folder}
-        response = websearch_cli.search("asyncio cancel task", num_results=3, provider="searxng")
+        found = websearch_cli.search(QUERY, num_results=3, provider="searxng")
     # The local copy of each page is shown at its public address.
     results = [
         replace(r, url=re.sub(r"http://[^/]+", "https://docs.python.org/3.11", r.url))
-        for r in response.results
+        for r in found.results
     ]
-    console = Console(record=True, width=92, file=io.StringIO())
-    for part in search_view(replace(response, results=results)):
-        console.print(part)
-    svg = console.export_svg(title="wsearch asyncio cancel task -n 3", unique_id="table")
-    without_web_fonts = re.sub(r"(?s)\s*@font-face \{.*?\}", "", svg)
-    (ROOT / "docs/table.svg").write_text(without_web_fonts, "utf-8")
+    (ROOT / "docs/table.svg").write_text(picture(replace(found, results=results)), "utf-8")

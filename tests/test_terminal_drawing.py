@@ -146,6 +146,12 @@ def test_five_long_results_fit_80_by_40(web, enable):
     assert all(each["url"] in joined for each in web.hits)
 
 
+def test_a_script_with_spacing_marks_keeps_the_tables_border(draw, web):
+    web.hits = [hit(1, snippet="हिन्दी भाषा का इतिहास और विकास की कहानी " * 5)]
+    rows = checked_rows(draw("q"), 80)[1:-2]
+    assert {(row[:2], row[4], row[-1]) for row in rows} == {("│ ", "│", "│")}
+
+
 def test_the_querys_words_are_highlighted(draw, web):
     text = "How to cancel a Task: tasks are cancelled in C++, not multitasking or 取消任务"
     web.hits = [hit(1, title="Cancel it", snippet=text)]
@@ -186,8 +192,8 @@ def test_without_colour_a_links_target_is_spelled_out(draw, web):
 def test_an_outline_is_indented_with_sizes_and_anchors(draw, web):
     web.pages["/x"] = served("# Tides\n\nMoon.\n\n## Spring tides\n\nHigh.", "markdown")
     rows = visible(draw("fetch", f"{web.url}/x", "--outline")).splitlines()
-    assert re.fullmatch(r"│ +\d+  Tides #tides", rows[-2])
-    assert re.fullmatch(r"│ +\d+    Spring tides #spring-tides", rows[-1])
+    assert re.fullmatch(r"│ +\d+  Tides  #tides", rows[-2])
+    assert re.fullmatch(r"│ +\d+    Spring tides  #spring-tides", rows[-1])
 
 
 def test_a_pages_date_and_a_site_map_are_shown():

@@ -49,6 +49,7 @@ class _Table(TableElement):
         for table in super().__rich_console__(console, options):
             if isinstance(table, Table):
                 table.show_edge = False
+                table.show_header = any(cell.content.plain for cell in headings)
                 for column in table.columns:
                     column.overflow = "fold"
             yield table

@@ -1,9 +1,10 @@
 """Pages for a terminal. Each row of a page's own text stands behind a gutter; wsearch's do not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.padding import Padding
 from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.table import Table
@@ -128,23 +129,36 @@ def _is_too_large(text: str) -> bool:
     )
 
 
+class _Listing:
+    """Entries of a lead, a text and a detail. A detail that does not fit goes under its text."""
+
+    def __init__(self, entries: Iterable[tuple[str, Text, Text]]) -> None:
+        self._entries = list(entries)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for lead, text, detail in self._entries:
+            row = Text.assemble((lead, "dim"), text, "  ", detail)
+            if row.cell_len <= options.max_width:
+                yield row
+                continue
+            indent = min(len(lead) + 2, options.max_width // 2)
+            yield Text.assemble((lead, "dim"), text, overflow="fold")
+            if detail:
+                yield Padding.indent(detail, indent)
+
+
 def _site_map(links: Sequence[SiteLink]) -> RenderableType:
-    separator = Text("  ")
-    return Group(*(separator.join([link(each.url), Text(each.title)]) for each in links))
+    return _Listing(("", link(each.url), Text(each.title)) for each in links)
 
 
 def _outline(entries: Sequence[OutlineEntry]) -> RenderableType:
     top = min(entry.level for entry in entries)
     size_width = max(len(f"{entry.tokens:,}") for entry in entries)
-    return Group(
-        *(
-            hanging(
-                Text(f"{entry.tokens:>{size_width},} {'  ' * min(entry.level - top, 5)}", "dim"),
-                Text.assemble(
-                    (entry.title, "bold" if entry.level <= top + 1 else ""),
-                    (f" #{entry.id}", "cyan"),
-                ),
-            )
-            for entry in entries
+    return _Listing(
+        (
+            f"{entry.tokens:>{size_width},}  {'  ' * min(entry.level - top, 5)}",
+            Text(entry.title, "bold" if entry.level <= top + 1 else ""),
+            Text(f"#{entry.id}", "cyan"),
         )
+        for entry in entries
     )

@@ -91,12 +91,13 @@ def _fitted(row: list[Segment], width: int, mark: Segment) -> Iterator[Segment]:
     break would let a page put its text at the start of a row.
     """
     excess = sum(len(s.text) if s.text.isascii() else sum(map(_cells, s.text)) for s in row) - width
-    # The padding before a table's right border gives way first.
-    for index in reversed(range(len(row) - 1)):
+    # The padding at the end of the row, or before a table's right border, gives way first.
+    index = len(row) - (2 if row and row[-1].text == mark.text[0] else 1)
+    while excess > 0 and index >= 0:
         text, style, _ = row[index]
-        if excess <= 0 or text.strip():
-            break
-        row[index], excess = Segment(text[excess:], style), excess - len(text)
+        spare = min(excess, len(text) - len(text.rstrip(" ")))
+        row[index], excess = Segment(text[: len(text) - spare], style), excess - spare
+        index = index - 1 if spare == len(text) else -1
     yield from _broken(row, width, mark) if excess > 0 else row
     yield Segment.line()
 
