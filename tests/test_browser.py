@@ -26,7 +26,7 @@ import websearch_cli
 from websearch_cli.net import browser
 from websearch_cli.net.deadline import Deadline
 
-from .support.server import Reply, Server, page
+from .support.server import Reply, Server, certified, page
 from .support.world import finish, start
 
 pytestmark = pytest.mark.skipif(
@@ -180,6 +180,26 @@ def test_the_browser_is_a_fallback_only_when_the_user_lists_it(site, wsearch, en
     assert PROSE.strip() in read["content"]
 
 
+def test_routes_of_one_app_are_rendered_apart_and_few_at_once(site, wsearch, monkeypatch):
+    site.pages["/"] = scripted(f"root.innerHTML = `<p>${{location.hash}} {PROSE}</p>`")
+    running, counts = set(), []
+
+    def counted(job, deadline):
+        running.add(job.url)
+        counts.append(len(running))
+        try:
+            return browser.render_page(job, deadline)
+        finally:
+            running.remove(job.url)
+
+    monkeypatch.setattr("websearch_cli.fetching.browser.render_page", counted)
+    pages = wsearch("fetch", *(f"{APP}/#/{name}" for name in "abc"), "--render", "--json").json[
+        "pages"
+    ]
+    assert [read["content"].lstrip("\\")[:3] for read in pages] == ["#/a", "#/b", "#/c"]
+    assert max(counts) == 2
+
+
 @pytest.mark.parametrize(
     ("reply", "code", "words"),
     [
@@ -267,12 +287,30 @@ def test_webrtc_cannot_go_round_the_guard(site, render, monkeypatch):
         assert select([udp, tcp], [], [], 0)[0] == [udp, tcp]
 
 
-def test_a_browser_that_ignores_the_guard_is_not_believed(site, render, env, tmp_path):
-    wrapper = tmp_path / "managed-browser"
-    overruled = f"${{@/#--proxy-server=*/--proxy-server={site.url}}}"
-    wrapper.write_text(f'#!/usr/bin/env bash\nexec chromium "{overruled}"\n')
-    wrapper.chmod(0o755)
-    env(WSEARCH_FETCH_BROWSER=wrapper)
+@pytest.fixture
+def wrap_browser(env, tmp_path):
+    """Run the browser with other arguments, written as for bash."""
+
+    def wrap(arguments):
+        wrapper = tmp_path / "wrapped-browser"
+        wrapper.write_text(f"#!/usr/bin/env bash\nexec chromium {arguments}\n")
+        wrapper.chmod(0o755)
+        env(WSEARCH_FETCH_BROWSER=wrapper)
+
+    return wrap
+
+
+def test_https_is_tunnelled_and_its_certificate_checked(site, render, wrap_browser, tmp_path):
+    with Server(lambda _: WRITES_PROSE, certified(tmp_path)[0]) as secure:
+        assert (
+            "ERR_CERT_AUTHORITY_INVALID" in render(secure.url, "--allow-private")["error"]["error"]
+        )
+        wrap_browser('--ignore-certificate-errors "$@"')
+        assert PROSE.strip() in render(secure.url, "--allow-private")["content"]
+
+
+def test_a_browser_that_ignores_the_guard_is_not_believed(site, render, wrap_browser):
+    wrap_browser(f'"${{@/#--proxy-server=*/--proxy-server={site.url}}}"')
     site.pages["/"] = WRITES_PROSE
     assert "did not use the address guard" in render()["error"]["error"]
 

@@ -84,6 +84,7 @@ def test_every_recorded_index_is_read():
         b'{"error": "no such file"}',
         b"<!DOCTYPE html><html><body>\n\n- [Home](/)\n</body></html>",
         b"<html><loc>https://example.org/</loc></html>",
+        b"<!-- app -->\n<head><script>help = '[Home](/)'</script>",
         b"# Page not found\n\n- [Home](/)",
     ],
 )
@@ -207,6 +208,21 @@ def test_entries_past_the_limit_are_reported(monkeypatch):
     index = indexes.parse_sitemap(sitemap("/a", "/b", "/c", "/d"), SITE)
     assert len(index.entries) == 2
     assert "more than" in index.problem
+    names = inventory(*(f"{name} py:class 1 a.html#$ -" for name in "abc"))
+    assert "more than" in indexes.parse_inventory(names, SITE).problem
+
+
+def test_a_long_base_cannot_multiply_a_small_file(monkeypatch):
+    monkeypatch.setattr(indexes, "MAX_INFLATED_MB", 1)
+    index = indexes.parse_sitemap(sitemap(*range(1000)), f"{SITE}{'a' * 4000}/")
+    assert len(index.entries) < 300
+    assert index.problem == "its URLs fill over 1 MB"
+
+
+def test_broken_unicode_in_an_index_or_query_is_harmless():
+    body = rb'{"docs": [{"location": "a", "title": "\ud800", "text": "retry \ud800"}]}'
+    entries = indexes.parse_mkdocs_index(body, SITE).entries
+    assert rank_links(entries, "retry \udcff").entries == list(entries)
 
 
 ENTRIES = [

@@ -83,7 +83,7 @@ def _score(
         )
         db.executemany("INSERT INTO links (rowid, title, address, body) VALUES (?, ?, ?, ?)", rows)
         for term in terms:
-            phrase = '"{}"'.format(re.sub(r'["\0]', " ", spaced(term.text)))
+            phrase = '"{}"'.format(re.sub(r'["\0\ud800-\udfff]', " ", spaced(term.text)))
             hits = db.execute(f"SELECT rowid, -bm25(links, {_WEIGHTS}) FROM links(?)", (phrase,))
             for number, score in hits:
                 scores[number] += term.weight * score

@@ -10,28 +10,40 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from urllib.parse import urljoin, urlsplit
 from xml.parsers import expat
 
 from ..models.site_index import IndexEntry, SiteIndex
-from ..text import clip, one_line
+from ..text import clip, one_line, printable
 from ..urls import http_url
 
 MAX_ENTRIES = 100_000
 MAX_INFLATED_MB = 50
-MAX_LLMS_TXT_MB = 2
 _MEGABYTE = 1024 * 1024
 _MAX_TITLE = 200
 _MAX_INVENTORY_LINE = 2000
 _TOO_MANY = f"it lists more than {MAX_ENTRIES:,} entries"
 _DAMAGED = "it is damaged"
+_ERROR_PAGE = (
+    r"(?is)\s*+(?>(?:<!--.*?-->\s*+)*)"
+    r"(?:<(?:!doctype|\?xml|html|head|meta|body|script)|#* *+(?:404\b|(?:page )?not found))"
+)
+_FENCED_CODE = r"(?m)^ {0,3}```[^`\n]*+\n(?:(?! {0,3}```).*+\n)*+.*+"
+# A title may hold one level of brackets, and a URL one level of parentheses.
+_MARKDOWN_LINK = (
+    r"\[(?<![!\\]\[)(?P<title>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]"
+    r"\(<?(?P<url>(?:[^()<>\s]|\([^()\s]*+\))++)>?(?: \"[^\"\n]*+\")?\)(?P<notes>[^\[\n]*+)"
+)
+# A code span, an escaped character or bold type.
+_INLINE_MARKUP = r"`([^`]++)`|\\([!-/:-@\[-`{-~])|\*\*"
 # Sphinx generates these pages for every site.
 _SPHINX_GENERATED = ("genindex", "modindex", "py-modindex", "search")
 
 
 def absolute_url(base: str, link: str) -> str | None:
     """The link as a whole http(s) URL, or None if it is anything else."""
+    if link.startswith(("https://", "http://")):
+        return http_url(link)
     try:
         return http_url(urljoin(base, link.strip()))
     except ValueError:
@@ -40,52 +52,45 @@ def absolute_url(base: str, link: str) -> str | None:
 
 def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = None) -> SiteIndex:
     """Resolve the entries' URLs, clean their titles and limit their number."""
-    usable = (
-        IndexEntry(url, clip(one_line(entry.title), _MAX_TITLE), entry.name, entry.text)
-        for entry in entries
-        if (url := absolute_url(base, entry.url))
-    )
-    kept = tuple(islice(usable, MAX_ENTRIES))
-    return SiteIndex(kept, problem=_TOO_MANY if next(usable, None) else problem)
+    kept: list[IndexEntry] = []
+    size = 0
+    for count, entry in enumerate(entries):
+        if count == MAX_ENTRIES:
+            return SiteIndex(tuple(kept), problem=_TOO_MANY)
+        if url := absolute_url(base, entry.url):
+            kept.append(entry._replace(url=url, title=clip(one_line(entry.title), _MAX_TITLE)))
+            size += len(url)
+        # A long base makes every short link long.
+        if size > MAX_INFLATED_MB * _MEGABYTE:
+            return SiteIndex(tuple(kept), problem=f"its URLs fill over {MAX_INFLATED_MB} MB")
+    return SiteIndex(tuple(kept), problem=problem)
 
 
 def parse_llms_txt(body: bytes, url: str) -> SiteIndex | None:
-    from markdown_it import MarkdownIt
-
-    limit, problem = MAX_LLMS_TXT_MB * _MEGABYTE, None
-    if len(body) > limit:
-        body, problem = body[:limit].rpartition(b"\n")[0], f"it is over {MAX_LLMS_TXT_MB} MB"
     text = body.decode("utf-8-sig", "replace")
     # A site that serves Markdown to programs serves its error page that way too.
-    if re.match(r"(?i)\s*+(?:<!doctype|<html|#* *+(?:404\b|(?:page )?not found))", text):
+    if re.match(_ERROR_PAGE, text):
         return None
     base = url
     if declared := re.search(r"(?m)^Base URL: *+(\S+)", text.partition("\n## ")[0]):
         base = absolute_url(url, declared[1].strip("<>").rstrip("/") + "/") or url
-    links: list[tuple[str, list[str], list[str]]] = []
-    # Without HTML, so that `Vec<T>` in a title stays text.
-    for block in MarkdownIt("commonmark", {"html": False}).parse(text):
-        words: list[str] = []
-        for token in block.children or ():
-            if token.type == "link_open":
-                links.append((str(token.attrs["href"]), words := [], []))
-            elif token.type == "link_close":
-                words = links[-1][2]
-            else:
-                words.append(" " if token.type == "softbreak" else token.content)
-    entries = (
-        IndexEntry(href, "".join(title), text="".join(notes))
-        for href, title, notes in links
-        if not href.startswith("#")
-    )
-    index = index_of(entries, base, problem)
+    index = index_of(_markdown_links(text), base)
     site = urlsplit(base).netloc
     nested = [
         entry.url
         for entry in index.entries
         if entry.url.endswith("/llms.txt") and urlsplit(entry.url).netloc == site
     ]
-    return index._replace(children=tuple(nested)) if index.entries or problem else None
+    return index._replace(children=tuple(nested)) if index.entries else None
+
+
+def _markdown_links(text: str) -> Iterator[IndexEntry]:
+    """Yield each link outside code blocks, with the notes that follow it on its line."""
+    # A Markdown parser takes seconds for each megabyte, and these files can have many.
+    for link in re.finditer(_MARKDOWN_LINK, re.sub(_FENCED_CODE, "", text)):
+        if not link["url"].startswith("#"):
+            title = re.sub(_INLINE_MARKUP, lambda m: m[1] or m[2] or "", link["title"])
+            yield IndexEntry(link["url"], html.unescape(title), text=link["notes"].rstrip())
 
 
 def parse_inventory(body: bytes, url: str) -> SiteIndex | None:
@@ -95,17 +100,20 @@ def parse_inventory(body: bytes, url: str) -> SiteIndex | None:
         return None
     data, problem = _inflate(packed)
     text = data.decode(errors="replace")
-    whole_lines = text.rpartition("\n")[0] if problem else text
+    *lines, rest = text.split("\n", MAX_ENTRIES)
+    if len(lines) == MAX_ENTRIES and rest:
+        problem = _TOO_MANY
+    whole_lines = lines if problem else [*lines, rest]
     return index_of(_inventory_entries(whole_lines), urljoin(url, "."), problem)
 
 
-def _inventory_entries(text: str) -> Iterator[IndexEntry]:
+def _inventory_entries(lines: list[str]) -> Iterator[IndexEntry]:
     # The name and the title may hold spaces, and the location may be empty.
     fields = re.compile(r" ([^\s:]++):(\S++) (-?\d++) (\S*+) ")
-    for line in re.finditer(r"[^\n]+", text):
-        if len(line[0]) > _MAX_INVENTORY_LINE or not (found := fields.search(line[0])):
+    for line in lines:
+        if len(line) > _MAX_INVENTORY_LINE or not (found := fields.search(line)):
             continue
-        name, title = line[0][: found.start()], line[0][found.end() :].strip()
+        name, title = line[: found.start()], line[found.end() :].strip()
         domain, role, _, location = found.groups()
         if location.endswith("$"):
             location = location[:-1] + name
@@ -138,7 +146,7 @@ def _plain(value: object) -> str:
     if not isinstance(value, str):
         return ""
     value = re.sub(r"</?(?:p|pre|li|ol|ul)>", " ", value)
-    return html.unescape(re.sub(r"</?(?:code|sub|sup|small)>", "", value))
+    return printable(html.unescape(re.sub(r"</?(?:code|sub|sup|small)>", "", value)))
 
 
 def parse_robots(body: bytes, url: str) -> SiteIndex | None:
@@ -186,7 +194,7 @@ class _SitemapReader:
     def __init__(self) -> None:
         self.root: str | None = None
         self.locations: list[str] = []
-        self._depth = 0
+        self._depth = self._elements = 0
         self._text: list[str] | None = None
 
     def read(self, xml: bytes) -> str | None:
@@ -201,7 +209,7 @@ class _SitemapReader:
         with suppress(_StopReading, expat.ExpatError, LookupError, ValueError):
             parser.Parse(xml, True)
             return None
-        return _TOO_MANY if len(self.locations) > MAX_ENTRIES else _DAMAGED
+        return _TOO_MANY if self._is_full() else _DAMAGED
 
     def _refuse_doctype(self, *_: object) -> None:
         raise _StopReading  # Its entities could expand without limit.
@@ -209,9 +217,10 @@ class _SitemapReader:
     def _start(self, tag: str, _attributes: object) -> None:
         name = tag.rpartition(":")[2]
         self._depth += 1
+        self._elements += 1
         if self._depth == 1 and name in ("urlset", "sitemapindex"):
             self.root = name
-        if self.root is None or self._depth > self._MAX_DEPTH:
+        if self.root is None or self._depth > self._MAX_DEPTH or self._is_full():
             raise _StopReading
         # Images and videos have a <loc> too, one level deeper.
         self._text = [] if name == "loc" and self._depth == 3 else None
@@ -224,8 +233,9 @@ class _SitemapReader:
         if location := "".join(self._text or ()).strip():
             self.locations.append(location)
         self._depth, self._text = self._depth - 1, None
-        if len(self.locations) > MAX_ENTRIES:
-            raise _StopReading
+
+    def _is_full(self) -> bool:
+        return len(self.locations) > MAX_ENTRIES or self._elements > 20 * MAX_ENTRIES
 
 
 def _inflate(packed: bytes) -> tuple[bytes, str | None]:
