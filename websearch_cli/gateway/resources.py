@@ -38,8 +38,10 @@ class Stores:
             return self._pacer
 
     def close(self) -> None:
-        for store in filter(None, (self.cache, self.ledger, self._pacer)):
-            store.close()
+        self.cache.close()
+        self.ledger.close()
+        if self._pacer:
+            self._pacer.close()
 
 
 class Resources:
