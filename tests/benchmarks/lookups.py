@@ -140,12 +140,16 @@ def cpu_seconds(command, env):
 
 def speed():
     manual = gzip.decompress(shared("quality/lookups/pages/bash-doc-bashref.html.gz").read_bytes())
-    html = Reply(manual, headers={"Content-Type": "text/html"})
-    server = Server(lambda seen: html if seen.path == "/manual" else Reply({"results": []}))
+    prose = to_document(Download(URL, "text/html", manual)).text
+    pages = {
+        "/manual": Reply(manual, headers={"Content-Type": "text/html"}),
+        "/text": Reply((prose * 3)[: 10**6].encode(), headers={"Content-Type": "text/markdown"}),
+    }
+    server = Server(lambda seen: pages.get(seen.path, Reply({"results": []})))
     plain = harness.installed_wsearch()
     extra = harness.environment("semantic", f"{ROOT}[semantic]", fresh=True) / "wsearch"
     fetch = ["fetch", "--allow-private", f"{server.url}/manual"]
-    weak = ["--query", "abort the script with a message if a variable is empty"]
+    weak = ["--query", "hide a password while someone is typing it"]
     commands = {
         "baseline": harness.baseline_command(server.url, "key"),
         "name": [plain, *fetch, "--query", "PIPESTATUS"],
@@ -153,17 +157,19 @@ def speed():
         "find": [plain, *fetch, "--find", "pipefail"],
         "outline": [plain, *fetch, "--outline"],
         "section": [plain, *fetch, "--section", "Pipelines"],
+        "name, 1 MB text": [plain, *fetch[:2], f"{server.url}/text", "--query", "PIPESTATUS"],
         "weak": [plain, *fetch, *weak],
         "weak, semantic": [extra, *fetch, *weak],
     }
     with harness.empty_home() as home:
         env = {"HOME": home, "PATH": os.environ["PATH"]}
+        assert b"weak_match" in harness.run([*commands["weak"], "--json"], env)
         rounds = [{name: cpu_seconds(c, env) for name, c in commands.items()} for _ in range(16)]
     medians = {name: statistics.median(each[name] for each in rounds[1:]) for name in commands}
-    print(f"A cached page of {len(manual) / 1e6:.1f} MB; CPU time of the whole process:")
+    print(f"A cached page of {len(manual) / 1e6:.1f} MB of HTML; CPU time of the whole process:")
     for name, seconds in medians.items():
-        print(f"  {name:<15}{seconds * 1000:5.0f} ms {seconds / medians['baseline']:5.2f}")
-    growth(converted(shared("quality/lookups/pages/bash-doc-bashref.html.gz")).text)
+        print(f"  {name:<16}{seconds * 1000:5.0f} ms {seconds / medians['baseline']:5.2f}")
+    growth(prose)
 
 
 def growth(prose):

@@ -20,6 +20,7 @@ _SAME_START = 0.4
 _OTHER_FORM_OF_RARE = 0.2
 _FEW_HITS = 3
 
+_FOLDED_AT_ONCE = 1024
 _OPERATOR = r"<>=|&!$#@%^~+\-?:/"
 
 
@@ -38,6 +39,10 @@ def fold(text: str) -> str:
     """Lower case without accents, with every position unchanged."""
     if text.isascii():
         return text.lower()
+    if len(text) > _FOLDED_AT_ONCE:
+        # Most slices of a page are ASCII, which is many times quicker and needs less memory.
+        starts = range(0, len(text), _FOLDED_AT_ONCE)
+        return "".join(fold(text[start : start + _FOLDED_AT_ONCE]) for start in starts)
     text = text.replace("İ", "i").lower().replace("’", "'").replace("\xa0", " ").replace("ς", "σ")
     if accented := set(re.findall("[à-ɏḁ-ỹά-ίό-ώё]", text)):
         from unicodedata import normalize
