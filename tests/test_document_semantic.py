@@ -35,10 +35,9 @@ def test_a_weak_match_also_gets_what_is_near_in_meaning(monkeypatch):
 
 
 @pytest.mark.parametrize("query", ["outgoing proxy", "theme.colour_depth", "zebra giraffe"])
-def test_a_good_match_a_name_and_no_match_do_not_load_the_model(query, monkeypatch):
-    loads = []
-    monkeypatch.setattr(semantic, "_load", loads.append)
+def test_a_good_match_a_name_and_no_match_do_not_load_the_model(query):
+    semantic._load.cache_clear()
     show(PAGE, query=query)
-    assert loads == []
+    assert semantic._load.cache_info().currsize == 0
     show(PAGE, query=PARAPHRASE)
-    assert len(loads) == 1
+    assert semantic._load.cache_info().currsize == 1

@@ -4,6 +4,7 @@ WordLlama's two bundled files are read directly. Importing the package would set
 whole process, and its loader goes to the network for a file that it does not find.
 """
 
+import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -45,7 +46,7 @@ def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[M
     is_latin = len(re.findall(_WORD, query)) >= len(query.split()) / 2
     if not is_latin or searched.scope.end - searched.scope.start > _MOST_CHARS:
         return matches
-    if not (folder := model_folder()) or not (model := _load(folder)):
+    if not (folder := model_folder()):
         return matches
     structure, chunks, texts = searched.structure, [], []
     first, last = (structure.block_at(position) for position in searched.scope)
@@ -57,7 +58,7 @@ def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[M
                 chunks.append(chunk)
                 texts.append(f"{label} {structure.visible(chunk.start, chunk.end)}")
     scores = {match.span: 1 / (_RANK_OFFSET + rank) for rank, match in enumerate(matches)}
-    for rank, number in enumerate(_nearest(model, query, texts, searched.check)):
+    for rank, number in enumerate(_nearest(folder, query, texts, searched.check)):
         scores[chunks[number]] = scores.get(chunks[number], 0.0) + 1 / (_RANK_OFFSET + rank)
     top = max(scores.values())
     for rank, match in enumerate(matches[:_KEPT_FIRST]):
@@ -66,23 +67,29 @@ def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[M
 
 
 @cache
-def _load(folder: Path) -> tuple[Any, Any] | None:
-    """The tokenizer and the table of token vectors."""
-    import tokenizers
+def _load(folder: Path) -> tuple[dict[str, int], Any]:
+    """Each token's number, and the table of token vectors."""
     from safetensors.numpy import load_file
 
-    # WordLlama may be here for another program, with an older library than the extra asks for.
-    if not hasattr(tokenizers.Tokenizer, "compile"):
-        return None
-    tokenizer = tokenizers.Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
-    return tokenizer, load_file(folder / _WEIGHTS)["embedding.weight"]
+    vocabulary = json.loads((folder / _TOKENIZER).read_bytes())["model"]["vocab"]
+    return vocabulary, load_file(folder / _WEIGHTS)["embedding.weight"]
 
 
-def _nearest(model: tuple[Any, Any], query: str, texts: Sequence[str], check: Check) -> list[int]:
+def _tokens(word: str, vocabulary: dict[str, int]) -> list[int]:
+    """The word's tokens, longest first. The model's own tokenizer takes 0.15 s to load."""
+    rest, tokens = f"▁{word}", []
+    while rest:
+        length = next(n for n in range(len(rest), 0, -1) if rest[:n] in vocabulary)
+        tokens.append(vocabulary[rest[:length]])
+        rest = rest[length:]
+    return tokens
+
+
+def _nearest(folder: Path, query: str, texts: Sequence[str], check: Check) -> list[int]:
     """The numbers of the texts whose words' summed vectors point most as the query's do."""
     import numpy as np
 
-    tokenizer, table = model
+    vocabulary, table = _load(folder)
     # Each distinct word is tokenized once, which is several times quicker than the whole page.
     numbers: dict[str, int] = {}
     worded = []
@@ -94,8 +101,7 @@ def _nearest(model: tuple[Any, Any], query: str, texts: Sequence[str], check: Ch
     vectors = np.empty((len(numbers), table.shape[1]), np.float32)
     for word, number in numbers.items():
         check()
-        tokens = tokenizer.encode(word, add_special_tokens=False).ids
-        vectors[number] = table[tokens].sum(axis=0, dtype=np.float32)
+        vectors[number] = table[_tokens(word, vocabulary)].sum(axis=0, dtype=np.float32)
     vectors *= np.log(1 + len(worded) / spread, dtype=np.float32)[:, None]
     asked, similarities = vectors[worded[0]].sum(axis=0), []
     for own in worded[1:]:
