@@ -38,7 +38,10 @@ APP = "http://app.example.org"
 VITE = os.environ.get("WSEARCH_TEST_VITE")
 IS_ROOT = os.geteuid() == 0
 PROSE = "Widgets are assembled from parts, and each part is checked before it is used. " * 4
-SHELL = "<!doctype html><title>App</title><body><noscript>Enable JS</noscript><div id=root></div>"
+SHELL = (
+    "<!doctype html><title>App</title><body>"
+    "<noscript>You need to enable JavaScript to run this app.</noscript><div id=root></div>"
+)
 
 
 def scripted(script, **options):
@@ -142,7 +145,7 @@ def test_shadow_roots_are_read_as_they_are_drawn(site, render):
     content = render()["content"]
     assert content.replace("**", "").endswith("Limit: 25 MB.")
     assert "Unslotted" not in content
-    assert "Enable JS" not in content
+    assert "enable JavaScript" not in content
 
 
 def test_a_page_is_followed_through_dialogs_timers_and_redirects(site, render):
@@ -160,6 +163,8 @@ def test_a_page_that_never_finishes_loading_is_read_with_a_warning(site, render)
     read = render()
     assert PROSE.strip() in read["content"]
     assert [warning["code"] for warning in read["warnings"]] == ["still_loading"]
+    site.pages["/poll"] = Reply()
+    assert not render()["cached"]
 
 
 def test_a_rendered_page_is_cached_apart_from_the_plain_one(site, render, wsearch):
