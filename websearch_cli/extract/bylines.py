@@ -83,7 +83,9 @@ def _is_other_date(node: Node) -> bool:
         else:
             current = current.previous_sibling
             before = current.text[-_LONGEST_NAME:] + before
-    return bool(re.search(_OTHER_DATE, " ".join(before.split()[-3:])))
+    # A label before another date is that date's.
+    label = re.split(r"\d{4}", before)[-1]
+    return bool(re.search(_OTHER_DATE, " ".join(label.split()[-3:])))
 
 
 def _select(parts: list[Element], selector: str, body: Element | None) -> Iterator[Element]:

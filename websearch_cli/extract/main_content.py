@@ -1,52 +1,22 @@
-"""Finding a page's main content, by HTML's landmarks and the class names that sites share."""
+"""Choosing a page's main content. docs/extraction.md explains how."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from itertools import accumulate, compress
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
-_NEVER_TEXT = (
-    "script, style, template, svg, canvas, iframe, object, embed, video, audio, input, select, "
-    "textarea, dialog, link, meta"
-)
-# Narrowest first: what documentation generators, wikis and blog engines wrap the text in.
-_CONTAINERS = (
-    "[itemprop=articleBody], .theme-doc-markdown, .md-content, .vp-doc, #mw-content-text",
-    "main, [role=main]",
-    "article",
-    "#main-content, #content, #main, .main-content",
-)
-_LANDMARKS = (
-    "nav, aside, footer, menu, button, [hidden], [aria-hidden=true], [role=navigation], "
-    "[role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], "
-    "[role=alertdialog], [role=menu], [role=toolbar], [role=tooltip], "
-    "[style*='display:none'], [style*='display: none']"
-)
-# Whole words of a class or id, which are split at `-`, `_` and capitals.
-_BOILERPLATE = re.compile(
-    r"\b(?:nav|navigation|navbox|navheader|\w*(?:navbar|menu|footer)|breadcrumbs?|crumbs|sidebar"
-    r"|toc|table of contents|masthead|pagination|pager|paging|pagelink|toolbar|dropdown|modal"
-    r"|popup|popover|cookies?|consent|newsletter|subscribe|signup|login|share|sharing|social"
-    r"|related|recommended|promo|cta|ads?|advert\w*|sponsor\w*|feedback|catlinks"
-    # Around each post in a forum.
-    r"|avatar|user (?:info|details|card|profile)|userinfo|postprofile|postleft|postfoot|postlinks"
-    r"|post ?signature|message (?:signature|user)|signaturecontainer|votes?|voting|votecell"
-    r"|reactions?|likes|(?:post|comment|message|page|topic) (?:actions|controls)|author bio"
-    r"|taglist|post tags)\b"
-)
-# Within a line of text only these go: a link classed `toc-backref` is its heading's words.
-_INLINE_BOILERPLATE = re.compile(
-    r"\b(?:skip|sr only|noprint|visually hidden|screen reader|editsection|headerlink|hash link)\b"
-)
-_INLINE_TAGS = ("a", "span", "code", "kbd", "em", "strong", "b", "i", "dt", "dd", "td", "tr")
-_HIDING_CLASSES = {"hidden", "d-none", "dno", "hide"}
-_CALLOUT = re.compile(
-    r"note|tip|warning|caution|admonition|callout|footnote|starlight-aside|quote|onebox|topic"
-)
-# A block this much of the text is the content, whatever it is called.
-_MOST_REMOVED = 0.4
-_LEAST_CONTENT = 600
+from .scoring import shipped_model
+from .segments import Layout
+from .structure import complete, plain_page_content
+
+# Losing a word of content counts this many times as much as keeping a word of clutter.
+_COST_OF_LOSS = 2
+# The model knows only pages that a site's template surrounds, and those use many classes.
+_LEAST_TEMPLATE_CLASSES = 15
+_LEAST_MODEL_SIZE = 600
+_IMAGE_FILE = r"(?i)\.(?:png|jpe?g|gif|svg|webp)\b"
 
 
 class MainContent(NamedTuple):
@@ -56,108 +26,86 @@ class MainContent(NamedTuple):
 
 def main_content(body: Element) -> MainContent:
     """Remove the page's boilerplate in place, and return the element that holds the rest."""
-    body.remove(_NEVER_TEXT)
-    fallback = sum(map(_size, body.select("noscript")))
-    if fallback < _size(body) / 2:  # Otherwise it is the page, as Discourse serves it.
-        body.remove("noscript")
-    before = _running_text(body)
-    root = _container(body)
-    title = _title_outside(body, root)
-    whole = _size(root)
-    for element in _boilerplate(root):
-        size = _size(element)
-        # On a contents page, the list of links is what there is to read.
-        is_the_page = whole - size < _LEAST_CONTENT and element.matches(".toc, #toc")
-        if size < whole * _MOST_REMOVED or (_is_mostly_links(element) and not is_the_page):
-            element.extract()
-    if title and not root.select_one("h1"):
-        root.insert(0, title.extract())
-    return MainContent(root, max(before - _running_text(root), 0))
+    layout = Layout(body)
+    if not layout.segments:
+        return MainContent(body, 0)
+    keep = _choose(layout)
+    if not any(keep):
+        return MainContent(body, 0)
+    omitted = _omitted(layout, keep)
+    _prune(layout, keep)
+    return MainContent(body, omitted)
 
 
-def _running_text(element: Element) -> int:
-    return sum(_size(p) for p in element.select("p") if not _is_mostly_links(p))
+def _choose(layout: Layout) -> list[bool]:
+    if _is_plain(layout):
+        return plain_page_content(layout)
+    probabilities = shipped_model().probabilities(layout)
+    return complete(layout, _likeliest(layout, probabilities))
 
 
-def _size(element: Element) -> int:
-    return sum(map(len, element.text.split()))
+def _is_plain(layout: Layout) -> bool:
+    classes = {box.classes for box in layout.boxes}
+    return len(classes) < _LEAST_TEMPLATE_CLASSES or layout.boxes[0].size < _LEAST_MODEL_SIZE
 
 
-def _is_mostly_links(element: Element) -> bool:
-    return sum(map(_size, element.select("a"))) > 0.7 * _size(element)
+def _likeliest(layout: Layout, probabilities: list[float]) -> list[bool]:
+    """Keep the likeliest segments, as many as give the best expected F-measure.
+
+    Unlike a fixed threshold, this keeps more of a page that the model is unsure about.
+    """
+    sizes = [segment.size for segment in layout.segments]
+    ranked = sorted(zip(probabilities, sizes, strict=True), reverse=True)
+    found = list(accumulate([probability * size for probability, size in ranked]))
+    cost = accumulate([size for _, size in ranked], initial=_COST_OF_LOSS * found[-1])
+    next(cost)
+    measures = [gain / spent for gain, spent in zip(found, cost, strict=True)]
+    threshold, _ = ranked[measures.index(max(measures))]
+    return [probability >= threshold for probability in probabilities]
 
 
-def _container(body: Element) -> Element:
-    def prose(element: Element) -> int:
-        return _size(element) - sum(map(_size, element.select("a")))
-
-    whole = prose(body)
-    for selector in _CONTAINERS:
-        found = body.select(selector)
-        # Several peers are the posts of a thread, and none of them is the whole.
-        outermost = [
-            e
-            for e in found[:50]
-            if not (isinstance(e.parent, Element) and e.parent.closest(selector))
-        ]
-        sizes = [prose(element) for element in outermost]
-        if sizes and max(sizes) > 0.25 * whole and max(sizes) > 0.85 * sum(sizes):
-            largest = outermost[sizes.index(max(sizes))]
-            if sum(_are_peers(largest, other) for other in outermost) == 1:
-                return largest
-    return body
+def _omitted(layout: Layout, keep: list[bool]) -> int:
+    in_menu = layout.covered(layout.select("nav, [role=navigation]"))
+    seen = {segment.text for segment in compress(layout.segments, keep)}
+    lost = {
+        segment.text
+        for segment, skipped in zip(layout.segments, in_menu, strict=True)
+        if segment.prose and not skipped
+    }
+    return sum(map(len, lost - seen))
 
 
-def _are_peers(one: Element, other: Element) -> bool:
-    return one.parent == other.parent and one.attr("class") == other.attr("class")
+def _prune(layout: Layout, keep: list[bool]) -> None:
+    count = [0, *accumulate(keep)]
+    size = [0, *accumulate([s.size * kept for s, kept in zip(layout.segments, keep, strict=True)])]
+    survives = [count[box.end] > count[box.start] for box in layout.boxes]
+    for box in layout.boxes:
+        if survives[box.parent.index] and not survives[box.index]:
+            box.element.extract()
+    dropped = [
+        segment.nodes
+        for segment, kept in zip(layout.segments, keep, strict=True)
+        if not kept and survives[segment.box.index]
+    ]
+    # An image or a control shares the fate of the text around it.
+    for nodes, box, following in layout.textless:
+        is_beside_text = any(keep[max(following - 1, box.start) : min(following + 1, box.end)])
+        is_among_text = is_beside_text and size[box.end] - size[box.start] > 0.7 * box.size
+        if survives[box.index] and not is_among_text:
+            dropped.append(nodes)
+        elif survives[box.index]:
+            dropped.append(_thumbnails(nodes))
+    for nodes in dropped:
+        for node in nodes:
+            node.extract()
 
 
-def _title_outside(body: Element, root: Element) -> Element | None:
-    titles = [] if root == body else body.select("h1")
-    alone = len(titles) == 1 and titles[0] not in root.ancestors
-    return titles[0] if alone and not titles[0].closest("nav, a") else None
-
-
-def _boilerplate(root: Element) -> list[Element]:
-    found = [e for e in root.select(_LANDMARKS) if not _is_content_landmark(e)]
-    found += [e for e in root.select("header") if not e.select_one("h1, h2, h3, h4")]
-    for element in root.select("[class]:not(pre *, code *, h1, h2, h3, h4), div[id], ul[id]"):
-        # The id of a section or a heading is the author's own words, such as "cookies".
-        is_section = element.has_class("section") or element.tag not in ("div", "ul")
-        names = f"{element.attr('class') or ''} {'' if is_section else element.attr('id') or ''}"
-        named = _names_boilerplate(names, element.tag in _INLINE_TAGS)
-        if named and not element.select_one("pre, h1, th") and not _is_authors_text(element):
-            found.append(element)
-    return found
-
-
-def _is_authors_text(element: Element) -> bool:
-    """A heading's own words, or a section whose id only repeats its heading, as "pagination"."""
-    if outer := element.closest("h1, h2, h3, h4, h5, h6"):
-        return _size(element) == _size(outer)
-    heading = element.select_one("h2, h3, h4")
-    slug = re.sub(r"\W+", "-", heading.text.lower()).strip("-") if heading else None
-    return bool(slug) and slug == element.attr("id") and not _is_mostly_links(element)
-
-
-def _is_content_landmark(element: Element) -> bool:
-    """Code in a closed tab, an accordion's heading, and notes, which some sites put in `aside`."""
-    if element.select_one("pre") or element.attr("hidden") == "until-found":
-        return True
-    if element.tag == "button":
-        return bool(element.closest("h2, h3, h4, th, dt")) and _size(element) > 12
-    names = f"{element.attr('class')} {element.attr('role')}"
-    return "tabpanel" in names or (element.tag == "aside" and bool(_CALLOUT.search(names)))
-
-
-@lru_cache(maxsize=4096)
-def _names_boilerplate(names: str, inline: bool) -> bool:
-    classes = names.split()
-    # Tailwind's `hidden md:block` shows on a desktop, and its `[&_nav]:p-2` names nothing.
-    if _HIDING_CLASSES & set(classes) and ":" not in names and "d-md" not in names:
-        return True
-    plain = " | ".join(
-        c for c in classes if not re.search(r"[:\[(]|^(?:has|with|no|tag|category)-", c)
-    )
-    words = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", plain).lower()
-    return bool(_INLINE_BOILERPLATE.search(words) or (not inline and _BOILERPLATE.search(words)))
+def _thumbnails(nodes: Sequence[Node]) -> list[Node]:
+    """Return the images that only stand for another page, unlike a figure that links to itself."""
+    images = (image for node in nodes for image in node.iter_elements("img", include_self=True))
+    return [
+        image
+        for image in images
+        if (link := image.closest("a[href]"))
+        and not re.search(_IMAGE_FILE, link.attr("href") or "")
+    ]

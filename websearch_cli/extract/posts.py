@@ -24,7 +24,10 @@ _KNOWN_BODIES = (
 )
 _POST_WORDS = ("post", "comment", "message", "msg", "reply", "answer", "question")
 _POST_WORD = "|".join(_POST_WORDS)
-_CANDIDATES = ", ".join(f"[{name}*={word} i]" for name in ("class", "id") for word in _POST_WORDS)
+_CANDIDATES = ", ".join(
+    f"[{name}]:is({', '.join(f'[{name}*={word} i]' for word in _POST_WORDS)})"
+    for name in ("class", "id")
+)
 _BODY_NAME = rf"(?i)(?:{_POST_WORD})[-_]{{0,2}}(?:body|content|text|message|msg)[-_]?\d*(?: |$)"
 _CONTAINERS = (
     ":is(.post, .comment, .message, .reply, .answer, .question, .forum-post):not(span, a, code), "

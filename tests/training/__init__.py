@@ -1,0 +1,1 @@
+"""Fitting the models whose weights the package ships."""

@@ -1,0 +1,85 @@
+"""Boilerplate that declares itself, by HTML's landmarks and the class names that sites share."""
+
+import re
+
+from .posts import POST_BODY
+from .segments import HEADINGS, Box, Layout
+
+_LANDMARK_TAGS = frozenset(("nav", "aside", "footer", "menu", "header", "button", "dialog"))
+_LANDMARK_ROLES = frozenset(
+    "navigation banner contentinfo complementary search dialog alertdialog menu toolbar "  # noqa: SIM905
+    "tooltip".split()
+)
+# Whole words of a class or id, which are split at `-`, `_` and capitals.
+_NAMES = (
+    r"\b(?:nav|navigation|navbox|navheader|\w*(?:navbar|menu|footer)|breadcrumbs?|crumbs|sidebar"
+    r"|sphinxsidebar|toc|table of contents|masthead|pagination|pager|paging|toolbar|dropdown|modal"
+    r"|popup|popover|cookies?|consent|newsletter|subscribe|signup|login|share|sharing|social|skip"
+    r"|related|recommended|promo|cta|ads?|advert\w*|sponsor\w*|feedback|catlinks|noprint"
+    # Around each post in a forum.
+    r"|avatar|user (?:info|details|card|profile)|userinfo|postprofile|postleft|postfoot|postlinks"
+    r"|(?:post|message|forum|user) ?signature|votes?|voting|votecell|reactions?|likes"
+    r"|(?:post|comment|message|page|topic) (?:actions|controls)|author bio|taglist|post tags)\b"
+)
+# Tailwind's `[&_nav]:p-2`, and `has-sidebar` or `tag-cookies`, do not say what an element is.
+_NOT_A_NAME = r"\S*[:\[(]\S*|(?<!\S)(?:has|with|no|tag|category)-\S*"
+_CALLOUT = r"note|tip|warning|caution|admonition|callout|starlight-aside|quote|onebox|topic|alert"
+# The id of a section or a heading is its author's own word.
+_NAMED_BY_ID = ("div", "ul", "details")
+_ALWAYS_TEXT = HEADINGS | {"pre", "dt", "dd", "tr", "th", "summary"}
+# A box with this much of the page's text is the content, whatever it is called.
+_MOST_BOILERPLATE = 0.4
+_SHORT_TEXT = 300
+
+
+def declared_boilerplate(layout: Layout, wanted: list[bool]) -> list[bool]:
+    """Return whether each segment declares itself boilerplate. Only the wanted are looked at."""
+    boxes: set[Box] = set()
+    for segment, is_wanted in zip(layout.segments, wanted, strict=True):
+        box = segment.box
+        while is_wanted and box.index and box not in boxes:
+            boxes.add(box)
+            box = box.parent
+    verdicts: dict[str, bool] = {}
+    found = [box for box in layout.boxes if box in boxes and _is_boilerplate(box, layout, verdicts)]
+    return layout.covered(found)
+
+
+def _is_boilerplate(box: Box, layout: Layout, verdicts: dict[str, bool]) -> bool:
+    element, page = box.element, layout.boxes[0]
+    is_landmark = box.tag in _LANDMARK_TAGS or element.attr("role") in _LANDMARK_ROLES
+    if not is_landmark:
+        names = f"{box.classes[:300]} {element.attr('id', '') if box.tag in _NAMED_BY_ID else ''}"
+        if names not in verdicts:
+            verdicts[names] = _names_boilerplate(names)
+        if not verdicts[names] or box.tag in _ALWAYS_TEXT:
+            return False
+    if box.size - box.linked > max(_MOST_BOILERPLATE * (page.size - page.linked), _SHORT_TEXT):
+        return False
+    if element.select_one(f"pre, main, [{POST_BODY}]") or element.closest("h1, h2, h3, h4, dt"):
+        return False
+    if box.tag == "header":
+        return not (element.select_one("h1, h2, h3, h4") or element.closest("main, article"))
+    if box.tag in ("aside", "footer") and _is_note(box):
+        return False
+    return is_landmark or not (element.select_one("h1") or _is_section(box, layout))
+
+
+def _names_boilerplate(names: str) -> bool:
+    plain = " | ".join(re.sub(_NOT_A_NAME, "", names[:400]).split())
+    return bool(re.search(_NAMES, re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
+
+
+def _is_note(box: Box) -> bool:
+    """Return True for a call-out, a footnote or the source of a quotation."""
+    names = f"{box.classes} {box.element.attr('role')}"
+    return bool(re.search(_CALLOUT, names)) or box.parent.tag in ("blockquote", "figure")
+
+
+def _is_section(box: Box, layout: Layout) -> bool:
+    """Return True for a heading with text under it. A banner has something to press."""
+    first = layout.segments[box.start]
+    text = box.size - first.size
+    if first.box.tag not in HEADINGS or box.linked >= text / 2:
+        return False
+    return not box.element.select_one("form, button, input")
