@@ -65,6 +65,9 @@ class Prompt:
         except EOFError:
             terminal.write("\n")
             return "q"
+        except KeyboardInterrupt:
+            terminal.write("\n")
+            raise
         except UnicodeDecodeError:
             terminal.tell("error: That line is not in the terminal's encoding.")
             return ""
