@@ -26,25 +26,10 @@ def default(name):
     return "" if value is None else f"`{str(value).lower()}`"
 
 
-def help_text():
-    def page(name, *words):
-        with redirect_stdout(io.StringIO()) as out, mock.patch.dict(os.environ, COLUMNS="102"):
-            build(name).main([*words, "--help"], prog_name=f"wsearch {name}", standalone_mode=False)
-        return out.getvalue()
-
-    def pages(name):
-        subcommands = getattr(build(name), "commands", {})
-        return [page(name), *(page(name, word) for word, sub in subcommands.items() if sub.params)]
-
-    sections = (f"### {name}\n\n```\n" + "\n".join(pages(name)) + "```" for name in COMMANDS)
-    return "\n\n".join(sections)
-
-
 def blocks():
     fields = [name.partition(".")[2] for name in SETTINGS if name.startswith("brave.")]
     shown = ("base_url", "price", "concurrency")
     return {
-        "help": help_text(),
         "settings": table(
             ["Setting", "Default", "Meaning"],
             [[f"`{s.name}`", default(s.name), s.help] for s in GENERAL]

@@ -63,7 +63,7 @@ def test_the_example_loops_run_against_a_scripted_model(web, enable, env, headin
 
     enable("scavio")
     web.questions = lambda query: ["Is it loud?"]
-    page = (ROOT / "docs/agents.md").read_text("utf-8")
+    page = (ROOT / "docs/python.md").read_text("utf-8")
     code = re.search(rf"(?s)### A loop with {heading}\n.*?```python\n(.*?)```", page)[1]
     with Server(model) as server:
         env(MODEL_URL=server.url, MODEL="scripted", MODEL_KEY="unused", ALL_PROXY=None)
