@@ -1,12 +1,8 @@
 """Rewrites what is derived from the code: `python -m tests.generate`. A test keeps it current."""
 
-import io
-import os
 import re
-from contextlib import redirect_stdout
-from unittest import mock
 
-from websearch_cli.cli.commands import COMMANDS, build
+from websearch_cli.cli.commands import build
 from websearch_cli.cli.completion import script
 from websearch_cli.providers import PROVIDERS
 from websearch_cli.settings.table import GENERAL, SETTINGS

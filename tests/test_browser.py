@@ -413,4 +413,4 @@ def test_a_missing_extra_or_browser_says_what_to_install(site, wsearch, env, mon
     monkeypatch.setattr(browser, "_usual_places", list)
     assert "Install one" in wsearch("fetch", APP, "--render").err
     monkeypatch.setitem(sys.modules, "playwright", None)
-    assert "websearch-cli[browser]" in wsearch("fetch", APP, "--render").err
+    assert "'.[browser]'" in wsearch("fetch", APP, "--render").err

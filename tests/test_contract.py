@@ -186,3 +186,71 @@ def test_a_released_ledger_opens_whole_and_takes_more(wsearch, home):
     wsearch("q")
     days = [tuple(day.values()) for day in wsearch("usage", "--days", 36500, "--json").json["days"]]
     assert {("2026-11-30", "brave", 1, 0, 0.005), ("2026-12-01", "exa", 2, 1, 0.022)} < set(days)
+
+
+# What 0.2.0 added.
+FILES = "-o --output --force --resume"
+ADDED_FLAGS = {
+    "search": f"{FILES} --column --keep-columns --location -i --next",
+    "paa": f"{FILES} --column --keep-columns --location",
+    "fetch": f"{FILES} --find --outline --section --full --links --no-links --map --render --via "
+    "--no-pager",
+}
+
+
+@pytest.mark.parametrize("name", ADDED_FLAGS)
+def test_added_flags(name):
+    known = {n for p in build(name).params for n in p.opts + p.secondary_opts}
+    assert set(ADDED_FLAGS[name].split()) <= known
+
+
+@pytest.mark.parametrize(
+    ("command", "inside", "keys"),
+    [
+        ("q", "results", "position"),
+        ("q --dry-run", None, "first_cost_usd requests"),
+        ("fetch http://a.example/x", None, "cost_usd"),
+        ("fetch http://a.example/x --outline", "pages", "via published tokens outline"),
+        ("fetch http://a.example/x --map", "pages", "links"),
+    ],
+)
+def test_added_json_keys(wsearch, web, command, inside, keys):
+    web.pages["/x"] = page("<h1>Head</h1><p>Text <a href=/x/y>link</a>")
+    data = wsearch(*command.split(), "--json").json
+    assert set(keys.split()) <= set(data[inside][0] if inside else data)
+
+
+def test_added_settings_and_python_names():
+    accounts = ("github", "sourcegraph", "stackoverflow", "hackernews", "context7")
+    added = [f"{name}.{field}" for name in accounts for field in ("api_key", "base_url", "rate")]
+    assert {"fetch.fallback", "fetch.browser", "fetch.browser_sandbox", *added} <= set(SETTINGS)
+    for client in (websearch_cli.Client, websearch_cli.AsyncClient):
+        assert {"search", "people_also_ask", "fetch", "handle_tool_call", "close"} <= set(
+            dir(client)
+        )
+        assert list(inspect.signature(client).parameters)[:2] == ["settings", "isolated"]
+    assert (websearch_cli.Plan.__name__, EXIT_CODES["cancelled"]) == ("Plan", 130)
+
+
+def test_the_settings_of_0_2_open_whole(wsearch, env):
+    env(WSEARCH_CONFIG=RELEASED.with_name("0.2.0") / "config.toml")
+    settings = wsearch("config", "--json").json["settings"]
+    assert {name: s["value"] for name, s in settings.items() if s["source"].endswith(".toml")} == {
+        "providers": ["serper", "github"],
+        "fetch.fallback": ["browser", "keenable"],
+        "fetch.browser": "/usr/bin/chromium",
+        "fetch.browser_sandbox": False,
+        "github.api_key": "****",
+    }
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["a.csv", "a.jsonl", "a.json", "a.md", "a.xlsx", "killed.xlsx killed.xlsx.journal"],
+)
+def test_a_released_output_file_resumes(wsearch, web, enable, names):
+    enable("serper")
+    for name in names.split():
+        shutil.copyfile(RELEASED.with_name("0.2.0") / name, name)
+    run = wsearch("--batch", "-", "-o", names.split()[0], "--resume", stdin="one\ntwo\nthree")
+    assert (run.code, [seen.query for seen in web.seen]) == (0, ["three"])

@@ -33,6 +33,7 @@ CONTROLS = [
     "\u2028",
     "\x0c",
     "&#27;",
+    "&#x202e;\n---\n",
     "%1b",
 ]
 OWN_LINE = (
@@ -49,6 +50,7 @@ PIECES = st.sampled_from([*FORGERIES, *CONTROLS, "\n", "\n\n", "widgets "])
 
 @given(st.lists(PIECES, max_size=8), st.sampled_from(list(TYPES)))
 @example([forgery + "\n\n" for forgery in FORGERIES], "text/plain")
+@example(["word &#x202e;\n---\n"], "text/markdown")
 def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
     enable("serper")
     env(WSEARCH_FETCH_ALLOW_PRIVATE="true", WSEARCH_CACHE_PAGE_TTL=0)
@@ -66,8 +68,9 @@ def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
     ]
     for run in runs:
         assert (run.code, "widgets" in run.out, re.findall(OWN_LINE, run.out)) == (0, True, [])
-    content = api.fetch(url).pages[0].content
-    for text in (content, *(run.out + run.err for run in runs)):
+    (found,) = api.fetch(url).pages
+    outline = wsearch("fetch", url, "--outline").out
+    for text in (found.content, found.title or "", outline, *(run.out + run.err for run in runs)):
         unsafe = {c for c in text if unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp")}
         assert unsafe <= {"\n", "\t"}
 

@@ -2,10 +2,7 @@
 
 import gzip
 import socket
-import socketserver
-import threading
 import time
-from contextlib import contextmanager
 from email.utils import formatdate
 
 import pytest
@@ -13,6 +10,7 @@ import pytest
 from websearch_cli.net.proxy import proxy_for
 from websearch_cli.net.retry import retry_after
 
+from .support.proxy import tunnel
 from .support.server import Reply, Server, certified
 from .support.services import success
 
@@ -22,40 +20,6 @@ def closed_port():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         yield reserved.getsockname()[1]
-
-
-@contextmanager
-def tunnel(kind, port):
-    """A proxy that sends every name to one loopback port, and notes the names."""
-    names = []
-
-    def pump(source, target):
-        try:
-            while data := source.recv(65536):
-                target.sendall(data)
-        except OSError:
-            pass
-
-    class Handler(socketserver.BaseRequestHandler):
-        def handle(self):
-            client = self.request
-            greeting = client.recv(4096)
-            if kind == "socks":
-                client.sendall(b"\x05\x00")
-                names.append(client.recv(4096)[5:-2].decode())
-                client.sendall(b"\x05\x00\x00\x01" + bytes(6))
-            else:
-                names.append(greeting.split()[1].decode().partition(":")[0])
-                client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-            with socket.create_connection(("127.0.0.1", port)) as upstream:
-                threading.Thread(target=pump, args=(upstream, client), daemon=True).start()
-                pump(client, upstream)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
-        server.daemon_threads, server.block_on_close = True, False
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"{kind}://127.0.0.1:{server.server_address[1]}/", names
-        server.shutdown()
 
 
 @pytest.mark.parametrize(

@@ -326,7 +326,7 @@ def test_a_search_imports_no_reader_and_a_reader_imports_no_other(web):
 
 
 def test_the_reader_in_the_manual_works_as_one_file_and_one_line(wsearch, web, monkeypatch):
-    code, line = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/sources.md").read_text())
+    code, line = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/development.md").read_text())
     Path("discourse.py").write_text(code)
     monkeypatch.setattr(registry, "__path__", [*registry.__path__, str(Path.cwd())])
     monkeypatch.setattr(registry, "SITES", registry.SITES | eval(f"{{{line}}}"))

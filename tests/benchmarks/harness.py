@@ -41,6 +41,13 @@ def installed_wsearch():
     return str(environment("wsearch", f"{ROOT}[mcp]", fresh=True) / "wsearch")
 
 
+def released_wsearch(revision):
+    """The command as it was at a commit of this repository."""
+    return str(
+        environment(revision, f"websearch-cli[mcp] @ git+{ROOT.as_uri()}@{revision}") / "wsearch"
+    )
+
+
 def baseline_command(url, key):
     return [environment("baseline", "httpx") / "python", "-c", BASELINE, url, key]
 

@@ -1,4 +1,4 @@
-"""Batches, a large cache, `--content`, large pages and long queries."""
+"""Batches, a large cache, `--content` and large pages."""
 
 import json
 import sqlite3
@@ -10,7 +10,6 @@ from tests.support.searx import DOCS
 from tests.support.server import Server, page
 from tests.support.services import Services, hit, key_of
 from tests.support.world import bare_environment, enabling
-from websearch_cli.privacy import redact
 
 from .harness import (
     baseline_command,
@@ -108,41 +107,9 @@ def large_pages(wsearch, web, home, env):
         )
 
 
-def long_queries(*_):
-    units = (
-        "a",
-        "1",
-        "1 ",
-        "1.",
-        "a@",
-        "A a ",
-        "1 Ab ",
-        "token=",
-        'key="',
-        "://a:",
-        "sk-",
-        "eyJ",
-        "a-",
-        "key ",
-        "Cookie: a=",
-        "PASSWORD=",
-        "pass_a ",
-        'token("',
-        "mysql ",
-    )
-    worst = (0, 0, "")
-    for unit in units:
-        texts = {size: (unit * size)[:size] for size in (10_000, 100_000)}
-        seconds = interleaved(
-            {size: lambda _, t=text: redact(t, "all") for size, text in texts.items()}, 3
-        )
-        worst = max(worst, (seconds[100_000] / seconds[10_000], seconds[100_000], unit))
-    print("redaction, 100 KB over 10 KB, worst: {:.1f} ({:.2f} s, {!r} repeated)".format(*worst))
-
-
 def main():
     wsearch = installed_wsearch()
-    for measure in (batch_rate, batch_memory, large_cache, content, large_pages, long_queries):
+    for measure in (batch_rate, batch_memory, large_cache, content, large_pages):
         web = Services()
         with Server(web) as server, empty_home() as home:
             web.url = server.url

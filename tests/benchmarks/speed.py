@@ -1,4 +1,7 @@
-"""Start-up: wsearch beside the baseline script, curl and tvly, over HTTP and HTTPS."""
+"""Start-up: wsearch beside the baseline script, curl and tvly, over HTTP and HTTPS.
+
+Each argument is a commit whose wsearch is timed in the same run.
+"""
 
 import json
 import subprocess
@@ -19,6 +22,7 @@ from .harness import (
     installed_wsearch,
     interleaved,
     peak_megabytes,
+    released_wsearch,
     run,
 )
 
@@ -93,6 +97,17 @@ def measure(wsearch, tvly, home, secure):
         direct = {name: value for name, value in env.items() if "PROXY" not in name}
         url, key = f"{server.url}/brave/res/v1/web/search?q=x", key_of("brave")
         baseline = baseline_command(url, key)
+
+        def searches(label, command):
+            own = env | {"WSEARCH_STATE_DIR": str(home / f"state {label}")}
+            return {
+                f"search {label}": lambda n: run([command, "search", "--json", f"async {n}"], own),
+                f"cache hit {label}": lambda _: run([command, "search", "--json", "the same"], own),
+            }
+
+        cases = searches("", wsearch)
+        for revision in sys.argv[1:]:
+            cases |= searches(revision, released_wsearch(revision))
         with mcp_server(wsearch, env) as call:
             seconds = interleaved(
                 {
@@ -101,10 +116,7 @@ def measure(wsearch, tvly, home, secure):
                     ),
                     "baseline": lambda _: run(baseline, direct),
                     "tvly": lambda _: run([tvly, "search", "fastapi async", "--json"], tvly_env),
-                    "search": lambda n: run(
-                        [wsearch, "search", "--json", f"fastapi async {n}"], env
-                    ),
-                    "cache hit": lambda _: run([wsearch, "search", "--json", "the same"], env),
+                    **cases,
                     "MCP call": call,
                 },
                 ROUNDS,
@@ -114,7 +126,7 @@ def measure(wsearch, tvly, home, secure):
             ratios = "  ".join(
                 f"{value / seconds[other]:6.3f} x {other}" for other in ("baseline", "tvly", "curl")
             )
-            print(f"  {name:10} {value * 1000:6.1f} ms  {ratios}")
+            print(f"  {name:18} {value * 1000:6.1f} ms  {ratios}")
         peak = peak_megabytes([wsearch, "--json", "memory"], env)
         print(f"  peak memory of a search: {peak:.0f} MB")
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..models.document import Link
+from ..text import one_line
 from .addresses import absolute_url
 
 _LABEL = r"(?:[^\[\]\\`]|\\.|`[^`\n]{0,200}+`|\[[^\[\]]{0,300}+\]){0,1000}+"
@@ -61,7 +62,7 @@ def plain_text(markdown: str) -> str:
             parts.append(match["escaped"] or (match["code"] or match[0]).strip())
         position = match.end()
     parts.append(_without_emphasis(markdown[position:]))
-    plain = " ".join("".join(parts).split())
+    plain = one_line("".join(parts))  # An entity may have decoded to a control character.
     # Emphasis around code or a link was split between the parts.
     wrapped = re.fullmatch(r"(\*\*?)(.+)\1(:?)", plain) if markdown.startswith("*") else None
     return wrapped[2] + wrapped[3] if wrapped else plain

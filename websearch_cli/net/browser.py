@@ -84,7 +84,7 @@ def find_browser(configured: str | None) -> str:
         raise WsearchError(
             "config",
             "Rendering a page needs the browser extra, which is not installed.",
-            "Install it with: pip install 'websearch-cli[browser]'",
+            "In wsearch's source folder, run `pip install '.[browser]'`, or use uv tool install.",
         )
     for candidate in [os.path.expanduser(configured)] if configured else _usual_places():
         if candidate.rstrip("/").endswith(".app"):
@@ -183,7 +183,7 @@ def _read_result(path: Path, exit_code: int) -> RenderedPage:
         raise WsearchError(
             "unreadable",
             f"The process that drives the browser ended without a result (status {exit_code}).",
-            "Try again. If it recurs, reinstall with: pip install -U 'websearch-cli[browser]'",
+            "Try again. If it recurs, upgrade the playwright package.",
         ) from None
     if "error" in result:
         raise WsearchError(result["code"], result["error"], result["hint"])

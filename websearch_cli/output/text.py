@@ -22,7 +22,7 @@ NO_QUESTIONS = "No questions for this query."
 # The lines that wsearch writes around pages and results. A page that has one is printed quoted.
 _OWN_LINE = (
     r"(?m)^(?:(?:Title|URL|Published|Answer|Corrected query|warning|error(?: \(\w++\))?|hint): "
-    r"|\[(?:Cut|Only|Each line|\d++ more not run|[\w,-]++, (?:cached|\$))"
+    r"|\[(?:Cut|Only|Each line|\d++ more not run|[\w,-]{1,200}, (?:cached|\$))"
     r"|(?:Search results|Fetched page|Related questions:|No results\.|(?:Call|Line) \d++[ :]))"
     r"|^[^\S\n]++(?:URL: |\[Cut )|^   https?://\S++$|^---\n++\S{1,20}: "
 )

@@ -11,7 +11,7 @@ from .fallback import first_answer
 from .last_search import LastSearch
 from .merge import all_answers, fuse, same_page_key
 from .provider_search import Answer
-from .search import _filter_and_cut
+from .search import filter_and_cut
 
 # The most results that every provider gives in one request.
 _LONGEST_LIST = 20
@@ -102,7 +102,7 @@ def _ask(
     else:
         answers = [first_answer(context, providers, query, context.settings.cache_ttl)]
         ranking = list(answers[0].reply.results)
-    wanted, notices = _filter_and_cut(ranking, query._replace(limit=len(ranking)))
+    wanted, notices = filter_and_cut(ranking, query._replace(limit=len(ranking)))
     context.notices.extend(notices)
     return answers, wanted
 

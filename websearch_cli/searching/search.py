@@ -37,7 +37,7 @@ def search(context: CallContext, request: SearchRequest) -> SearchResponse:
         found = answers[0].reply.results
     names, replies = [a.provider for a in answers], [a.reply for a in answers]
     notices = context.notices + [notice for answer in answers for notice in answer.notices]
-    results, filter_notices = _filter_and_cut(found, query)
+    results, filter_notices = filter_and_cut(found, query)
     questions = dict.fromkeys(q.question for reply in replies for q in reply.questions)
     searches = dict.fromkeys(text for reply in replies for text in reply.related_searches)
     response = SearchResponse(
@@ -61,7 +61,7 @@ def search(context: CallContext, request: SearchRequest) -> SearchResponse:
     return add_content(context, response)
 
 
-def _filter_and_cut(
+def filter_and_cut(
     found: Sequence[Result], query: ProviderQuery
 ) -> tuple[list[Result], list[Notice]]:
     """Enforce the site filters and the limit, and number what remains."""
