@@ -29,7 +29,7 @@ from .support.world import finish, start
 # Flags that say where input comes from and how output looks. They have no Python argument.
 OUTPUT_FLAGS = {
     *("words", "limit", "batch", "column", "keep_columns", "output", "force", "resume", "raw"),
-    *("verbose", "output_format", "as_json", "interactive", "next_results", "pager", "no_pager"),
+    *("verbose", "output_format", "as_json", "interactive", "following", "no_pager"),
 }
 
 

@@ -135,12 +135,14 @@ def test_other_types_are_read(fetch, web, body, kind, content):
             "unreadable",
             "20 MB",
         ),
+        (page("<noscript>Enable JS</noscript><script></script>"), "unreadable", "JavaScript"),
+        (page("Too slow", status=408), "provider", "408"),
         (page("Gone", status=404), "rejected", "404"),
         (redirect("/x"), "unreadable", "10 times"),
         (redirect("ftp://127.0.0.1/x"), "blocked", "http(s)"),
         (page("slow page", fault="drip-headers"), "network", "within"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_failure_names_its_cause_and_is_never_content(fetch, wsearch, web, reply, code, said):
     web.pages["/x"] = reply

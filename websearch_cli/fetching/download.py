@@ -120,7 +120,7 @@ def require_page(url: str, reply: HttpResponse) -> None:
     if status in (401, 403):
         kind = RefusedError if status == 403 else WsearchError
         raise kind("rejected", message, "The page needs a login or refuses programs.")
-    if status == 429 or status >= 500:
+    if status in (408, 429) or status >= 500:
         wait = retry_after(status, reply.headers) if status in (429, 503) else None
         raise WsearchError(
             "rate_limit" if status == 429 else "provider",

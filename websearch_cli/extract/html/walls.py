@@ -12,7 +12,8 @@ _LONGEST_LABEL = 60
 _LONGEST_WALL = 2500
 _LONGEST_ROBOT_CHECK = 500
 _NEEDS_SCRIPT = (
-    r"(?i)\b(?:enable|requires?|needs?|turn on|without)\b.{0,20}javascript"
+    r"(?i)\b(?:enable|requires?|needs?|turn on|without|activ\w+|habilit\w+|abilit\w+)\b.{0,20}"
+    r"(?:javascript|\bjs\b)|javascript.{0,20}(?:aktivier|erforderlich|requis|有効|启用)"
     r"|javascript (?:is (?:required|disabled|not|needed|turned)|to|must)"
     r"|^(?:\W|skip to \w+(?: content)?|loading|please wait)*+\Z"
 )
