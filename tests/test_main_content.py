@@ -125,6 +125,12 @@ def test_a_short_or_plain_page_is_kept_whole(html, text):
     assert read(html).text.strip() == text
 
 
+@pytest.mark.parametrize("tag", ["aside", "footer"])
+def test_a_remark_within_an_article_is_kept(tag):
+    text = read(f"<article><p>Text.</p><{tag}>Never as root.</{tag}></article><{tag}>Legal").text
+    assert text.strip() == "Text.\n\nNever as root."
+
+
 def test_links_above_the_title_go_and_links_under_it_stay():
     text = read(f"{links('Menu')}<h1>Reading list</h1>{links('Book')}<p>That is all.").text
     assert "Menu link" not in text

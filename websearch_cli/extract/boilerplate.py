@@ -71,9 +71,12 @@ def _names_boilerplate(names: str) -> bool:
 
 
 def _is_note(box: Box) -> bool:
-    """Return True for a call-out, a footnote or the source of a quotation."""
+    """Return True for a call-out, a footnote, a correction or the source of a quotation."""
     names = f"{box.classes} {box.element.attr('role')}"
-    return bool(re.search(_CALLOUT, names)) or box.parent.tag in ("blockquote", "figure")
+    if re.search(_CALLOUT, names) or box.parent.tag in ("blockquote", "figure"):
+        return True
+    is_remark = not box.classes and box.linked < box.size / 4
+    return is_remark and box.element.closest("main, article") is not None
 
 
 def _is_section(box: Box, layout: Layout) -> bool:
