@@ -34,8 +34,10 @@ def test_a_weak_match_also_gets_what_is_near_in_meaning(monkeypatch):
     assert "erased" not in show(PAGE, query=PARAPHRASE).content
 
 
-@pytest.mark.parametrize("query", ["outgoing proxy", "theme.colour_depth", "zebra giraffe"])
-def test_a_good_match_a_name_and_no_match_do_not_load_the_model(query):
+@pytest.mark.parametrize(
+    "query", ["outgoing proxy", "theme.colour_depth", "error: theme not loaded", "zebra giraffe"]
+)
+def test_only_a_weak_match_of_plain_words_loads_the_model(query):
     semantic._load.cache_clear()
     show(PAGE, query=query)
     assert semantic._load.cache_info().currsize == 0

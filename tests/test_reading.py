@@ -93,7 +93,9 @@ def test_python_and_tool_calls_read_the_same_way(url):
 @needs_data
 def test_look_ups_that_were_not_tuned_on_keep_their_answers():
     # The floors lie about two standard errors below the scores in docs/pages.md.
-    found = lookups.shared_lookups(untouched=True, tokens=600)
-    assert found["all"] >= 0.65
-    assert min(found["name"], found["symbol"]) >= 0.7
-    assert lookups.shared_passages(untouched=True)["all"] >= 0.83
+    with lookups.without_semantic():
+        found = lookups.shared_lookups(untouched=True, tokens=600)
+        passages = lookups.shared_passages(untouched=True)
+    assert found["all"] >= 0.7
+    assert min(found["name"], found["symbol"]) >= 0.8
+    assert passages["all"] >= 0.85

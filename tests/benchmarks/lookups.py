@@ -126,6 +126,8 @@ def with_and_without_semantic():
             old, new = map(sum, zip(*pairs, strict=True))
             lost = pairs.count((True, False))
             print(f"{tokens} tokens, {len(pairs)} {kind}: {old} kept, then {new}; {lost} lost")
+    print("shared passages, untouched:", shared_passages(True))
+    print("shared look-ups, untouched:", shared_lookups(True, 600))
 
 
 def cpu_seconds(command, env):

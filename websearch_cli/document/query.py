@@ -41,8 +41,8 @@ def answer(
     matches = [Ranker(each, weights, query).best() for each in searched]
     absent = _absent(terms, searched)
     is_weak = _is_weak([match for own in matches for match in own], absent, terms)
-    # Ranks by meaning cannot be compared across pages, and a name has no meaning to go by.
-    if is_weak and len(searched) == 1 and matches[0] and len(query.split()) > 1:
+    # Ranks by meaning cannot be compared across pages.
+    if is_weak and len(searched) == 1 and matches[0]:
         from .semantic import with_nearest
 
         matches = [with_nearest(searched[0], query, matches[0])]

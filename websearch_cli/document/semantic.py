@@ -22,12 +22,14 @@ _TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
 _WEIGHTS = "weights/l2_supercat_256.safetensors"
 # The model knows English. Names are divided at their capitals.
 _WORD = r"[A-Z]?[a-z]{1,30}|[A-Z]{1,30}(?![a-z])"
+# A need put in the user's own words. Names, symbols and pasted messages are meant literally.
+_PLAIN_WORDS = r"[A-Za-z][A-Za-z0-9'’,-]*+(?:\s++[A-Za-z0-9][A-Za-z0-9'’,-]*+)++[?.]?"
 _MOST_NEAREST = 120
 # More text than this would take over half a second.
 _MOST_CHARS = 700_000
 # Reciprocal rank fusion's constant. A small one trusts the top of either ranking.
 _RANK_OFFSET = 10
-# The best matches by words stay first, since a pasted message is often a weak match too.
+# The best matches by words stay first, since even a weak match is often right.
 _KEPT_FIRST = 2
 
 
@@ -43,8 +45,9 @@ def model_folder() -> Path | None:
 
 def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[Match]:
     """The matches by words and the chunks nearest in meaning, as one ranking, the best first."""
-    is_latin = len(re.findall(_WORD, query)) >= len(query.split()) / 2
-    if not is_latin or searched.scope.end - searched.scope.start > _MOST_CHARS:
+    if not re.fullmatch(_PLAIN_WORDS, query.strip()):
+        return matches
+    if searched.scope.end - searched.scope.start > _MOST_CHARS:
         return matches
     if not (folder := model_folder()):
         return matches
