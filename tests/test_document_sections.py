@@ -104,10 +104,20 @@ def test_lines_of_a_text_file_are_addressed_by_number():
 
 
 def test_a_page_of_a_pdf_is_addressed_by_number():
-    starts = {0: ("page=1",), 6: ("page=2",), 12: (), 18: ("page=3",)}
-    blocks = tuple(Block("paragraph", at, at + 4, anchors=names) for at, names in starts.items())
-    page = Document("Uno.\n\nDos.\n\nMas.\n\nTre.", blocks, (), "pdf")
-    assert show(page, fragment="page=2&zoom=100").content == "Dos.\n\nMas.\n\nTre."
+    texts = {
+        "Uno.": ("page=1",),
+        "Dos.": ("page=2",),
+        "Mas.": (),
+        "[Page 3]": (),
+        "Tres.": ("page=3",),
+    }
+    text = "\n\n".join(texts)
+    blocks = tuple(
+        Block("paragraph", text.index(own), text.index(own) + len(own), anchors=anchors)
+        for own, anchors in texts.items()
+    )
+    page = Document(text, blocks, (), "pdf")
+    assert show(page, fragment="page=2&zoom=100").content == "Dos.\n\nMas.\n\n[Page 3]\n\nTres."
     assert show(page, section="page=2").content.strip() == "Dos.\n\nMas."
     assert "fragment" in show(page, fragment="page=4").warnings
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import WsearchError
@@ -145,10 +146,15 @@ def _lines(structure: Structure, first: int, last: int) -> Target | None:
 
 def _page(structure: Structure, anchor: str) -> Target | None:
     """A page of a PDF, which ends where the next one starts."""
-    start = None
-    for block in structure.blocks:
-        if start is None and anchor in block.anchors:
-            start = block.start
-        elif start is not None and any(name.startswith("page=") for name in block.anchors):
-            return Target(start, Scope(start, block.start))
-    return None if start is None else Target(start, Scope(start, len(structure.text)))
+    blocks, text = structure.blocks, structure.text
+    first = next((index for index, block in enumerate(blocks) if anchor in block.anchors), None)
+    if first is None:
+        return None
+    start, end = blocks[first].start, len(text)
+    for before, block in pairwise(blocks[first:]):
+        if any(name.startswith("page=") for name in block.anchors):
+            # The line that announces the next page stands before that page's anchor.
+            announces = re.fullmatch(r"\[Page \d+\]", text[before.start : before.end])
+            end = before.start if announces else block.start
+            break
+    return Target(start, Scope(start, end))
