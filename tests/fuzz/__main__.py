@@ -1,0 +1,130 @@
+"""Fuzz one parser with atheris: `python -m tests.fuzz TARGET`. It needs the `fuzz` extra.
+
+The run goes on after a failure. It ends with one shortened input for each kind of failure, and
+exits 1 if there is any. Naming such a file after the target replays it.
+"""
+
+import argparse
+import logging
+import multiprocessing
+import os
+import re
+import signal
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["websearch_cli"]):
+    from .targets import TARGETS, import_parsers
+
+    import_parsers()
+
+MAX_BYTES = 8192
+# CPU seconds for one input. Instrumented code takes a few hundredths for the largest.
+TIME_LIMIT = 2
+# For code in C, which no signal handler interrupts. Passing it ends the run.
+HARD_TIME_LIMIT = 60
+# Shortening a failed input takes one run for each piece.
+MOST_PIECES = 300
+
+
+class TooSlow(BaseException):
+    """Not an Exception, which a parser could take for damaged input."""
+
+
+def stop_slow_input(*_):
+    raise TooSlow
+
+
+def failure_of(target, data):
+    """Return a name for the way in which the input fails, or None if it passes."""
+    signal.setitimer(signal.ITIMER_VIRTUAL, TIME_LIMIT)
+    try:
+        target.check(data)
+    except TooSlow:
+        return "slow"
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = [frame for frame in frames if "site-packages" not in frame.filename][-1]
+        return f"{type(error).__name__}-{Path(frame.filename).stem}-{frame.lineno}"
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return None
+
+
+def fuzz(target, folder, seconds):
+    """Run libFuzzer, which ends the process when it is done."""
+
+    def run_one(data):
+        if name := failure_of(target, data):
+            saved = folder / "failures" / name
+            if not saved.exists() or len(data) < saved.stat().st_size:
+                saved.write_bytes(data)
+
+    for number, seed in enumerate(target.seeds()):
+        (folder / "corpus" / f"seed-{number}").write_bytes(seed)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in target.words)
+    (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
+    options = {
+        "max_total_time": seconds,
+        "max_len": MAX_BYTES,
+        "timeout": HARD_TIME_LIMIT,
+        "dict": folder / "words",
+        "artifact_prefix": f"{folder}/failures/",
+        "print_final_stats": 1,
+    }
+    with open(folder / "log", "wb") as log:
+        os.dup2(log.fileno(), sys.stderr.fileno())
+    flags = [f"-{name}={value}" for name, value in options.items()]
+    atheris.Setup([sys.argv[0], str(folder / "corpus"), *flags], run_one)
+    atheris.Fuzz()
+
+
+def shortened(target, data, name):
+    """Remove ever smaller pieces, as long as the input still fails in the same way."""
+    size = len(data)
+    while (size := size // 2) and len(data) / size < MOST_PIECES:
+        for start in reversed(range(0, len(data), size)):
+            if failure_of(target, shorter := data[:start] + data[start + size :]) == name:
+                data = shorter
+    return data
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("replay", nargs="?", type=Path, help="run only this input")
+    parser.add_argument("--seconds", type=int, default=120)
+    parser.add_argument("--folder", type=Path, help="keep the corpus here, to go on from it later")
+    arguments = parser.parse_args()
+    target = TARGETS[arguments.target]
+    if arguments.replay:
+        return target.check(arguments.replay.read_bytes())
+    logging.disable()  # pypdf reports every repair.
+    signal.signal(signal.SIGVTALRM, stop_slow_input)
+    folder = (arguments.folder or Path(tempfile.mkdtemp(prefix="fuzz-"))) / arguments.target
+    for name in ("corpus", "failures"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    fork = multiprocessing.get_context("fork")
+    process = fork.Process(target=fuzz, args=(target, folder, arguments.seconds))
+    process.start()
+    process.join()
+    failures = 0
+    for path in sorted((folder / "failures").iterdir()):
+        data = path.read_bytes()
+        # A slow input would take as long at each step, and libFuzzer's own finds end a process.
+        if path.name != "slow" and not re.search(r"-[0-9a-f]{40}$", path.name):
+            if failure_of(target, data) != path.name:
+                continue  # From an earlier run, and mended since.
+            path.write_bytes(data := shortened(target, data, path.name))
+        failures += 1
+        print(f"{path}: {data[:300]!r}")
+    runs = re.findall(rb"number_of_executed_units: (\d+)", (folder / "log").read_bytes())
+    print(f"{arguments.target}: {int(runs[0]) if runs else 0} inputs, {failures} failures")
+    return 1 if failures or process.exitcode else 0
+
+
+sys.exit(main())
