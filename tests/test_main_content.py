@@ -192,6 +192,13 @@ def test_only_in_a_manual_is_every_line_kept(model_dislikes):
     assert "Added in 2.1" not in read(in_template(paragraphs(12) + note)).text
 
 
+def test_a_manual_s_short_chapter_beside_a_long_one_is_kept_whole(model_dislikes):
+    model_dislikes("See also")
+    short = f'<div class="chapter">{paragraphs(1)}<div class="line">See also FILES.</div></div>'
+    entries = "".join(f"<p><code>--flag-{n}</code> {sentences(n)}</p>" for n in range(30))
+    assert "See also" in read(in_template(f'{short}<div class="chapter">{entries}</div>')).text
+
+
 def test_a_figure_stays_and_images_in_the_template_go():
     linked = '<div><a href="{}"><img src="/small.png" alt="{}"></a></div>'.format
     figure = linked("/big.png", "Tide heights by month at the old lock")

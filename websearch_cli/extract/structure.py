@@ -78,6 +78,11 @@ class _KeptSizes:
     def within(self, box: Box) -> int:
         return self._before[box.end] - self._before[box.start]
 
+    def share_around(self, box: Box) -> float:
+        """Return the kept share of what the box's parent holds beside it."""
+        size = box.parent.size - box.size
+        return (self.within(box.parent) - self.within(box)) / size if size else 1.0
+
 
 def _add_unless_boilerplate(layout: Layout, keep: list[bool], wanted: list[bool]) -> list[bool]:
     added = [want and not kept for want, kept in zip(wanted, keep, strict=True)]
@@ -99,6 +104,9 @@ def _drop_leading_menus(layout: Layout, keep: list[bool]) -> None:
 def _manual_body(layout: Layout, kept: _KeptSizes) -> list[Box]:
     """Return the box around the kept text if that is technical, where a short line can matter."""
     *_, body = (box for box in layout.boxes if kept.within(box) >= 0.9 * kept.total)
+    # One long chapter can be nine tenths of a manual, so widen while that adds mostly kept text.
+    while body.index and kept.share_around(body) > 0.5:
+        body = body.parent
     marks = sum(1 for _ in body.element.iter_elements(_MANUAL_TAGS))
     is_manual = marks >= _LEAST_MANUAL_TAGS and kept.within(body) > body.size / 2
     return [body] if is_manual and not body.element.select_one(f"[{POST}]") else []
