@@ -64,6 +64,8 @@ def test_python_can_do_what_the_flags_do(web, enable):
         True,
         True,
     )
+    with api.Client({"max_tokens": 300}) as client:
+        assert client.people_also_ask("q", safe="strict").count == 40
     plans = [api.search("q", dry_run=True), api.people_also_ask("q", depth=2, dry_run=True)]
     assert ([plan.cost_usd for plan in plans], len(web.seen)) == ([0.005, 0.125], 1)
     assert api.search("q", news="false", no_cache=True).count == 5
@@ -157,6 +159,7 @@ def test_responses_and_errors_survive_pickling_and_copying(responses):
     for response in [*responses, api.search("q", dry_run=True)]:
         assert pickle.loads(pickle.dumps(response)).to_dict() == response.to_dict()
     assert dataclasses.asdict(responses[0])["results"][0]["title"] == "Title 1"
+    assert api.SearchResponse(**dataclasses.asdict(responses[0])).count == 5
     cause = api.WsearchError("rate_limit", "m", "h", temporary=True, retry_after=3)
     errors = [cause, TransferError("network", "m", "h", sent=False)]
     for error in errors:

@@ -150,3 +150,33 @@ def test_a_ca_in_the_systems_store_is_trusted(wsearch, web, env, tmp_path, monke
             env(SSL_CERT_FILE=store)
             codes.append(wsearch("q", "-p", "keenable").code)
     assert codes == [5, 0]
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        (b"Text", {"Content-Encoding": "aws-chunked"}),
+        (gzip.compress(b"Text") + b"\n", {"Content-Encoding": "gzip"}),
+        (b"Text", {"Refresh": "5; url=myapp://open"}),
+        (b"Text" * 500, {"Refresh": "9; url=/other"}),
+    ],
+    ids=range(4),
+)
+def test_a_harmless_oddity_does_not_cost_the_page(fetch, web, body, headers):
+    web.pages["/x"] = page(body, "text/plain", headers)
+    assert content(fetch("/x")).startswith("Text")
+
+
+def test_a_public_name_for_a_private_address_is_not_given_to_a_provider(
+    wsearch, web, env, monkeypatch
+):
+    real = socket.getaddrinfo
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda _, *rest, **named: real("127.0.0.1", *rest, **named)
+    )
+    env(ALL_PROXY=None, WSEARCH_FETCH_FALLBACK="keenable")
+    web.pages["/x"] = page("No", status=403)
+    run = wsearch(
+        "fetch", "--allow-private", web.url.replace("127.0.0.1", "wiki.example.test") + "/x"
+    )
+    assert ([seen.path for seen in web.seen], "not given to keenable" in run.err) == (["/x"], True)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from websearch_cli.gateway import breaker
 from websearch_cli.storage import database
 
 from .support.server import Reply
@@ -23,6 +24,7 @@ FAILURES = {
     "limited": Reply({}, 429, {"Retry-After": "0.2"}),
     "stalled": Reply(fault="stall"),
     "down": Reply({}, 503),
+    "nonsense": Reply("<html>"),
 }
 
 
@@ -35,13 +37,14 @@ def requests_to(web, name):
 
 
 @pytest.mark.parametrize("failure", FAILURES)
-def test_a_batch_rests_a_provider_that_keeps_failing(wsearch, web, enable, failure):
+def test_a_batch_rests_a_provider_that_keeps_failing(wsearch, web, enable, monkeypatch, failure):
+    monkeypatch.setattr(breaker, "SHORT_RESTS", (0.2,))
     enable("serper")
     web.script["serper"] = lambda seen: FAILURES[failure]
     run = wsearch("--batch", "-", "--timeout", 1.5, stdin=LINES)
     assert (run.code, len(run.lines)) == (4 if failure == "limited" else 5, 200)
     assert ("being rested" in run.err, "being rested" in run.lines[-1]["error"]) == (True, True)
-    assert requests_to(web, "serper") <= 48
+    assert requests_to(web, "serper") <= 100
 
 
 @pytest.mark.parametrize("failure", FAILURES)
@@ -50,14 +53,24 @@ def test_the_rest_of_a_batch_goes_to_the_fallback(wsearch, web, enable, failure)
     web.script["serper"] = lambda seen: FAILURES[failure]
     run = wsearch("--batch", "-", "--timeout", 4, stdin=LINES)
     assert (run.code, [row["provider"] for row in run.lines]) == (0, ["exa"] * 200)
-    assert requests_to(web, "serper") <= 48
+    assert requests_to(web, "serper") <= 100
 
 
-def test_failures_among_successes_rest_nobody(wsearch, web, enable):
+def test_a_brief_outage_loses_only_the_lines_that_met_it(wsearch, web, enable):
+    def blip(seen):
+        return Reply({}, 503) if len(web.seen) > 10 and seen.at - web.seen[10].at < 3 else None
+
+    enable("serper")
+    web.script["serper"] = blip
+    run = wsearch("--batch", "-", stdin=LINES)
+    assert ("or wait" in run.err, sum("code" in row for row in run.lines) <= 16) == (True, True)
+
+
+def test_failures_among_successes_do_not_end_a_batch(wsearch, web, enable):
     enable("serper")
     web.script["serper"] = lambda seen: Reply({}, 503) if seen.query.endswith("0") else None
     run = wsearch("--batch", "-", stdin=LINES)
-    assert (sum("code" in row for row in run.lines), "rested" in run.err) == (20, False)
+    assert (sum("code" in row for row in run.lines), "unsent" in run.err) == (20, False)
 
 
 def test_clearing_the_cache_works_on_a_full_disk(enable):
@@ -118,8 +131,8 @@ def test_ctrl_z_never_stops_a_process_inside_a_transaction(web, enable, home):
 def test_a_limit_that_proves_too_small_still_gives_what_was_paid_for(wsearch, web, enable):
     enable("brave")
     web.hits = [hit(1, url="https://a.example/" + "x" * 900), hit(2)]
-    run = wsearch("q", "--max-tokens", 100)
-    assert (run.code, run.out) == (2, "")
+    run = wsearch("q", "--max-tokens", 150, "--json")
+    assert (run.code, len(run.out) <= 600) == (2, True)
     assert all(result["url"] in run.err for result in web.hits)
 
 

@@ -36,6 +36,7 @@ def over_mcp(*calls):
         {"q": "a b", "max_results": "2", "source": "web"},
         "{“query”: “a b”, “limit”: 2}",
         'count=2, query="a b"',
+        "{'query': 'a b', 'count': 2}",
     ],
 )
 def test_a_call_takes_what_models_write(web, arguments):
@@ -130,3 +131,23 @@ def test_paa_with_only_brave_says_why_there_are_no_questions(wsearch, enable):
     enable("brave")
     run = wsearch("paa", "q", "--format", "text")
     assert (run.code, "only the FAQs" in run.err, "scavio or serper" in run.err) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "hint"),
+    [
+        (page("", fault="stall"), "Try again."),
+        (page("No", status=403), "Try another source, or the user can set fetch.fallback."),
+    ],
+)
+def test_a_hint_for_a_model_names_no_flag(web, env, reply, hint):
+    env(WSEARCH_TIMEOUT=2)
+    web.pages["/x"] = reply
+    assert (
+        json.loads(api.handle_tool_call("web_fetch", {"url": "http://a.example/x"}))["hint"] == hint
+    )
+
+
+def test_a_warning_quotes_what_was_looked_for_as_it_was_written(web):
+    web.pages["/x"], url = page("<p>A token, in full."), "http://a.example/x"
+    assert "token=abc123XYZ789qq" in api.fetch(url, find="token=abc123XYZ789qq").warnings[0].message

@@ -44,7 +44,8 @@ class Client:
     def __init__(
         self, settings: Mapping[str, object] | None = None, *, isolated: bool = False
     ) -> None:
-        with redacting_errors(()):
+        given_keys = [str(v) for name, v in (settings or {}).items() if v and "key" in str(name)]
+        with redacting_errors(given_keys):
             self._settings = Settings(settings, isolated=isolated)
         self._resources = Resources()
 
@@ -101,7 +102,10 @@ class Client:
             response = execute(context, request)
             if isinstance(response, FetchResponse) and response.error:
                 raise response.error
-            limit = limit_for(context.settings.max_tokens, bounded_by_default=False)
+            # Dropping questions that were paid for takes more than a standing setting.
+            is_tree = isinstance(request, QuestionsRequest)
+            tokens = request.max_tokens if is_tree else context.settings.max_tokens
+            limit = limit_for(tokens, bounded_by_default=False)
             return _without_documents(fit(response, to_json, limit))
 
     def run_tool(

@@ -6,8 +6,11 @@ from contextlib import contextmanager
 from .errors import WsearchError
 from .gateway.context import CallContext
 from .models.requests import FetchRequest, QuestionsRequest, Request
-from .models.responses import FetchResponse, Response, SearchResponse
+from .models.responses import FetchResponse, Notice, Response, SearchResponse
 from .privacy import redact
+
+# Warnings that quote what was looked for in a page. Changing a word would make them false.
+QUOTING = ("not_found", "terms_absent")
 
 
 def execute(context: CallContext, request: Request) -> Response:
@@ -35,8 +38,8 @@ def _dispatch(context: CallContext, request: Request) -> Response:
 def redact_response(response: Response, own_keys: Sequence[str]) -> Response:
     """Remove secrets from a response's warnings and nested errors, in place."""
     response.warnings[:] = [
-        notice._replace(message=redact(notice.message, own_keys=own_keys).text)
-        for notice in response.warnings
+        Notice(code, redact(text, "off" if code in QUOTING else "secrets", own_keys=own_keys).text)
+        for code, text in response.warnings
     ]
     for error in errors_in(response):
         redact_error(error, own_keys)

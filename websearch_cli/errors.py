@@ -26,6 +26,9 @@ EXIT_CODES = {
 class WsearchError(Exception):
     """A failure with a machine-readable `code`, a one-line `message` and a `hint`."""
 
+    # The URLs or questions of a response that was paid for but could not be shown.
+    paid_for: Sequence[str] = ()
+
     def __init__(
         self,
         code: str,

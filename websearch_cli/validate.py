@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -109,9 +109,18 @@ def sanitize_level(value: object) -> str:
     return choice(*SANITIZE_LEVELS)(named)
 
 
+def _entries(value: object) -> list[object]:
+    """Return a collection's items, or any other value as the only item."""
+    is_single = isinstance(value, str | bytes | Mapping)
+    return list(value) if isinstance(value, Iterable) and not is_single else [value]
+
+
 def _items(value: object, expected: str) -> list[str]:
-    entries = value if isinstance(value, list | tuple | set | frozenset) else [value]
-    return [item for entry in entries for item in re.findall(r"[^\s,;]+", _text(entry, expected))]
+    return [
+        item
+        for entry in _entries(value)
+        for item in re.findall(r"[^\s,;]+", _text(entry, expected))
+    ]
 
 
 def words(value: object) -> tuple[str, ...]:
@@ -174,7 +183,7 @@ def text(value: object) -> str:
 
 def texts(value: object) -> tuple[str, ...]:
     """One string or a list of them, each exactly as given."""
-    entries = value if isinstance(value, list | tuple | set | frozenset) else [value]
+    entries = _entries(value)
     if not all(isinstance(entry, str) for entry in entries):
         raise Invalid("Expected text, or a list of texts.")
     return tuple(map(str, entries))

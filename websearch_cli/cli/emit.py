@@ -27,7 +27,9 @@ class AlreadyShown(WsearchError):
 
 def fail_if(error: WsearchError | None) -> None:
     if error:
-        raise AlreadyShown(error.code, error.message, error.hint)
+        shown = AlreadyShown(error.code, error.message, error.hint)
+        shown.paid_for = error.paid_for
+        raise shown
 
 
 def chosen_format(typed: str | None, as_json: bool, choices: Sequence[str] = FORMATS) -> str | None:

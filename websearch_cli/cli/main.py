@@ -100,6 +100,8 @@ def _report(error: WsearchError, arguments: Sequence[str]) -> int:
             write(to_json(failure), utf8=True)
     tell(f"error: {failure.message}")
     tell(f"hint: {failure.hint}")
+    for found in failure.paid_for:
+        tell(f"paid for: {found}")
     return failure.exit_code
 
 

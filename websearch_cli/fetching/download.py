@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from urllib.parse import urldefrag, urljoin, urlsplit
 
@@ -25,6 +26,7 @@ _CHALLENGE_MARKS = (
 _SMALL_PAGE = 100_000
 # A later refresh is a page that reloads itself or times out, not a redirect.
 _MOST_REFRESH_SECONDS = 10
+_LONGEST_REDIRECT_NOTICE = 1000
 
 
 class RefusedError(WsearchError):
@@ -74,11 +76,15 @@ def _redirect_target(reply: HttpResponse, page: Download) -> str | None:
 
     header = reply.headers.get("refresh", "")
     refresh = re.match(r"(?i)\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", header)
-    if refresh and int(refresh[1]) <= _MOST_REFRESH_SECONDS:
+    is_notice = len(page.body) < _LONGEST_REDIRECT_NOTICE
+    if refresh and int(refresh[1]) <= (_MOST_REFRESH_SECONDS if is_notice else 0):
         target: str | None = refresh[2].strip()
     else:
         target = refresh_target(page)
-    return target if target and _follow(page.url, target) != page.url else None
+    # A refresh that reloads the page, or opens an app, leaves the page as it is.
+    with suppress(WsearchError):
+        return target if target and _follow(page.url, target) != page.url else None
+    return None
 
 
 def _cookies(headers: Mapping[str, str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import TypeVar
 from urllib.parse import unquote
 
@@ -52,8 +53,10 @@ def fetch(context: CallContext, request: FetchRequest) -> FetchResponse:
 
 def add_content(context: CallContext, response: SearchResponse) -> SearchResponse:
     """Read each result's page, and add its passages or the reason why it was not read."""
-    hurried = context.with_deadline(context.deadline.within(SLOW_PAGE_SECONDS))
-    outcomes = _each([result.url for result in response.results], hurried, load, in_search=True)
+    page_context = context.with_deadline(context.deadline.within(SLOW_PAGE_SECONDS))
+    outcomes = _read_all(
+        [result.url for result in response.results], page_context, load, in_search=True
+    )
     documents = [outcome.document for outcome in outcomes if isinstance(outcome, Loaded)]
     # The pages may have used up the deadline, and what was read should still be shown.
     ranking = _with_grace(context.deadline, 1.0)
@@ -96,7 +99,7 @@ def _check(request: FetchRequest) -> None:
 
 def _read_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
     via = "browser" if request.render else request.via and request.via.strip().lower()
-    outcomes = _each(
+    outcomes = _read_all(
         request.urls, context, partial(load, via=via, full=request.full), via == "browser"
     )
     return [_page(context, request, *pair) for pair in zip(request.urls, outcomes, strict=True)]
@@ -141,7 +144,9 @@ def _page(
 def _map_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
     from .site_map import map_site
 
-    outcomes = _each(request.urls, context, lambda url, call: map_site(url, request.query, call))
+    outcomes = _read_all(
+        request.urls, context, lambda url, call: map_site(url, request.query, call)
+    )
     pages = []
     for typed, outcome in zip(request.urls, outcomes, strict=True):
         url = shown_url(context, with_scheme(typed))
@@ -166,7 +171,7 @@ def _coverage(loaded: Loaded) -> list[Notice]:
     return [Notice("little_kept", f"{left_out}. fetch --full shows all of the page.")]
 
 
-def _each(
+def _read_all(
     urls: Sequence[str],
     context: CallContext,
     read: Callable[[str, CallContext], T],
@@ -175,7 +180,8 @@ def _each(
     in_search: bool = False,
 ) -> list[T | WsearchError]:
     """Read the URLs at once, and each page only once, however many of its fragments are named."""
-    seconds, patience = context.deadline.left(), _with_grace(context.deadline, _GRACE_SECONDS)
+    seconds = min(context.settings.timeout, SLOW_PAGE_SECONDS if in_search else inf)
+    wait_deadline = _with_grace(context.deadline, _GRACE_SECONDS)
     keys = [url if by_fragment else url.partition("#")[0] for url in urls]
     distinct = dict(zip(keys, urls, strict=True))
     tasks = {
@@ -189,7 +195,7 @@ def _each(
 
     def outcome(key: str) -> T | WsearchError:
         try:
-            return tasks[key].result(patience)
+            return tasks[key].result(wait_deadline)
         except Exception as error:  # One page must not take the others down.
             timed_out = getattr(error, "code", "") == "network" and not context.deadline.left()
             if timed_out or isinstance(error, TimeoutError):

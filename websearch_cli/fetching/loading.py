@@ -109,7 +109,7 @@ def _next_step(url: str, error: WsearchError, tried: tuple[str, ...]) -> str:
         ways += [f"--via {name} (it is sent the URL; no key needed)" for name in free[:1]]
     if not ways:
         return "Open it in your own browser, or try another source."
-    return f"Try {' or '.join(ways)}. The setting fetch.fallback does that unasked."
+    return f"Try {' or '.join(ways)}. The setting fetch.fallback does that automatically."
 
 
 def _load_page(url: str, context: CallContext, via: str, full: bool) -> Loaded:
@@ -131,7 +131,7 @@ def _read(url: str, context: CallContext, via: str, full: bool, identity: object
     final_url = shown_url(context, page.url)
     page = page._replace(url=without_login(page.url))
     document = to_document(page, full=full, check=context.deadline.check)
-    # Kept so that --full needs no second download. It would not bring the warnings back.
+    # Kept so that --full needs no second download, unless it has warnings: this cannot hold them.
     if not stored and document.source == "html" and not downloading.notices:
         head = json.dumps([final_url, page.content_type]).encode()
         context.store(key, "download", head + b"\n" + zlib.compress(page.body, 1), ttl)

@@ -7,22 +7,27 @@ from math import inf
 
 from ..errors import WsearchError
 
-_REST_SECONDS = 300.0
+# The first rests are short and are waited out, so that a brief outage does not end a batch.
+SHORT_RESTS = (3.0, 12.0)
+_LONG_REST = 300.0
 _MOST_FAILURES = 5
 # Slow failures, such as timeouts and long pauses, take fewer to show the same.
 _MOST_SLOW_FAILURES = 2
 _SLOW_SECONDS = 20.0
+_RESUME_HINT = "Run the failed lines again later; with -o FILE, --resume does that."
 
 
 class _Record:
     """One provider's failures since its last success."""
 
     def __init__(self, succeeded_at: float = -inf) -> None:
-        self.succeeded_at = succeeded_at
+        # An attempt that began before this says nothing new, and is not counted.
+        self.counted_from = succeeded_at
         self.failures = 0
         self.failing_since = inf
-        self.limited_at = -inf
+        self.short_rests = list(SHORT_RESTS)
         self.rest_ends = -inf
+        self.is_long_rest = False
         self.error: WsearchError | None = None
 
 
@@ -31,22 +36,31 @@ class CircuitBreaker:
 
     def __init__(self, announce: Callable[[str], None]) -> None:
         self._announce = announce
-        self._announced: tuple[str, float] = ("", -inf)
+        self._announced: dict[str, float] = {}
         self._records: dict[str, _Record] = {}
         self._lock = threading.Lock()
 
     def announce(self, message: str) -> None:
         """Tell the user, once if several lines have the same news at the same time."""
+        now = time.monotonic()
         with self._lock:
-            last, at = self._announced
-            self._announced = message, time.monotonic()
-        if message != last or time.monotonic() - at > 2:
+            last, self._announced[message] = self._announced.get(message, -inf), now
+        if now - last > 2:
             self._announce(message)
 
-    def refusal(self, name: str) -> WsearchError | None:
+    def rest_left(self, name: str) -> float:
+        record = self._records.get(name)
+        return max(0.0, record.rest_ends - time.monotonic()) if record else 0.0
+
+    def refusal(self, name: str, *, can_wait: bool = True) -> WsearchError | None:
         """Return the error to report in place of a request, if the provider is being rested."""
         record = self._records.get(name)
-        if record and record.error and time.monotonic() < record.rest_ends:
+        if (
+            record
+            and record.error
+            and self.rest_left(name)
+            and (record.is_long_rest or not can_wait)
+        ):
             return WsearchError(record.error.code, record.error.message, record.error.hint)
         return None
 
@@ -62,18 +76,22 @@ class CircuitBreaker:
         with self._lock:
             record = self._records.setdefault(name, _Record())
             if error.code in ("auth", "quota"):
-                record.error, record.rest_ends = error, inf
-            # Requests that were in flight together and met the same 429 count as one.
-            if now < record.rest_ends or started < max(record.succeeded_at, record.limited_at):
+                record.error, record.rest_ends, record.is_long_rest = error, inf, True
+            if started < max(record.counted_from, record.rest_ends):
                 return
-            if error.code == "rate_limit":
-                record.limited_at = now
+            if error.code == "rate_limit":  # Requests in flight together meet the same 429.
+                record.counted_from = now
             record.failures += 1
             record.failing_since = min(record.failing_since, started)
             slow = now - record.failing_since >= _SLOW_SECONDS
             if record.failures < (_MOST_SLOW_FAILURES if slow else _MOST_FAILURES):
                 return
+            record.is_long_rest = slow or not record.short_rests
+            seconds = _LONG_REST if record.is_long_rest else record.short_rests.pop(0)
             message = f"{name} is being rested after {record.failures} failures in a row: {error}"
-            record.error = WsearchError(error.code, message, error.hint)
-            record.rest_ends = now + _REST_SECONDS
-        self.announce(f"{message} For 5 minutes, lines go to the next provider or fail unsent.")
+            record.error = WsearchError(error.code, message, _RESUME_HINT)
+            record.rest_ends = now + seconds
+            otherwise = "fail unsent" if record.is_long_rest else "wait"
+        self.announce(
+            f"{message} For {seconds:.0f} s, lines go to the next provider or {otherwise}."
+        )

@@ -49,12 +49,11 @@ def secrets_in_url(context: CallContext, url: str, level: str = "secrets") -> li
 
 def require_shareable(context: CallContext, url: str, provider: str) -> None:
     """Refuse to tell a provider a private address or a secret, whatever the user has allowed."""
-    from ..net.address import is_public_host
+    from ..net.connect import is_private
 
-    parts = urlsplit(url)
-    if not is_public_host(parts.hostname or ""):
+    if is_private(url, context.deadline):
         problem = "is not a public address"
-    elif "@" in parts.netloc or secrets_in_url(context, url):
+    elif "@" in urlsplit(url).netloc or secrets_in_url(context, url):
         problem = "holds a secret"
     else:
         return

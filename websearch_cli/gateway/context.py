@@ -107,7 +107,7 @@ class CallContext:
         return entry.body if entry else None
 
     def store(self, key: str, kind: str, body: bytes, ttl: float) -> None:
-        """Cache the body. `kind` is `search` or `page`, as `cache info` counts them."""
+        """Cache the body. Of the kinds, `cache info` counts `search` and `page`."""
         if ttl:
             limit = int(self.settings.cache_max_mb * 1024 * 1024)
             self.cache.put(key, kind, body, ttl=ttl, max_bytes=limit)

@@ -22,10 +22,10 @@ _SETTLE_SECONDS = 2.0
 class Stores:
     """The databases in one pair of folders."""
 
-    def __init__(self, disposable: str, kept: str) -> None:
-        self.cache = Cache(os.path.join(disposable, "cache.sqlite3"))
-        self.ledger = Ledger(os.path.join(kept, "ledger.sqlite3"))
-        self._pacing_path = os.path.join(disposable, "pacing.sqlite3")
+    def __init__(self, cache_dir: str, ledger_dir: str) -> None:
+        self.cache = Cache(os.path.join(cache_dir, "cache.sqlite3"))
+        self.ledger = Ledger(os.path.join(ledger_dir, "ledger.sqlite3"))
+        self._pacing_path = os.path.join(cache_dir, "pacing.sqlite3")
         self._pacer: Pacer | None = None
         self._lock = threading.Lock()
 
@@ -55,16 +55,16 @@ class Resources:
         self.closed = threading.Event()
 
     def stores(self, state_dir: str | None) -> Stores:
-        disposable = (
+        cache_dir = (
             os.path.join(state_dir, "cache")
             if state_dir
             else platformdirs.user_cache_dir("wsearch")
         )
-        kept = state_dir or platformdirs.user_state_dir("wsearch")
+        ledger_dir = state_dir or platformdirs.user_state_dir("wsearch")
         with self._changed:
-            if (disposable, kept) not in self._stores:
-                self._stores[disposable, kept] = Stores(disposable, kept)
-            return self._stores[disposable, kept]
+            if (cache_dir, ledger_dir) not in self._stores:
+                self._stores[cache_dir, ledger_dir] = Stores(cache_dir, ledger_dir)
+            return self._stores[cache_dir, ledger_dir]
 
     def connections(self, url: str) -> "Connections":
         """Return the pools. `url` is the request at hand, and tells whether TLS will be needed."""

@@ -16,7 +16,7 @@ from ..urls import without_login
 from .checks import spending_error
 from .context import CallContext
 from .operation import Operation, Outcome, T
-from .waiting import max_wait, wait_for_slot
+from .waiting import max_wait, wait_for_rest, wait_for_slot
 
 # A failure after this long counts as a stall, not as this caller's short timeout.
 _STALL_SECONDS = 9.0
@@ -41,8 +41,9 @@ def send_with_retries(
     attempt = 0
     while True:
         attempt += 1
+        wait_for_rest(operation.name, context, has_fallback)
         with wait_for_slot(operation, context, max_wait(context, has_fallback)) as slot:
-            # After waiting, before spending.
+            # The call may have been cancelled, or the provider rested, during the wait.
             context.deadline.raise_if_cancelled()
             if refusal := spending_error(context, operation.name, 0):
                 raise refusal
@@ -74,15 +75,17 @@ def _pause_before_retry(
     if limited:
         longest = _LONGEST_HOLD_AFTER_429 if operation.provider else _LONGEST_HOLD_OF_A_HOST
         context.pacer.hold(operation.queue_key, min(pause or error.retry_after or 1, longest))
+    if context.breaker and operation.provider and (error.retry_after or 0) >= _NOTABLE_PAUSE:
+        context.breaker.announce(
+            f"{operation.name} asked for a pause of {error.retry_after:.0f} s."
+        )
     if pause is None or (not operation.provider and attempt >= _PAGE_ATTEMPTS):
         return None
-    waits_free = limited and operation.provider
+    is_outside_deadline = limited and operation.provider
     if pause >= min(
-        max_wait(context, has_fallback), inf if waits_free else context.deadline.left()
+        max_wait(context, has_fallback), inf if is_outside_deadline else context.deadline.left()
     ):
         return None
-    if context.breaker and operation.provider and pause >= _NOTABLE_PAUSE:
-        context.breaker.announce(f"{operation.name} asked for a pause of {pause:.0f} s.")
     return pause
 
 
@@ -96,19 +99,14 @@ def _record_failure(
     """Tell the batch's circuit breaker, and other processes, that the provider is in trouble."""
     if not operation.provider:
         return
-    # A malformed reply, a short timeout or a slow page does not mean that the provider is down.
-    is_down = (
-        error.code in ("network", "provider")
-        and not operation.page_url
-        and (error.temporary or time.monotonic() - started >= _STALL_SECONDS)
-    )
+    # A page that a provider cannot read is no sign of trouble with the provider.
+    has_failed = is_final and error.code in ("network", "provider") and not operation.page_url
     needs_user = error.code in ("auth", "quota")
-    if is_final and (is_down or needs_user):
+    # A malformed reply or a short timeout does not mean that it is down for other callers.
+    is_down = has_failed and (error.temporary or time.monotonic() - started >= _STALL_SECONDS)
+    if is_down or needs_user:
         context.pacer.mark_outage(operation.queue_key, error.code, _OUTAGE_SECONDS[error.code])
-    gave_up = is_final and error.code == "network" and not operation.page_url
-    if context.breaker and (
-        needs_user or gave_up or (is_final and is_down) or error.code == "rate_limit"
-    ):
+    if context.breaker and (has_failed or needs_user or error.code == "rate_limit"):
         context.breaker.failed(operation.name, error, started)
 
 
@@ -121,7 +119,7 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
     name, provider = operation.name, operation.provider
     if not context.deadline.left():
         message = f"No time was left to ask {name}."
-        raise WsearchError("network", message, "Allow more with --timeout.")
+        raise WsearchError("network", message, "Try again, or raise --timeout.")
     transfer, cost = Transfer(context.deadline), operation.max_cost
     reservation = _reserve(name, cost, context) if provider else None
     try:

@@ -4,7 +4,7 @@ Treat them as immutable. The dataclasses are not frozen only because that slows 
 """
 
 from dataclasses import InitVar, dataclass, field, fields
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar, cast
 
 from ..errors import WsearchError
 from .http import Json
@@ -80,11 +80,9 @@ class _JsonForm:
         return deepcopy(SCHEMAS[cls.__name__])
 
 
-class _Counted(_JsonForm):
-    @property
-    def count(self) -> int:
-        """The number of results or questions."""
-        return len(vars(self).get("results") or vars(self).get("questions") or ())
+def _length_of(items: str) -> int:
+    """Return a field's default that always reads as a list's length, whatever is assigned."""
+    return cast(int, property(lambda self: len(getattr(self, items)), lambda *_: None))
 
 
 @dataclass(eq=False, repr=False)
@@ -119,12 +117,12 @@ class Result(_JsonForm):
 
 
 @dataclass(eq=False, repr=False)
-class SearchResponse(_Counted):
+class SearchResponse(_JsonForm):
     """`query` is the text after redaction and shortening; `raw` is the provider's own reply."""
 
     query: str
     provider: str
-    count: int = field(init=False)
+    count: int = field(default=_length_of("results"), kw_only=True)
     results: list[Result] = field(default_factory=list)
     related_questions: list[str] = field(default_factory=list)
     related_searches: list[str] = field(default_factory=list)
@@ -145,12 +143,12 @@ class SearchResponse(_Counted):
 
 
 @dataclass(eq=False, repr=False)
-class QuestionsResponse(_Counted):
+class QuestionsResponse(_JsonForm):
     """People Also Ask. `error` is set when part of the tree could not be asked for."""
 
     query: str
     provider: str
-    count: int = field(init=False)
+    count: int = field(default=_length_of("questions"), kw_only=True)
     questions: list[Question] = field(default_factory=list)
     cached: bool = False
     cost_usd: float = 0.0

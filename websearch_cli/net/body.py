@@ -3,9 +3,12 @@
 import zlib
 from collections.abc import Iterable, Mapping
 
-_COMPRESSED = ("gzip", "x-gzip", "deflate")
-# Servers send all of these to mean that nothing was done to the body.
-_UNCOMPRESSED = ("", "identity", "none", "binary", "7bit", "8bit", "utf-8", "utf8")
+_COMPRESSED = {"gzip", "x-gzip", "deflate"}
+# Any other value, such as `utf-8` or `aws-chunked`, leaves the body readable.
+_UNSUPPORTED = {"br", "zstd", "compress", "x-compress", "dcb", "dcz", "xz", "bzip2", "lzma", "sdch"}
+
+
+_PIECE_BYTES = 4096
 
 
 class BodyError(Exception):
@@ -20,30 +23,30 @@ def read_body(chunks: Iterable[bytes], headers: Mapping[str, str], max_bytes: in
     for chunk in chunks:
         body += chunk
         _require_size(len(body), max_bytes)
-    encoding = headers.get("content-encoding", "").strip().lower()
-    if not body or encoding in _UNCOMPRESSED:
+    codings = set(headers.get("content-encoding", "").lower().replace(",", " ").split())
+    if body and (unsupported := codings & _UNSUPPORTED):
+        raise BodyError(f"is compressed as {min(unsupported)}, which wsearch did not ask for")
+    if not body or not codings & _COMPRESSED:
         return bytes(body)
-    if encoding not in _COMPRESSED:
-        raise BodyError(f"is compressed as {encoding[:40]}, which wsearch did not ask for")
     try:
-        inflated = _inflate(bytes(body), max_bytes + 1)
-    except (OSError, EOFError, zlib.error):
-        raise BodyError(f"is not valid {encoding}") from None
-    _require_size(len(inflated), max_bytes)
-    return inflated
+        return _inflate(bytes(body), max_bytes)
+    except zlib.error:
+        raise BodyError(f"is not valid {min(codings & _COMPRESSED)}") from None
 
 
-def _inflate(data: bytes, most_bytes: int) -> bytes:
-    if data.startswith(b"\x1f\x8b"):
-        from gzip import GzipFile
-        from io import BytesIO
-
-        return GzipFile(fileobj=BytesIO(data)).read(most_bytes)  # It reads every member.
-    inflater = zlib.decompressobj()
-    inflated = inflater.decompress(data, most_bytes)
-    if not inflater.eof and len(inflated) < most_bytes:
-        raise EOFError
-    return inflated
+def _inflate(data: bytes, max_bytes: int) -> bytes:
+    """Inflate each gzip member. Bytes after the last are ignored, as browsers ignore them."""
+    inflated, position = bytearray(), 0
+    while not position or data.startswith(b"\x1f\x8b", position):
+        inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        while not inflater.eof:
+            # In pieces, as each member would otherwise copy all that follows it.
+            if not (piece := data[position : position + _PIECE_BYTES]):
+                raise zlib.error("the data ends early")
+            inflated += inflater.decompress(piece, max_bytes + 1 - len(inflated))
+            _require_size(len(inflated), max_bytes)
+            position += len(piece) - len(inflater.unused_data)
+    return bytes(inflated)
 
 
 def _require_size(size: int, max_bytes: int) -> None:

@@ -12,7 +12,7 @@ import threading
 import time
 from base64 import b64encode
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, nullcontext, suppress
 from urllib.parse import SplitResult, unquote, urlsplit
 
 import httpcore
@@ -58,7 +58,10 @@ class Connections:
         try:
             with closing(pool.handle_request(_wire_request(request, url))) as reply:
                 headers = _decoded(reply.headers)
-                body = read_body(reply.iter_stream(), headers, max_bytes)
+                body = b""
+                # An error's status says more than the fault in its body would.
+                with suppress(BodyError) if reply.status >= 300 else nullcontext():
+                    body = read_body(reply.iter_stream(), headers, max_bytes)
             return HttpResponse(reply.status, headers, body, transfer.sent_at)
         except WsearchError:
             raise

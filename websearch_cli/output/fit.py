@@ -48,7 +48,7 @@ def limit_for(max_tokens: int | None, *, bounded_by_default: bool) -> TokenLimit
 
 
 def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) -> WsearchError:
-    """Return the error for a limit that is too small. It lists what was already paid for."""
+    """Return the error for a limit that is too small. It holds what was already paid for."""
     needed = -(-needed_bytes // BYTES_PER_TOKEN)
     found = []
     for response in paid_for:
@@ -56,12 +56,10 @@ def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) ->
             found += [result.url for result in response.results]
         elif isinstance(response, QuestionsResponse) and response.cost_usd:
             found += [question.question for question in response.questions]
-    rescued = f" The request was paid for, and found: {' '.join(found)}" if found else ""
-    return WsearchError(
-        "usage",
-        f"--max-tokens is too small for {what}.{rescued}",
-        f"Allow at least {needed}, or 0 for no limit.",
-    )
+    hint = f"Allow at least {needed}, or 0 for no limit."
+    error = WsearchError("usage", f"--max-tokens is too small for {what}.", hint)
+    error.paid_for = found
+    return error
 
 
 def require_room(render: Render, limit: TokenLimit, smallest: object) -> None:
@@ -90,7 +88,7 @@ def fit(response: T, render: Render, limit: TokenLimit) -> T:
                 best, low = candidate, level
             else:
                 high = level - 1
-        return _without_false_offer(best, limit)
+        return _without_offset_hint(best, limit)
     if limit.chosen:
         raise too_small(size_of(render(response)) + 8, "one result", whole)
     return response
@@ -134,7 +132,7 @@ def _mark(response: Any, limit: TokenLimit) -> Any:
     return response
 
 
-def _without_false_offer(response: T, limit: TokenLimit) -> T:
+def _without_offset_hint(response: T, limit: TokenLimit) -> T:
     """Use the shorter warning if no page can be continued from an offset."""
     if not isinstance(response, FetchResponse) or any(p.next_offset for p in response.pages):
         return response

@@ -92,9 +92,16 @@ class Cache:
         self._database.close()
 
 
+def _delete_all(db: Connection) -> int:
+    """Return the number of searches and pages removed, as `info` counts them."""
+    removed = db.execute("DELETE FROM entries WHERE kind IN ('search', 'page')").rowcount
+    db.execute("DELETE FROM entries")
+    return removed
+
+
 def _empty(database: Database) -> int:
     try:
-        removed = database.run(lambda db: db.execute("DELETE FROM entries").rowcount)
+        removed = database.run(_delete_all)
         # Deleted text would linger in free space and in the log.
         wipe = "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
         database.run(lambda db: db.executescript(wipe), write=False)

@@ -110,9 +110,9 @@ class Database:
         _databases.add(self)
 
     def run(
-        self, work: Callable[[Connection], T], *, write: bool = True, urgent: bool = False
+        self, work: Callable[[Connection], T], *, write: bool = True, best_effort: bool = False
     ) -> T:
-        """Run `work`; if it writes, as one transaction. `urgent` work waits less for a lock."""
+        """Run `work`, as one transaction if it writes. `best_effort` gives up on a lock sooner."""
         with self.lock:
             try:
                 # A long-lived server must notice that the user has moved or deleted the file.
@@ -122,7 +122,7 @@ class Database:
                     self._identity = self._identify()
                 with self._connection as connection:
                     if write:
-                        wait = _BUSY_SECONDS / 10 if urgent else _BUSY_SECONDS
+                        wait = _BUSY_SECONDS / 10 if best_effort else _BUSY_SECONDS
                         connection.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
                         connection.execute("BEGIN IMMEDIATE")
                     return work(connection)

@@ -84,7 +84,9 @@ class Ledger:
 
     def count_hit(self, provider: str) -> None:
         with suppress(*FAILURES):
-            self._database.run(lambda db: _add(db, today(), provider, cache_hits=1), urgent=True)
+            self._database.run(
+                lambda db: _add(db, today(), provider, cache_hits=1), best_effort=True
+            )
 
     def since(self, day: str) -> list[DayUsage]:
         query = (

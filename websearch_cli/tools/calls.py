@@ -2,6 +2,7 @@
 
 import json
 import re
+from ast import literal_eval
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypeVar
@@ -25,6 +26,13 @@ _SYNONYMS = {
     "q": "query",
     "lang": "language",
     "time_range": "freshness",
+}
+# Advice that only the user can follow, and what a model is told instead.
+_FOR_MODELS = {
+    r",? (?:or raise|with a longer|or allow more time with) --timeout": "",
+    r"--max-tokens": "The user's max_tokens setting",
+    r"Try --(?:render|via).*": "Try another source, or the user can set fetch.fallback.",
+    r': wsearch "fastapi async"': ".",
 }
 
 
@@ -64,7 +72,7 @@ def parse_call(name: object, arguments: object, user_options: Mapping[str, objec
 
 
 def _decode(text: str | bytes, example: str) -> object:
-    """Read JSON; failing that, JSON with curly quotes, or `name=value` pairs."""
+    """Read JSON; failing that, JSON with curly or single quotes, or `name=value` pairs."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -72,6 +80,8 @@ def _decode(text: str | bytes, example: str) -> object:
     if isinstance(text, str):
         with suppress(ValueError, RecursionError):
             return json.loads(re.sub(r"(?<=[{\[,:])\s*[“”]|[“”](?=\s*[}\],:])", '"', text))
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return literal_eval(text.strip())
         pairs = read_arguments(f"{text.strip()})")
         if pairs and all(name for name, _, _ in pairs):
             return {name: value for name, value, _ in pairs}
@@ -81,7 +91,12 @@ def _decode(text: str | bytes, example: str) -> object:
 def for_model(outcome: T) -> T:
     """Reword an outcome's messages in place, so that they name arguments instead of flags."""
     if not isinstance(outcome, WsearchError):
-        outcome.warnings[:] = [n._replace(message=_reworded(n.message)) for n in outcome.warnings]
+        outcome.warnings[:] = [
+            notice
+            if notice.code == "terms_absent"
+            else notice._replace(message=_reworded(notice.message))
+            for notice in outcome.warnings
+        ]
     for error in [outcome] if isinstance(outcome, WsearchError) else errors_in(outcome):
         error.message, error.hint = _reworded(error.message), _reworded(error.hint)
     return outcome
@@ -94,9 +109,8 @@ def _reworded(message: str) -> str:
         name = flag[1].replace("-", "_")
         return f"`{name}`" if name in known else flag[0]
 
-    message = re.sub(
-        r"(?:,? or| with) (?:raise |a longer |allow more time with )--timeout", "", message
-    )
+    for pattern, wording in _FOR_MODELS.items():
+        message = re.sub(pattern, wording, message)
     return re.sub(r"(?<![\w\"'“`-])--([a-z][a-z-]+)", argument, message)
 
 
