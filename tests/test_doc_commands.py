@@ -29,6 +29,7 @@ def blocks(path, language):
 
 def script_of(path):
     lines = "".join(blocks(path, "sh")).splitlines()
+    lines += re.findall(r"(?m)^\$ (.*)", "".join(blocks(path, "console")))
     script = "\n".join(line for line in lines if not re.search(NOT_RUN_HERE, line))
     return script.replace("https://github.com/OWNER/REPO/issues/123", f"{PAGE}/issues/1")
 

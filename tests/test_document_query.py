@@ -1,10 +1,12 @@
 """Passages for a query, and places for an exact text."""
 
 import pickle
+import re
 
 import pytest
 
 from websearch_cli.document import excerpts, select, select_across
+from websearch_cli.document.matching import literal_pattern
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract.compose import Part, compose
 from websearch_cli.models.selection import View
@@ -295,3 +297,11 @@ def test_a_word_that_occurs_once_is_not_crowded_out_by_its_other_forms():
     others = "<h2>Required</h2><p>It requires what is required.</p>" * 20
     page = html(f"{others}<h2>Jobs</h2><p>{'Many more words. ' * 20}Some are requiring it.</p>")
     assert "requiring" in show(page, 250, query="requiring").content
+
+
+def test_a_run_of_backslashes_is_matched_as_one_piece():
+    pattern = re.compile(literal_pattern("a" + "\\" * 60 + "b"))
+    assert (
+        pattern.search("a" + "\\" * 120 + "x"),
+        bool(pattern.search("a" + "\\" * 120 + "b")),
+    ) == (None, True)

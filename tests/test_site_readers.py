@@ -123,11 +123,10 @@ def test_an_issue_without_comments_or_a_body_costs_one_request(read, sites):
     "fix",
     [
         "The workaround is to call `pool.reset()` in the child after forking. Fixed in 3.1.",
-        pytest.param(
+        (
             "Found it. The pool keeps the parent's lock after a fork, and nothing in the child "
             "ever releases it. Until 3.1 is out, a workaround is to reset the pool in the child:"
-            "\n\n```python\nos.register_at_fork(after_in_child=pool.reset)\n```",
-            marks=pytest.mark.xfail(reason="Short, repeated questions outrank a longer answer."),
+            "\n\n```python\nos.register_at_fork(after_in_child=pool.reset)\n```"
         ),
     ],
 )
@@ -303,8 +302,8 @@ def test_a_list_that_github_cuts_is_warned_of(read, sites, path, reply, warning)
 
 def test_lines_of_a_file(read):
     url = f"{PAGE}/blob/main/src/pool.py"
-    assert read(f"{url}#L10-L20")["content"].startswith("value_10 = 10\nvalue_11")
-    content = read(url, "--section", "L10-L20")["content"]
+    content = read(f"{url}#L10-L20")["content"]
+    assert content == read(url, "--section", "L10-L20")["content"]
     assert [n for n in range(1, 41) if f"value_{n} " in content] == list(range(10, 21))
 
 

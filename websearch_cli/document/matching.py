@@ -73,7 +73,7 @@ def literal_pattern(text: str) -> str:
         return rf"--(?<![\w-]--){prefix}{re.escape(flag[2])}(?!-?\w)"
     # Markdown may put a backslash before punctuation.
     first = re.escape(text[0])
-    rest = "".join(c if c.isalnum() else rf"\\?{re.escape(c)}" for c in text[1:])
+    rest = "".join(map(_maybe_escaped, re.findall(r"(?s)\\+|.", text[1:])))
     if not any(map(str.isalnum, text)):
         return rf"{first}(?<![{_OPERATOR}].){rest}(?![{_OPERATOR}])"
     if text[0] in "-+":
@@ -81,6 +81,14 @@ def literal_pattern(text: str) -> str:
     before = r"(?<![a-zA-Z0-9_].)" if text[0].isalnum() or text[0] == "_" else ""
     after = r"(?![a-zA-Z0-9_])" if text[-1].isalnum() or text[-1] == "_" else ""
     return f"{first}{before}{rest}{after}"
+
+
+def _maybe_escaped(piece: str) -> str:
+    """A pattern for one character or a run of backslashes, each of which may be escaped."""
+    if piece[0] == "\\":
+        # As one count: an optional backslash before each would be tried in every combination.
+        return rf"\\{{{len(piece)},{2 * len(piece)}}}"
+    return piece if piece.isalnum() else rf"\\?{re.escape(piece)}"
 
 
 class Scanner:

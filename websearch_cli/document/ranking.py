@@ -1,5 +1,6 @@
 """Scoring a document's chunks against a query: BM25, with what the page's structure adds."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from heapq import nlargest
@@ -37,6 +38,9 @@ _PART_OF_FOUND = 0.35
 _ABSENT_CHARACTERS = 0.2
 # Contents lists and indexes hold every name and explain none.
 _MOSTLY_LINKS = 0.35
+# In a thread, many ask for the fix and one gives it.
+_ONLY_ASKED = 0.5
+_REPEATED = 0.25
 
 
 class Match(NamedTuple):
@@ -82,17 +86,38 @@ class Ranker:
     def __init__(self, searched: Searched, weights: Sequence[float], query: str) -> None:
         self.searched, self.structure, self.weights = searched, searched.structure, weights
         self._trigrams = _trigrams(fold(query))
+        self._has_posts = any(block.kind == "post" for block in self.structure.blocks)
         self._labels: dict[int, dict[int, float]] = {}
 
     def best(self) -> list[Match]:
         """The best chunks, the best first."""
-        rough = {}
-        for chunk in self.searched.candidates():
+        rough, discounts, posted = {}, {}, set[str]()
+        for chunk in sorted(self.searched.candidates()):
             self.searched.check()
             score = self._weighted(self._values(chunk, self._defined(chunk)))
-            rough[chunk] = score * link_penalty(self.structure, chunk)
-        matches = map(self._match, nlargest(_FINALISTS, sorted(rough), key=rough.__getitem__))
+            discounts[chunk] = self._thread_discount(chunk, posted)
+            rough[chunk] = score * link_penalty(self.structure, chunk) * discounts[chunk]
+        finalists = map(self._match, nlargest(_FINALISTS, rough, key=rough.__getitem__))
+        matches = (match._replace(score=match.score * discounts[match.span]) for match in finalists)
         return sorted(matches, key=lambda match: (-match.score, match.span))
+
+    def _thread_discount(self, chunk: Span, posted: set[str]) -> float:
+        """Rank a post lower if it repeats one in `posted`, or only asks about the query's words."""
+        blocks, folded = self.structure.blocks, self.searched.folded
+        if not self._has_posts or not any(
+            blocks[index].kind == "post" for index in self.structure.ancestors(chunk.block)
+        ):
+            return 1.0
+        text = " ".join(words_of(folded[chunk.start : chunk.end]))
+        if text in posted:
+            return _REPEATED
+        posted.add(text)
+        sentence_end = re.compile(r"[.!?](?=\s|$)|？")
+        ends = [
+            sentence_end.search(folded, end, chunk.end)
+            for _, end, _ in self.searched.hits_in(chunk)
+        ]
+        return _ONLY_ASKED if ends and all(end and end[0] in "?？" for end in ends) else 1.0
 
     def _match(self, chunk: Span) -> Match:
         terms, defined = self.searched.terms, self._defined(chunk)

@@ -1,5 +1,6 @@
 """Choosing from a document what a view asks for."""
 
+import re
 from collections.abc import Sequence
 
 from ..errors import WsearchError
@@ -58,6 +59,8 @@ def _scope(structure: Structure, view: View, notices: list[Notice], *, reads_on:
     section = (view.section or "").strip()
     # What follows :~: asks a browser to highlight some text.
     fragment = (view.fragment or "").partition(":~:")[0]
+    # A range of lines says where it ends.
+    reads_on = reads_on and not re.fullmatch(r"L\d+(?:C\d+)?-L?\d+(?:C\d+)?", fragment)
     if section:
         scope = _section(structure, section, notices)
     elif fragment and not (reads_on and view.offset):
@@ -66,7 +69,11 @@ def _scope(structure: Structure, view: View, notices: list[Notice], *, reads_on:
         if target := locate(structure, fragment, by_title=False):
             scope = Scope(target.start, scope.end) if reads_on else target.scope
         elif fragment.lower() != "top":
-            outcome = "it is shown from the top" if reads_on else "all of it was searched"
+            outcome = (
+                "it is shown from the top"
+                if not (view.query or view.find)
+                else "all of it was searched"
+            )
             message = f"The page has no section #{clip(one_line(fragment), 80)}; {outcome}."
             notices.append(Notice("fragment", f"{message} --outline lists the sections."))
     if not view.offset:
