@@ -96,7 +96,7 @@ def test_text_that_looks_like_markup_is_no_heading_or_fence():
 def test_lines_of_a_text_file_are_addressed_by_number():
     page = text_file("a.py", "one = 1\n\f\n# setup\nfour = 4\nfive = 4\n")
     assert show(page, fragment="L4").content == "four = 4\nfive = 4\n"
-    assert show(page, fragment="L3C2-L4C9").content == "# setup\nfour = 4\nfive = 4\n"
+    assert show(page, fragment="L3C2-L4C9").content == "# setup\nfour = 4\n"
     assert show(page, section="L3-L4").content == "# setup\nfour = 4\n"
     assert "occurs 1 time]" in show(page, fragment="L3-L4", find="= 4").content
     for fragment in ("L6", "setup"):
