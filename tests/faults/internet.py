@@ -64,11 +64,15 @@ def _api_faults(chance, good, seen):
     body = gzip.decompress(good.bytes) if "Content-Encoding" in good.headers else good.bytes
     echo = f"{seen.headers} {seen.target} {seen.query}"
     wrong = chance.choice([7, "text", True, {"a": 1}, [None], [[]]])
-    fields = json.loads(body) if body.startswith(b"{") else ["items"]
+    fields = json.loads(body) if body.startswith(b"{") else {"items": []}
+    # Other text in place of text would be a valid reply, and no client could tell.
+    mistyped = {
+        name: 7 if type(true) is type(wrong) is str else wrong for name, true in fields.items()
+    }
     refusal = {"error": {"message": echo}, "detail": {"error": echo}, "message": echo}
     return {
         "cut short": replace(good, body=body[: chance.randrange(len(body))], headers={}),
-        "wrong fields": Reply(dict.fromkeys(fields, wrong)),
+        "wrong fields": Reply(mistyped),
         "wrong value": Reply(wrong),
         "web page": page(f"<html>{echo}</html>", status=chance.choice([200, 403, 502])),
         "refusal": Reply(refusal, chance.choice([200, 400, 401, 402])),

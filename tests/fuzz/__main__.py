@@ -71,6 +71,8 @@ def fuzz(target, folder, seconds):
     options = {
         "max_total_time": seconds,
         "max_len": MAX_BYTES,
+        # By default, inputs may grow only after more runs than a few minutes give.
+        "len_control": 0,
         "timeout": HARD_TIME_LIMIT,
         "dict": folder / "words",
         "artifact_prefix": f"{folder}/failures/",
