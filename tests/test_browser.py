@@ -414,3 +414,13 @@ def test_a_missing_extra_or_browser_says_what_to_install(site, wsearch, env, mon
     assert "Install one" in wsearch("fetch", APP, "--render").err
     monkeypatch.setitem(sys.modules, "playwright", None)
     assert "'.[browser]'" in wsearch("fetch", APP, "--render").err
+
+
+@pytest.mark.parametrize("fault", [Reply("", 503), Reply("Lost on the way.", fault="truncate")])
+def test_a_page_whose_data_did_not_arrive_says_so_and_is_not_cached(site, render, fault):
+    script = f"root.append('{PROSE}'); root.append(await (await fetch('/data')).text())"
+    site.pages |= {"/": scripted(script), "/data": fault}
+    assert [warning["code"] for warning in render()["warnings"]] == ["requests_failed"]
+    site.pages["/data"] = Reply("The rest.")
+    read = render()
+    assert ("The rest." in read["content"], read["warnings"]) == (True, [])

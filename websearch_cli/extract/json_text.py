@@ -82,8 +82,8 @@ class _Blocks:
             members = re.compile(rf'(?:(?:[^"\[\]{{}},]++|{_STRING})++,)*+')
             found = members.match(self._text, end, end + _SMALLEST_BLOCK)
             end = found.end() if found else end
-        label = key[1] if key else " ".join(self._text[bracket + 1 : end].split()).rstrip(",")
-        self.add("term", end, label)
+        name = key[1] if key else self._text[bracket + 1 : end].rstrip(",")
+        self.add("term", end, " ".join(name.split()))
         self.tree.enter()
         return end
 

@@ -75,6 +75,10 @@ def _warnings(page: RenderedPage) -> Iterator[Notice]:
     if not page.settled:
         message = "The page was still loading or changing when it was read, so part may be missing."
         yield Notice("still_loading", message)
+    if page.failed_hosts:
+        hosts = clip(", ".join(page.failed_hosts), 200)
+        message = f"Some of the page's requests to {hosts} failed, so part of it may be missing."
+        yield Notice("requests_failed", message)
     if page.blocked_hosts:
         hosts = clip(", ".join(page.blocked_hosts), 200)
         message = f"The page's requests to {hosts} were blocked, as that is not a public address."

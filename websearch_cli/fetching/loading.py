@@ -168,7 +168,7 @@ def _cached(context: CallContext, identity: object, read: Callable[[], Loaded]) 
             stored = tuple(Notice(*notice) for notice in notices)
             return Loaded(serialize.loads(body), final_url, via, stored, cached=True)
     loaded = read()
-    if any(notice.code == "still_loading" for notice in loaded.notices):
+    if any(notice.code in ("still_loading", "requests_failed") for notice in loaded.notices):
         return loaded
     head = json.dumps([loaded.final_url, loaded.via, loaded.notices]).encode()
     context.store(key, "page", head + b"\n" + serialize.dumps(loaded.document), ttl)

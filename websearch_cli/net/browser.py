@@ -72,6 +72,8 @@ class RenderedPage(NamedTuple):
     settled: bool
     # Hosts that the page asked for and the address guard refused.
     blocked_hosts: list[str]
+    # Other hosts from which a script or data did not arrive.
+    failed_hosts: list[str]
 
 
 def has_extra() -> bool:

@@ -55,6 +55,8 @@ class PageVisit:
         self._page, self._job, self._guard = page, job, guard
         self._pending: set[Request] = set()
         self._requested: set[tuple[str, int]] = set()
+        # The scripts and data that the page now shown asked for and did not get.
+        self._lost: set[str] = set()
         # The main frame's replies, the last being the page now shown, and its failure if any.
         self._responses: list[Response] = []
         self._failed: Request | None = None
@@ -84,7 +86,8 @@ class PageVisit:
         failures = self._guard.failures
         refused = {key for key in self._requested if key in failures}
         blocked = sorted({key[0] for key in refused if failures[key].code == "blocked"})
-        return RenderedPage(url, response.status, response.headers, html, settled, blocked)
+        failed = sorted({_endpoint(lost)[0] for lost in self._lost}.difference(blocked))
+        return RenderedPage(url, response.status, response.headers, html, settled, blocked, failed)
 
     def _settle(self, deadline: Deadline) -> bool:
         """Wait until nothing loads and the text stays the same. Return False on giving up."""
@@ -153,8 +156,17 @@ class PageVisit:
             self._responses.append(response)
             self._failed = None
             self._pending &= {response.request}  # The previous page's requests end with no event.
+            self._lost.clear()
+        elif response.request in self._pending:
+            # Pages expect other refusals, such as 401 for a visitor who is not logged in.
+            if response.status in (408, 429) or response.status >= 500:
+                self._lost.add(response.url)
+            else:
+                self._lost.discard(response.url)  # The page tried again.
 
     def _on_failure(self, request: Request) -> None:
+        if request in self._pending and request.failure != "net::ERR_ABORTED":
+            self._lost.add(request.url)
         self._pending.discard(request)
         if not self._is_main(request):
             return
