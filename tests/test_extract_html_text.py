@@ -212,6 +212,13 @@ def test_code_keeps_its_lines_and_language_and_loses_its_gutter(html):
     assert "2" not in document.text
 
 
+def test_versions_of_an_example_in_one_box_are_blocks_of_their_own():
+    versions = "<code class='language-js mjs'>a();</code><code class='language-js cjs'>b();</code>"
+    text = convert(f"<pre><input type=checkbox>{versions}<button>copy</button></pre>").text
+    assert text == "```js\na();\n```\n\n```js\nb();\n```"
+    assert convert("<pre><code class=k>a</code><code class=p>()</code>").text == "```\na()\n```"
+
+
 def test_a_fence_is_longer_than_any_in_the_code():
     assert convert("<pre>```\nx\n```</pre>").text == "````\n```\nx\n```\n````"
 

@@ -45,6 +45,19 @@ def normalize_code(root: Element) -> None:
             drop(clutter)
     for pre in root.select("pre:has(div)"):
         _drop_unmarked_gutter(pre)
+    for pre in root.select("pre:has(> code ~ code)"):
+        _separate_versions(pre)
+
+
+def _separate_versions(pre: Element) -> None:
+    """A switch shows one version of an example at a time. Together they are no program."""
+    versions = pre.select(":scope > code")
+    classes = {code.attr("class") or "" for code in versions}
+    is_all = "".join(pre.text.split()) == "".join("".join(c.text for c in versions).split())
+    if is_all and len(classes) == len(versions) and all(re.search(_LANGUAGE, c) for c in classes):
+        pre.tag = "div"
+        for code in versions:
+            code.wrap(Element("pre"))
 
 
 def _drop_unmarked_gutter(pre: Element) -> None:
