@@ -263,6 +263,26 @@ def test_find_lists_very_many_places_in_parts():
     assert (first.content + rest.content).count("has a pin.") == 400
 
 
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("It doesn’t say “no”.", 'doesn\'t say "no"'),
+        ("It doesn't say so.", "doesn’t"),
+        (r"Set max\_size here.", "max_size"),
+        ("Use Vec&lt;T&gt; &amp; more.", "Vec<T> & more"),
+    ],
+)
+def test_find_takes_text_as_a_reader_sees_and_types_it(written, typed):
+    assert "occurs 1 time]" in show(text_file("a.md", written), find=typed).content
+    assert "not_found" in show(text_file("a.py", written), find=typed).warnings
+
+
+def test_find_does_not_count_a_table_s_borders():
+    page = html("<p>a | b</p><table><tr><th>Sign<th>Use<tr><td>|<td>or<tr><td>+<td>add</table>")
+    content = show(page, find="|").content
+    assert ("occurs 2 times]" in content, "add" in content) == (True, False)
+
+
 @pytest.mark.parametrize("view", [View(query="filler"), View(find="filler")])
 def test_the_deadline_is_checked_throughout(view):
     calls = []

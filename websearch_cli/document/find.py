@@ -19,6 +19,14 @@ _MOST_PLACES = 300
 _MOST_DEFINITIONS = 5
 _DEFINITION_CHARS = 1200
 _PLACE_CHARS = 160
+# Publishing tools curl quotes, and a Markdown file may write a sign as an entity.
+_SPELLINGS = {
+    **dict.fromkeys("'‘’", "['‘’]"),
+    **dict.fromkeys('"“”', '["“”]'),
+    "&": "&(?:amp;)?",
+    "<": "(?:<|&lt;)",
+    ">": "(?:>|&gt;)",
+}
 
 
 def find(
@@ -59,15 +67,25 @@ def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match
         haystack = haystack.replace("İ", "i").lower()
     is_plain = structure.document.source in ("code", "text", "json")
     pattern = ""
-    for piece in re.findall(r"\s+|\w+|.", text.strip() or text):
+    for piece in re.findall(r"\s+|[^\W_]+|.", text.strip() or text):
         if piece.isspace():
             # A line may wrap at any space, and go on after a quotation's margin.
             pattern += r"\s++" if is_plain else rf"{_markup()}(?: *+\n(?: *+>){{1,9}})?\s++"
-        elif is_plain or not pattern:
+        elif is_plain:
             pattern += re.escape(piece)
         else:
-            pattern += _markup(before=piece) + re.escape(piece)
-    return re.compile(pattern).finditer(haystack, *scope)
+            pattern += _markup(before=piece) if pattern else ""
+            pattern += _SPELLINGS.get(piece) or re.escape(piece)
+    matches = re.compile(pattern).finditer(haystack, *scope)
+    if text.strip() == "|" and structure.document.source != "rst":
+        return (match for match in matches if not _is_border(structure, match.start()))
+    return matches
+
+
+def _is_border(structure: Structure, position: int) -> bool:
+    """Whether this `|` divides a table's cells. One that a cell holds is escaped."""
+    in_table = structure.blocks[structure.block_at(position)].kind in ("table", "row")
+    return in_table and structure.text[position - 1 : position] != "\\"
 
 
 def _markup(before: str = "") -> str:
