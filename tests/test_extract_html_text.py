@@ -56,6 +56,12 @@ def cases(**named):
     edits=("<del>5</del><ins>7</ins> days", "~~5~~++7++ days"),
     struck_blocks=("<del><p>One</p><p>Two</p></del>Three", "~~One~~\n\n~~Two~~\n\nThree"),
     struck_code=("<code>a <del>b</del></code>", "a ~~b~~"),
+    struck_in_a_block=("<pre>a <del>b\n  c\n</del>d</pre>", "```\na ~~b~~\n  ~~c~~\nd\n```"),
+    struck_block=("<del><pre>gone()</pre></del>", "```\n~~gone()~~\n```"),
+    footnote_raised_by_style=(
+        "40<a href=#n1>1</a>, so.<a class=footnote-ref href=#n2>2</a> See step <a href=#s>3</a>",
+        "40[^1], so.[^2] See step 3",
+    ),
     ruby=(
         "<ruby>東<rt>とう</rt>京<rp>(</rp><rt>きょう</rt></ruby>に行く",
         "東京(とうきょう)に行く",

@@ -5,6 +5,7 @@ import re
 from turbohtml import Element, Text
 
 from ..tree import Check, checked
+from .code import code_text
 from .dom import BLOCK_TAGS, HEADINGS, child_elements, drop, first_content, rewrite, words_of
 
 STRIKE_STYLE = r"text-decoration(?:-line)?\s*:[^;]{0,100}line-through"
@@ -16,7 +17,8 @@ _STYLED = (
     "span[style*=vertical-align i], :is(div, p, span)[style*=white-space i], .whitespace-pre-wrap"
 )
 _BOXES = ":is(span, time, a, b, strong, small, label, button)"
-_SHIFTED = "sup, sub, ruby, q, a[role=doc-noteref], a.footnote-reference"
+_SHIFTED = "sup, sub, ruby, q, a[role=doc-noteref], a.footnote-reference, a.footnote-ref"
+_STRUCK = ":is(del, s, strike)"
 _CLUTTER = (
     ".mw-editsection, .language-name, .copybutton, .copy-button, .viewcode-link, "
     "a[href^='#'][class*=skip i]"
@@ -50,12 +52,31 @@ def spell_out_notation(root: Element, check: Check) -> None:
             element.append(Text("”"))
         elif element.text.strip():
             _write_script(element)
+    for link in checked(root.select("a[href^='#']:not(pre *, code *)"), check):
+        if _is_glued_number(link):
+            _write_script(link)
+    struck_code = f"{_STRUCK} pre:not(pre *), pre {_STRUCK}:not({_STRUCK} *)"
+    for element in checked(root.select(struck_code), check):
+        _strike_code(element)
     for time in root.select(":is(time, relative-time)[datetime]:empty"):
         time.text = time.attr("datetime") or ""
     for element in checked(root.select(f"{_BOXES} + {_BOXES}:not(pre *, code *)"), check):
         before = element.previous_sibling
         if isinstance(before, Element) and _stand_apart(before, element):
             element.insert_before(Text(" "))
+
+
+def _is_glued_number(link: Element) -> bool:
+    """A number that touches the word before it is a footnote mark, raised by a style sheet."""
+    before = link.previous_sibling
+    touches = isinstance(before, Text) and re.fullmatch("[0-9A-Za-z]", before.data[-1:])
+    return bool(touches and re.fullmatch("[0-9]{1,3}", link.text))
+
+
+def _strike_code(element: Element) -> None:
+    """A code block has no markup, so the marks go into its text, line by line."""
+    code = code_text(element) if element.select_one("br, div, p") else element.text
+    element.text = re.sub(r"\S(?:.*\S)?", r"~~\g<0>~~", code)
 
 
 def _stand_apart(first: Element, second: Element) -> bool:
