@@ -230,6 +230,12 @@ def test_pages_are_ranked_together_and_one_without_a_match_gives_its_opening():
     assert (first.content[-3:], "in fashion" in second.content) == ("[…]", True)
 
 
+def test_a_short_page_keeps_its_order_and_a_rule_is_no_gap():
+    text = "# Guide\n\nSet the timeout.\n\n## timeout\n\nIn seconds.\n\n---\n\nA timeout ends it."
+    content = show(text_file("a.md", text), query="timeout").content
+    assert re.sub(r" \{#\w+\}", "", content) == text
+
+
 @pytest.mark.parametrize(
     ("text", "count"),
     [

@@ -30,8 +30,9 @@ class Layout:
     part and the next one, and every step's size is exact.
     """
 
-    def __init__(self, structure: Structure, *, links: bool) -> None:
+    def __init__(self, structure: Structure, *, links: bool, in_page_order: bool = False) -> None:
         self.structure = structure
+        self._in_page_order = in_page_order
         self.links = links
         self.steps: list[Step] = []
         # The spans in the order shown, with their parts' keys and lengths.
@@ -47,6 +48,7 @@ class Layout:
     ) -> None:
         """Add a step. The excerpt is ordered by group, and each group is in page order."""
         parts: dict[int, str] = {}
+        group = LAST_GROUP if self._in_page_order else group
         length = len(self.structure.text) + 1
         for span in spans:
             for new in list(self._not_shown(span)):
@@ -165,10 +167,15 @@ class Layout:
         return self._is_blank(previous.end, span.start)
 
     def _is_blank(self, start: int, end: int) -> bool:
-        """True if only spaces and a quotation's margin lie between the two positions."""
+        """True if only spaces, rules and a quotation's margin lie between the two positions."""
         if not 0 <= end - start < _LONGEST_BLANK:
             return False
-        return not self.structure.text[start:end].strip(" \t\n>")
+        structure = self.structure
+        between = structure.text[start:end]
+        if not between.strip(" \t\n>"):
+            return True
+        is_outside_blocks = structure.blocks[structure.block_at(end - 1)].end <= start
+        return is_outside_blocks and not between.strip(" \t\n>-*_")
 
     def _between(self, previous: Span | None, span: Span, note: str) -> str:
         """What to write between two spans: the page's own spacing, or a marked gap."""

@@ -22,6 +22,8 @@ _MOST_PIECES = 50
 _MOST_PIECES_IF_WEAK = 80
 # Each page's best piece comes no later than this, so that one page cannot crowd out the others.
 _LATEST_FIRST_RANK = 10
+# So little is read at a glance. Putting its definition first would only repeat headings.
+_SHORT_CHARS = 600
 
 
 class Answer(NamedTuple):
@@ -50,7 +52,10 @@ def answer(
         ((piece, n) for n, each in enumerate(searched) for piece in pieces(each, matches[n])),
         key=lambda pair: -pair[0].worth,
     )
-    layouts = [Layout(structure, links=links) for structure, _ in scoped]
+    layouts = [
+        Layout(structure, links=links, in_page_order=_keeps_order(structure, scope))
+        for structure, scope in scoped
+    ]
     for rank, (piece, number) in enumerate(ranked):
         check()
         layout = layouts[number]
@@ -71,6 +76,11 @@ def opening(structure: Structure) -> Passages:
         if sum(step.size for step in layout.steps) < 300:
             layout.add([span], 2 * _LATEST_FIRST_RANK)
     return Passages(tuple(layout.steps))
+
+
+def _keeps_order(structure: Structure, scope: Scope) -> bool:
+    is_short = scope.end - scope.start <= _SHORT_CHARS
+    return is_short and any(block.kind == "heading" for block in structure.blocks)
 
 
 def _is_relevant(piece: Piece, rank: int, best: Piece, *, is_weak: bool) -> bool:
