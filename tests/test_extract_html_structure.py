@@ -19,6 +19,11 @@ CONSENT = (
 )
 PATHS = {
     "headings": ("<h1>A</h1><h2>B</h2><h3>C</h3><h2>D</h2><p>zebra", ["A", "D"]),
+    "after a subsection": (
+        "<section><h2>A</h2><section><h3>B</h3><p>x</p></section><p>zebra</p></section>",
+        ["A"],
+    ),
+    "sections as mere boxes": ("<section><h2>A</h2><p>x</p></section><section>zebra", ["A"]),
     "looks like a heading": ("<h1>A</h1><p># of retries</p><p>```</p><p>zebra", ["A"]),
     "nested terms": ("<dl><dt>set<dd><dl><dt>-a<dd>x<dt>-u<dd>zebra</dl></dl>", ["set", "-u"]),
     "after nested terms": ("<dl><dt>set<dd><dl><dt>-a<dd>x</dl>zebra</dl>", ["set"]),

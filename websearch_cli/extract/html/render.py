@@ -13,7 +13,7 @@ from ..writer import MarkdownWriter
 from .callouts import callout_kind, take_title
 from .code import code_language, code_text
 from .controls import spell_out_controls
-from .dom import HEADINGS, anchor_of
+from .dom import HEADINGS, anchor_of, child_elements, first_content
 from .lists import read_definitions, read_details, read_list
 from .notation import spell_out_notation
 from .phrasing import MOVED_ANCHORS, PhrasingReader
@@ -56,6 +56,7 @@ class BlockReader(PhrasingReader):
             "blockquote": self._quote,
             "hr": lambda _: self.tree.close_term(),
             "aside": self.read_section,
+            "section": self._section,
             "dl": lambda element: read_definitions(self, element),
             "details": lambda element: read_details(self, element),
             "table": lambda element: read_table(self, element),
@@ -179,6 +180,16 @@ class BlockReader(PhrasingReader):
         self.end_paragraph()
         self.writer.dedent()
         self.tree.leave()
+
+    def _section(self, element: Element) -> None:
+        """A subsection ends with its element. Other sections may be mere boxes for layout."""
+        title = next(iter(child_elements(element)), None)
+        is_titled = title is not None and title.matches(HEADINGS)
+        has_text = title is not None and first_content(title.next_siblings) is not None
+        if is_titled and has_text and element.matches(f"section > :is({HEADINGS}) ~ *"):
+            self.read_section(element)
+        else:
+            self.read_contents(element)
 
     def _heading(self, element: Element) -> None:
         if element.select_one(f"pre, table, ul, ol, dl, p ~ p, {HEADINGS}"):
