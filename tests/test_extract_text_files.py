@@ -45,12 +45,13 @@ def test_the_format_is_told_by_type_name_and_content(name, content_type, body, e
         ("<html><p>Grüße".encode("utf-16"), "", "Grüße"),
         ("Grüße".encode("utf-8-sig"), "text/plain; charset=latin-1", "Grüße"),
         ("café".encode("latin-1"), 'text/plain; Charset="iso-8859-1"', "café"),
+        ("“5 €”".encode("cp1252"), "text/plain; charset=iso-8859-1", "“5 €”"),
         ("<meta charset=shift_jis>日本語".encode("shift_jis"), "text/html", "日本語"),
         ("<p>café", "text/html; charset=nonsense", "café"),
         ("if x:\r\n\tpass\x1b[31m\n", "text/x-python", "if x:\n\tpass\n"),
         ("one\n\f\nthree\u2028still\nfour\n", "text/plain", "one\n\nthree still\nfour\n"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_text_is_decoded_and_keeps_its_line_numbers(body, content_type, text):
     assert convert(body, content_type).text == text

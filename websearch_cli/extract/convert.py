@@ -122,7 +122,9 @@ def _is_html(page: Download) -> bool:
 
 def _decode(page: Download) -> str:
     try:
-        return page.body.decode(_charset(page) or "utf-8", "replace")
+        name = codecs.lookup(_charset(page) or "utf-8").name
+        # On the web, this name means Windows-1252, which has the euro sign, quotes and dashes.
+        return page.body.decode("cp1252" if name == "iso8859-1" else name, "replace")
     except (LookupError, ValueError):
         raise WsearchError(
             "unreadable", "The page names an unknown character set.", "Download it with curl."
