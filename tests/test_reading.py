@@ -99,3 +99,21 @@ def test_look_ups_that_were_not_tuned_on_keep_their_answers():
     assert found["all"] >= 0.7
     assert min(found["name"], found["symbol"]) >= 0.8
     assert passages["all"] >= 0.85
+
+
+def test_a_part_that_starts_inside_a_table_names_its_header(wsearch, web):
+    rows = "".join(f"<tr><td>row {number}<td>{number}" for number in range(300))
+    web.pages["/x"] = page(f"<table><tr><th>Name<th>Limit{rows}</table>")
+    command = ("fetch", "http://a.example/x", "--json", "--max-tokens", 400)
+    offset = wsearch(*command).json["pages"][0]["next_offset"]
+    assert (
+        "| Name | Limit |" in wsearch(*command, "--offset", offset).json["warnings"][0]["message"]
+    )
+
+
+def test_an_aside_between_paragraphs_is_part_of_the_text(wsearch, web):
+    text = "<p>Words of the article itself, in a paragraph.</p>" * 4
+    web.pages["/x"] = page(
+        f"<div class=post>{text}<aside><p>This deletes all data.</aside>{text}</div>"
+    )
+    assert "This deletes all data." in wsearch("fetch", "http://a.example/x").out

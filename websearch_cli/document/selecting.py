@@ -34,7 +34,13 @@ def select(
         passages = _find(structure, scope, view, notices, check)
     elif query:
         passages = _query(structure, scope, view, notices, check)
-    header = "" if view.offset else _table_header(structure, scope.start)
+    header = _table_header(structure, scope.start)
+    if view.offset:
+        # The parts of a page must join into it exactly, so the header goes beside this one.
+        if header and not passages:
+            columns = clip(header.partition("\n")[0].strip(), 300)
+            notices.append(Notice("mid_table", f"This continues a table headed {columns}"))
+        header = ""
     reading = Reading(scope.start, scope.end, view.links is not False, header)
     return Selection(document, passages or reading), notices
 

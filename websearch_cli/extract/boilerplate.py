@@ -76,7 +76,8 @@ def _is_note(box: Box) -> bool:
     if re.search(_CALLOUT, names) or box.parent.tag in ("blockquote", "figure"):
         return True
     is_remark = not box.classes and box.linked < box.size / 4
-    return is_remark and box.element.closest("main, article") is not None
+    is_in_text = box.element.matches("p + aside:has(+ p)") or box.element.closest("main, article")
+    return is_remark and bool(is_in_text)
 
 
 def _is_section(box: Box, layout: Layout) -> bool:
