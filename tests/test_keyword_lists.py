@@ -57,6 +57,21 @@ def test_what_is_left_out_is_said(export, notice):
 
 
 @pytest.mark.parametrize(
+    ("term", "match_type", "keyword"),
+    [
+        ("Search terms", "Match type", "Keyword"),
+        ("Suchbegriff", "Keyword-Option", "Keyword"),
+        ("Terme de recherche", "Type de correspondance", "Mot clé"),
+        ("Zoekterm", "Zoektype", "Keyword"),
+        ("Wyszukiwane hasło", "Typ dopasowania", "Słowo kluczowe"),
+    ],
+)
+def test_google_ads_reports_read_alike_in_other_languages(term, match_type, keyword):
+    assert queries(f"{keyword},{match_type},{term}\n[pump],x,heat pump") == ["heat pump"]
+    assert queries(f"{keyword},{match_type}\n[pump],x") == ["pump"]
+
+
+@pytest.mark.parametrize(
     ("rows", "expected"),
     [
         ("a,1\nb,2\nTotal,3", ["a", "b"]),

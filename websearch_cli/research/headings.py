@@ -9,16 +9,29 @@ from typing import NamedTuple
 from ..errors import WsearchError
 from ..text import clip, one_line, safe_to_quote
 
-# Best first. A search terms report also has a Keyword column, for the bid that matched.
+_SEARCH_TERM_HEADINGS = (
+    *("query", "search term", "search query", "search terms", "suchanfrage", "suchbegriff"),
+    *("requête", "terme de recherche", "término de búsqueda", "termine di ricerca"),
+    *("zoekterm", "termo de pesquisa", "wyszukiwane hasło", "検索語句"),
+)
+KEYWORD_HEADINGS = (
+    *("keyword", "keywords", "keyword (by relevance)", "search keyword", "keyword text"),
+    *("key word", "keyphrase", "key phrase", "mot clé", "palabra clave", "parola chiave"),
+    *("zoekwoord", "palavra chave", "słowo kluczowe", "キーワード"),
+)
+# Best first. A search terms report also has a keyword column, for the bid that matched.
+# The last group follows the keywords, since beside them it may head a count.
 _USUAL_HEADINGS = (
-    *("query", "search term", "search query", "keyword", "top queries", "queries"),
-    *("search terms", "search queries", "keywords", "keyword (by relevance)", "search keyword"),
-    *("keyword text", "key word", "keyphrase", "key phrase", "search phrase"),
-    *("suchanfrage", "suchanfragen", "häufigste suchanfragen", "suchbegriff"),
-    *("requête", "requêtes", "requêtes les plus fréquentes", "terme de recherche", "mot clé"),
-    *("consultas principales", "término de búsqueda", "palabra clave"),
-    *("query più frequenti", "termine di ricerca", "parola chiave"),
-    *("上位のクエリ", "検索語句", "キーワード"),
+    *_SEARCH_TERM_HEADINGS,
+    *KEYWORD_HEADINGS,
+    *("top queries", "queries", "search queries", "search phrase", "suchanfragen"),
+    *("häufigste suchanfragen", "requêtes", "requêtes les plus fréquentes"),
+    *("consultas principales", "query più frequenti", "上位のクエリ"),
+)
+MATCH_TYPE_HEADINGS = (
+    *("match type", "keyword option", "type de correspondance", "tipo de concordancia"),
+    *("tipo di corrispondenza", "zoektype", "tipo de correspondência", "typ dopasowania"),
+    "マッチタイプ",
 )
 # Titles and notes may stand above the header.
 HEADER_WITHIN_ROWS = 20

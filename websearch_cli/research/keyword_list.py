@@ -11,6 +11,8 @@ from ..models.responses import Notice
 from ..text import decode_saved, one_line
 from .delimited import TextFile
 from .headings import (
+    KEYWORD_HEADINGS,
+    MATCH_TYPE_HEADINGS,
     SAMPLE_ROWS,
     Row,
     first_full_row,
@@ -127,8 +129,9 @@ def _read_table(
     header = first if has_header else None
     rows = QueryRows(islice(rows_from(first), has_header, None), column, header)
     # Google Ads writes a keyword's match type around it: [exact], "phrase", +broad.
-    is_keywords = normalize(first.cell(column)).endswith("keyword")
-    is_marked = is_keywords and "match type" in map(normalize, first.cells)
+    heading = normalize(first.cell(column))
+    is_keywords = heading in KEYWORD_HEADINGS or heading.endswith("keyword")
+    is_marked = is_keywords and any(normalize(c) in MATCH_TYPE_HEADINGS for c in first.cells)
     lines, kept = [], []
     for row in rows:
         query = row.cell(column)

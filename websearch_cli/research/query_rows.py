@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from ..models.responses import Notice
 from .headings import Row
 
-_TOTAL = r"totals?|totale|totaal|gesamt|summe|gesamtergebnis|合計"
+_TOTAL = r"totals?|totale|totaal|gesamt|summe|gesamtergebnis|łącznie|合計"
 # `Total: Account`, `Total - all keywords`, `Grand total`; never `Total war`.
 _QUALIFIED_TOTAL = rf"(?i)(?:{_TOTAL})\s*(?::.*|\s[-–]\s.+)|(?:grand |sub ?)totals?:?|total général"
 # What exports and formulas put in a cell that has no value, and a Markdown table's rule.
