@@ -134,17 +134,24 @@ class TextFile:
         """Return True if nearly all rows below the titles have several cells."""
         table = list(dropwhile(lambda row: len(row.cells) < 2, rows))
         titles = len(rows) - len(table)
+        # Nobody types a tab before a figure in a query, so a few such rows are enough.
+        tabbed = [r for r in table if separator == "\t" and self._is_exported(r, separator)]
+        if 4 * sum(any(map(is_number, row.cells[1:])) for row in tabbed) > len(rows):
+            return True
         if len(table) < (1 if trusted else 2) or len(table) < titles + (not _any_figures(table)):
             return False
-        # Words above figures, as in `topic, volume`, make a table however it is spaced.
-        has_figures = all(len(row.cells) > 1 and is_number(row.cells[-1]) for row in table[1:])
         if needs_figures and not _any_figures(table):
             return False
-        if has_figures and len(table) > 2 and not table[0].has_number:
+        # In `loan of 250,000`, or under a heading of its own, a figure may be the query's.
+        is_spaced = all(f"{separator} " in self.lines[row.number - 1] for row in table)
+        if _has_column_of_figures(table, needs_header=needs_figures or not is_spaced):
             return True
         split = [
             r for r in table if (trusted and len(r.cells) > 1) or self._is_exported(r, separator)
         ]
+        if split and all(len(row.cells) == len(table[0].cells) for row in table):
+            # Among such rows, `boiler,` is a row whose last cell is blank.
+            split = [row for row in table if row in split or not row.cells[-1]]
         return len(split) > (0.5 if trusted or separator == "\t" else 0.7) * len(table)
 
     def _is_exported(self, row: Row, separator: str) -> bool:
@@ -156,6 +163,8 @@ class TextFile:
             return "\t" in line.lstrip()  # An indented list is still a list.
         if separator == "|" and line[0] == line[-1] == "|":
             return True  # A Markdown table
+        if re.fullmatch(rf'"[^"]*"(?: ?{re.escape(separator)} "[^"]*")+', line):
+            return True
         outside = re.sub(_PUNCTUATED, "x", line)
         return bool(re.search(rf"{re.escape(separator)}(?! )(?!$)", outside))
 
@@ -173,6 +182,25 @@ def _holds_text(cells: Sequence[str]) -> bool:
 
 def _any_figures(rows: Sequence[Row]) -> bool:
     return 2 * sum(len(row.cells) > 1 and row.has_number for row in rows) > len(rows)
+
+
+def _has_column_of_figures(table: Sequence[Row], *, needs_header: bool) -> bool:
+    """Return True for a column of figures beside others: a table, however it is spaced."""
+    first, *below = table
+    if len(below) < 2 or (needs_header and first.has_number):
+        return False
+    # The last cell is tried apart, since commas in a query move it to the right.
+    for index in (-1, *range(1, len(first.cells) - 1)):
+        cells = [row.cells[index] for row in below if len(row.cells) > max(index, 1)]
+        figures = [cell for cell in cells if is_number(cell)]
+        unknown = sum(cell.lower() in ("", "-", "--", "n/a") for cell in cells)
+        if len(figures) < 2 or len(figures) + unknown < 0.9 * len(below):
+            continue
+        # Under a word, as in `topic, volume`, any figures will do. `best films, 2024` is a query.
+        is_headed = not first.has_number
+        if is_headed or not all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in figures):
+            return True
+    return False
 
 
 def _raggedness(rows: Sequence[Row]) -> tuple[int, int]:
