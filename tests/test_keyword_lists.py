@@ -237,6 +237,35 @@ def test_files_that_are_no_workbook_are_named_for_what_they_are():
     assert "no queries" in refusal(workbook(A=[]))
 
 
+@pytest.mark.parametrize("name", ANY_NAME)
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Keyword      Intent\nheat pump    info\nboiler       buy", "aligned with spaces"),
+        ("heat pump    100\nboiler        20", "aligned with spaces"),
+        ('{"line": 1, "query": "a"}\n{"line": 2, "query": "b"}\n', "JSON"),
+        ('[\n  "heat pump",\n  "boiler"\n]\n', "JSON"),
+        ("<html><table>\n<tr><td>heat pump</td></tr>\n</table></html>\n", "HTML"),
+        ("{\\rtf1\\ansi\n\\f0 heat pump\\\nboiler}", "RTF"),
+    ],
+)
+def test_other_formats_are_named_and_not_searched_line_by_line(text, kind, name):
+    assert kind in refusal(text, name)
+    assert queries(text, name, "0") == [line.strip() for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["<!DOCTYPE html> meaning", "<table> border"],
+        ['{"error": "invalid_grant"}', "oauth refresh"],
+        ["heat  pump", "gas  boiler"],
+    ],
+)
+def test_queries_that_resemble_other_formats_are_a_list(lines):
+    assert queries("\n".join(lines), "a.txt") == lines
+
+
 WORDS = ["pump", "wärme", "熱泵", "2024", "a,b", "x, y", "c;d", '"q"', "p|q", "total war", "it's"]
 PHRASES = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join)
 

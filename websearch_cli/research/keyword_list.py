@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import WsearchError
 from ..models.responses import Notice
 from ..text import decode_saved, one_line
-from .delimited import TextFile
+from .delimited import ONE_COLUMN, TextFile
 from .headings import (
     KEYWORD_HEADINGS,
     MATCH_TYPE_HEADINGS,
@@ -22,6 +22,7 @@ from .headings import (
     quotable,
     unknown_column,
 )
+from .other_formats import refuse_other_formats
 from .query_rows import QueryRows
 
 _ZIP = b"PK\x03\x04"
@@ -90,10 +91,14 @@ def _decode(data: bytes, name: str) -> str:
 
 def _read_text(file: TextFile, choice: _Choice) -> KeywordList:
     has_columns = bool(choice.heading or choice.number)
-    if choice.number != 0 and (
-        separator := file.separator(choice.heading, has_columns=has_columns)
-    ):
-        return _read_table(file.sample(separator), partial(file.rows, separator), file.name, choice)
+    if choice.number != 0:
+        separator = file.separator(choice.heading, has_columns=has_columns)
+        refuse_other_formats(
+            file.lines, file.name, has_separator=separator not in (None, ONE_COLUMN)
+        )
+        if separator:
+            rows_from = partial(file.rows, separator)
+            return _read_table(file.sample(separator), rows_from, file.name, choice)
     numbered = enumerate(map(str.strip, file.lines), 1)
     return KeywordList([Line(number, text) for number, text in numbered if text], [], [])
 
