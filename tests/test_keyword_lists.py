@@ -163,6 +163,13 @@ def test_a_list_with_a_heading_keeps_its_exact_phrases():
     assert queries('Keyword\n"a b"\n"c, d"', "a.txt") == ['"a b"', "c, d"]
 
 
+def test_a_query_that_is_also_a_heading_does_not_hide_those_above_it():
+    listed = ["seo tools", "backlinks", "keywords", "serp"]
+    assert queries("\n".join(listed), "a.csv") == listed
+    assert queries(workbook(A=[[query] for query in listed])) == listed
+    assert queries("Spring plan\nkeyword\nserp", "a.csv") == ["serp"]
+
+
 def test_an_indented_list_is_a_list():
     assert queries("heating\n\theat pump\n\tboiler", "a.txt") == ["heating", "heat pump", "boiler"]
 

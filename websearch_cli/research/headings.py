@@ -78,6 +78,8 @@ def query_columns(row: Row, name: str | None) -> list[int]:
 def named_header(rows: Sequence[Row], name: str | None) -> Row | None:
     """Return the first row that heads a column of queries, unless that row is only a title."""
     places = [i for i, row in enumerate(rows[:HEADER_WITHIN_ROWS]) if query_columns(row, name)]
+    if not name:
+        places = [place for place in places if not _is_listed(rows, place)]
     if not places:
         return None
     first = rows[places[0]]
@@ -90,6 +92,13 @@ def named_header(rows: Sequence[Row], name: str | None) -> Row | None:
         if is_title or (is_wider and mostly_split(rows[place + 1 :])):
             return row
     return first
+
+
+def _is_listed(rows: Sequence[Row], place: int) -> bool:
+    """Return True for the query `keyword` in a list. A title above a header has a capital."""
+    if not place or rows[place].number != rows[place - 1].number + 1:
+        return False
+    return all(r.filled == 1 and "".join(r.cells).islower() for r in rows[place - 1 : place + 1])
 
 
 def mostly_split(rows: Sequence[Row]) -> bool:
