@@ -215,6 +215,18 @@ def test_numbers_and_dates_in_a_workbook_read_as_they_are_shown():
     assert queries(workbook(A=rows)) == ["1984", "0.3", "2026-03-01", "007"]
 
 
+@pytest.mark.parametrize("cover", [[["For the shop"], ["March"]], [["Date", "Clicks"], ["May", 1]]])
+def test_a_workbook_whose_sheet_is_unclear_is_refused_with_all_its_columns(cover):
+    data = workbook(Cover=cover, Data=[["Topic", "Clicks"], ["a", 1], ["b", 2]])
+    assert "'Data': 1 Topic, 2 Clicks" in refusal(data)
+    assert "'Data': 1 Topic, 2 Clicks" in refusal(data, "a.xlsx", "Topik")
+    assert queries(data, "a.xlsx", "Topic") == ["a", "b"]
+
+
+def test_a_plain_list_on_the_first_sheet_is_read_beside_shorter_notes():
+    assert queries(workbook(List=[["a"], ["b"]], Notes=[["From May"]])) == ["a", "b"]
+
+
 def repacked(data, change):
     buffer = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(buffer, "w", 8) as new:

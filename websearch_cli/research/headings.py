@@ -38,6 +38,7 @@ HEADER_WITHIN_ROWS = 20
 # The rows that are looked at to tell how a table is laid out.
 SAMPLE_ROWS = 100
 _MOST_COLUMNS_LISTED = 30
+_MOST_SHEETS_LISTED = 10
 
 
 class Row(NamedTuple):
@@ -120,12 +121,30 @@ def quotable(cell: str) -> str:
 
 def unknown_column(file: str, row: Row, column: str | None) -> WsearchError:
     """Return the error for a table whose column of queries is not known, listing the columns."""
-    cells = [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
-    listed = ", ".join(cells[:_MOST_COLUMNS_LISTED]) + ", …" * (len(cells) > _MOST_COLUMNS_LISTED)
-    wanted = f"'{quotable(column)}'" if column else "headed query or keyword"
     return WsearchError(
         "usage",
-        f"{file} has no column {wanted}. Its columns, on line {row.number}: {listed}.",
+        f"{file} has no column {_wanted(column)}. Its columns, on line {row.number}: "
+        f"{_columns_of(row)}.",
         "Choose one with --column NAME or --column N. If each whole line is a query, "
         "use --column 0.",
     )
+
+
+def unknown_sheet(file: str, first_rows: dict[str, Row], column: str | None) -> WsearchError:
+    """Return the error for a workbook in which any sheet could hold the queries."""
+    sheets = [f"'{quotable(title)}': {_columns_of(row)}" for title, row in first_rows.items()]
+    listed = "; ".join(sheets[:_MOST_SHEETS_LISTED]) + "; …" * (len(sheets) > _MOST_SHEETS_LISTED)
+    return WsearchError(
+        "usage",
+        f"{file} has no column {_wanted(column)}. Its sheets and their columns: {listed}.",
+        "Choose one with --column NAME, or with --column N on the first sheet.",
+    )
+
+
+def _wanted(column: str | None) -> str:
+    return f"'{quotable(column)}'" if column else "headed query or keyword"
+
+
+def _columns_of(row: Row) -> str:
+    cells = [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
+    return ", ".join(cells[:_MOST_COLUMNS_LISTED]) + ", …" * (len(cells) > _MOST_COLUMNS_LISTED)

@@ -21,6 +21,7 @@ from .headings import (
     query_columns,
     quotable,
     unknown_column,
+    unknown_sheet,
 )
 from .other_formats import refuse_other_formats
 from .query_rows import QueryRows
@@ -113,6 +114,12 @@ def _read_workbook(data: bytes, name: str, choice: _Choice) -> KeywordList:
         # A cover sheet may have "Keywords" as its title, so a header of several cells is better.
         headers = {sheet: named_header(rows, choice.heading) for sheet, rows in samples.items()}
         sheet = max(headers, key=lambda s: min(header.filled, 2) if (header := headers[s]) else 0)
+        if len(samples) > 1 and not headers[sheet] and not choice.number:
+            first, *others = samples.values()
+            is_list = len(_used_columns(first)) == 1 and all(len(o) <= len(first) for o in others)
+            if choice.heading or not is_list:
+                starts = {s.title: first_full_row(rows) for s, rows in samples.items()}
+                raise unknown_sheet(name, starts, choice.heading)
         found = _read_table(
             samples[sheet],
             lambda first: dropwhile(lambda row: row.number < first.number, sheet.rows()),
