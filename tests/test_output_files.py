@@ -206,6 +206,18 @@ def test_a_page_is_saved_whole_as_markdown(wsearch, web):
     assert whole.endswith("The end.\n")
 
 
+def test_resuming_one_saved_page_leaves_it_as_it_is(wsearch, web):
+    web.pages["/a"], options = (
+        LONG_PAGE,
+        ("--allow-private", "--no-cache", "-o", "a.md", "--resume"),
+    )
+    assert wsearch("fetch", f"{web.url}/a", *options).code == 0
+    saved, _ = Path("a.md").read_text(), sent(web)
+    assert (wsearch("fetch", f"{web.url}/a", *options).code, sent(web)) == (0, [])
+    assert "Cannot resume" in wsearch("fetch", f"{web.url}/b", *options).err
+    assert Path("a.md").read_text() == saved
+
+
 def test_a_page_that_is_too_long_for_a_cell_says_so(wsearch, web):
     web.pages["/a"] = LONG_PAGE
     assert (

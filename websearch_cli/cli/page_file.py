@@ -34,6 +34,10 @@ def save_pages(context: CallContext, request: FetchRequest, destination: Destina
     is_one_document = len(request.urls) == 1 and extension == ".md"
     if (is_one_document and not destination.has_earlier_run) or len(request.urls) > MAX_URLS:
         return _save_document(context, request, destination)
+    if is_one_document and _holds_page(
+        destination, shown_url(context, with_scheme(request.urls[0]))
+    ):
+        return terminal.tell(f"Resuming: {destination.name} holds the page already.")
 
     def spellings(typed: str) -> Iterator[str]:
         yield shown_url(context, with_scheme(typed))
@@ -45,6 +49,12 @@ def save_pages(context: CallContext, request: FetchRequest, destination: Destina
         finished = {entry.line for entry in earlier}
         missing = [line for line in lines if line.number not in finished]
         return _PageRun(context, request, destination, file, earlier).read(missing)
+
+
+def _holds_page(destination: Destination, url: str) -> bool:
+    """Return True if `_save_document` wrote this page there, which it does whole or not at all."""
+    header = destination.path.read_text("utf-8", "replace").partition("\n\n")[0]
+    return header.startswith(("Title: ", "URL: ")) and f"URL: {url}" in header.split("\n")
 
 
 def _save_document(context: CallContext, request: FetchRequest, destination: Destination) -> None:
