@@ -107,7 +107,8 @@ def test_rows_stream_and_ctrl_c_prints_the_finished_ones(web):
     process.send_signal(signal.SIGINT)
     run = finish(process)
     assert (run.code, [row["query"] for row in run.lines]) == (130, ["last"])
-    assert run.err == "3 lines: 2 done, 0 failed, 0 cached, 1 unfinished, total cost $0.002\n"
+    assert run.err == "3 lines: 2 done, 0 failed, 0 cached, 1 unfinished, total cost $0.003\n"
+    assert finish(start("usage", "--json")).json["today_usd"] == 0.003  # One was in flight.
 
 
 def test_progress_shows_on_a_terminal():

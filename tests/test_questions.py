@@ -71,7 +71,7 @@ def test_ctrl_c_prints_the_questions_so_far(web):
     process.send_signal(signal.SIGINT)
     run = finish(process)
     assert (run.code, run.json["count"], run.json["truncated"]) == (130, 2, True)
-    assert run.err == "3 requests: 1 done, 0 failed, 0 cached, 2 unfinished, total cost $0.005\n"
+    assert run.err == "3 requests: 1 done, 0 failed, 0 cached, 2 unfinished, total cost $0.01\n"
 
 
 def test_no_questions_is_not_could_not_ask(wsearch, web, enable, env):

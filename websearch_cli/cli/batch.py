@@ -219,6 +219,7 @@ class _Run:
     def _summary(self) -> str:
         lines, planned = plural(self._totals.expected, "line"), self._planned
         if not self._request.dry_run:
+            self._totals.cost_usd = self._context.total_cost
             return f"{lines}: {self._totals}"
         most, first = dollars(planned.cost_usd), dollars(planned.first_cost_usd)
         is_tree = isinstance(self._request, QuestionsRequest) and self._request.depth > 1

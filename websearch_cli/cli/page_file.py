@@ -109,6 +109,7 @@ class _PageRun:
                 raise summarize(self._errors[0], len(lines), len(lines), "pages")
 
     def _summary(self) -> str:
+        self._totals.cost_usd = self._context.total_cost
         counts = f"{plural(self._totals.expected, 'page')}: {self._totals}"
         return f"Wrote {self._destination.name}. {counts}" if self._waiting is None else ""
 

@@ -27,6 +27,7 @@ def grow_tree(
     tree = QuestionsResponse("", "")
 
     def summary() -> str:
+        totals.cost_usd = context.total_cost
         is_worth_a_line = request.depth > 1 and totals.finished
         return f"{plural(totals.expected, 'request')}: {totals}" if is_worth_a_line else ""
 

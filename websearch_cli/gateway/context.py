@@ -44,6 +44,8 @@ class CallContext:
         self.breaker: CircuitBreaker | None = None
         # Set when all of the call's requests share one deadline, as in a tool call.
         self.overall: Deadline | None = None
+        # The cost of each request of the call and its subcalls: its most, until it has ended.
+        self.request_costs: dict[object, float] = {}
         self._cancelled = Event()
         self._cancel_flags = (self._cancelled, resources.closed, *cancel_flags)
         self._start()
@@ -62,6 +64,11 @@ class CallContext:
     def cost(self) -> float:
         """What has been spent so far, failed attempts included."""
         return round(sum(self.charges, 0.0), 6)
+
+    @property
+    def total_cost(self) -> float:
+        """What the ledger holds for the call and its subcalls, requests in flight included."""
+        return round(sum(self.request_costs.copy().values(), 0.0), 6)
 
     def new_deadline(self) -> Deadline:
         return Deadline(self.settings.timeout, self.overall, self._cancel_flags)

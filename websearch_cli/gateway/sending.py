@@ -122,6 +122,7 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
         raise WsearchError("network", message, "Try again, or raise --timeout.")
     transfer, cost = Transfer(context.deadline), operation.max_cost
     reservation = _reserve(name, cost, context) if provider else None
+    context.request_costs[attempt := object()] = cost
     try:
         response = _transfer(operation, context, transfer)
         if not 200 <= response.status < 300:
@@ -142,6 +143,7 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
     finally:
         cost = 0.0 if transfer.unsent else cost
         context.charges.append(cost)
+        context.request_costs[attempt] = cost
         if reservation:
             context.ledger.settle(reservation, cost, counted=not transfer.unsent)
     if context.breaker and provider:
