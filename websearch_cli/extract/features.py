@@ -1,8 +1,9 @@
 """What the model knows about each segment. A change here needs a refit: see docs/extraction.md."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, repeat
 from operator import add
 
@@ -58,6 +59,11 @@ def page_features(layout: Layout, name_weights: Weights, text_weights: Weights) 
     }
 
 
+def _score(words: Iterable[str], weights: Weights) -> float:
+    # A set's order differs between processes, and with it the rounding of a plain sum.
+    return math.fsum(map(weights.get, words, repeat(0.0)))
+
+
 def _own_features(segments: list[Segment]) -> Columns:
     kinds = [_KINDS.get(segment.box.tag, 0) for segment in segments]
     first_seen: dict[str, Box] = {}
@@ -75,7 +81,7 @@ def _own_features(segments: list[Segment]) -> Columns:
 
 def _name_features(layout: Layout, weights: Weights) -> Columns:
     words = name_words(layout)
-    scores = {names: sum(map(weights.get, names, repeat(0.0))) for names in set(words)}
+    scores = {names: _score(names, weights) for names in set(words)}
     own = [scores[names] for names in words]
     path = layout.inherit(own, add)
     prose = layout.boxes[0].prose + 1
@@ -89,7 +95,7 @@ def _name_features(layout: Layout, weights: Weights) -> Columns:
 
 
 def _wording_features(layout: Layout, weights: Weights) -> Columns:
-    wording = [sum(map(weights.get, words, repeat(0.0))) for words in text_words(layout)]
+    wording = [_score(words, weights) for words in text_words(layout)]
     marks = (i if s.box.tag in HEADINGS else 0 for i, s in enumerate(layout.segments))
     headings = list(accumulate(marks, max))
     return {
