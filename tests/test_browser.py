@@ -378,12 +378,10 @@ def test_rendering_leaves_no_thread_descriptor_or_cookie(site, home):
         sockets = psutil.Process().net_connections()  # The stand-in's.
         return len(ours), psutil.Process().num_fds() - len(sockets)
 
-    before = resources()
+    before, earlier_threads = resources(), set(threading.enumerate())
     for _ in range(2):
         assert "Cookie: []" in browser.render_page(job, Deadline(120)).html
-    wait_until(
-        lambda: not any("process_request" in thread.name for thread in threading.enumerate())
-    )
+    wait_until(lambda: set(threading.enumerate()) <= earlier_threads)
     assert resources() == before
     assert leftovers(home) == []
 

@@ -264,6 +264,9 @@ def test_start_up_loads_only_what_it_needs():
         "turbohtml",
         "pypdf",
         "mcp",
+        "httpx",
+        "openpyxl",
+        "playwright",
     }
     cached, modules = loaded()
     assert (cached, "httpcore" in modules, modules & heavy) == (False, True, set())

@@ -63,8 +63,18 @@ def large_cache(wsearch, web, home, env):
     print(f"cache hit, 100,000 entries over 100: {seconds[100_000] / seconds[100]:.2f}")
 
 
-def content(wsearch, web, home, env):
+def long_content(*arguments):
     names = ("asyncio-task", "asyncio-eventloop", "concurrent.futures", "threading", "stdtypes")
+    content(names, *arguments)
+
+
+def median_content(*arguments):
+    """The five pages of the library reference that are nearest its median size."""
+    by_size = sorted(DOCS.glob("library/*.html"), key=lambda path: path.stat().st_size)
+    content([path.stem for path in by_size[len(by_size) // 2 - 2 :][:5]], *arguments)
+
+
+def content(names, wsearch, web, home, env):
     for name in names:
         web.pages[f"/{name}"] = page((DOCS / f"library/{name}.html").read_bytes(), delay=0.3)
     web.hits = [hit(number, url=f"{web.url}/{name}") for number, name in enumerate(names)]
@@ -77,7 +87,10 @@ def content(wsearch, web, home, env):
         assert [result["content_error"] for result in results] == [None] * 5
 
     seconds = interleaved({"baseline": lambda _: run(baseline, direct), "content": search}, 15)
-    print(f"--content over the baseline: {seconds['content'] / seconds['baseline']:.2f}")
+    size = sum(len(reply.bytes) for reply in web.pages.values()) // 1000
+    print(
+        f"--content on {size} KB, over the baseline: {seconds['content'] / seconds['baseline']:.2f}"
+    )
 
 
 def large_pages(wsearch, web, home, env):
@@ -109,7 +122,14 @@ def large_pages(wsearch, web, home, env):
 
 def main():
     wsearch = installed_wsearch()
-    for measure in (batch_rate, batch_memory, large_cache, content, large_pages):
+    for measure in (
+        batch_rate,
+        batch_memory,
+        large_cache,
+        long_content,
+        median_content,
+        large_pages,
+    ):
         web = Services()
         with Server(web) as server, empty_home() as home:
             web.url = server.url

@@ -25,7 +25,9 @@ def console() -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGTSTP, lambda *_: Thread(target=_suspend, daemon=True).start())
     code = 1
-    atexit.register(lambda: _exit_at_once(code))  # Registered first, so it runs after all others.
+    # Exit handlers run in reverse order, so this would cut off any that a profiler has registered.
+    if not atexit._ncallbacks():
+        atexit.register(lambda: _exit_at_once(code))
     try:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:

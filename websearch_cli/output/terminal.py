@@ -55,7 +55,7 @@ def is_file() -> bool:
 
 
 def write(text: str, *, utf8: bool = False) -> None:
-    """Data formats are always UTF-8; text for eyes follows the console's encoding."""
+    """Data formats are always UTF-8; text for people follows the console's encoding."""
     write_bytes(text.encode("utf-8" if utf8 else sys.stdout.encoding, "replace"))
 
 
