@@ -44,7 +44,8 @@ def installed_wsearch():
 def released_wsearch(revision):
     """The command as it was at a commit of this repository."""
     return str(
-        environment(revision, f"websearch-cli[mcp] @ git+{ROOT.as_uri()}@{revision}") / "wsearch"
+        environment(revision, f"websearch-cli[mcp] @ git+file://localhost{ROOT}@{revision}")
+        / "wsearch"
     )
 
 
