@@ -23,7 +23,7 @@ from ..settings.table import READERS
 from ..text import BYTES_PER_TOKEN, clip, size_of
 from ..urls import with_scheme
 from .addresses import checked_url, shown_url
-from .loading import Loaded, load, load_html_extractor
+from .loading import Loaded, load, warm_up
 
 T = TypeVar("T")
 
@@ -189,9 +189,11 @@ def _read_all(
         for key, url in distinct.items()
     }
 
-    # Still running after a moment means not cached, so there is time to spare and a parser to load.
-    if not all(task.wait(_HEAD_START_SECONDS) for task in tasks.values()):
-        load_html_extractor()
+    # Still running after a moment means not cached, so the wait for the network can be put to use.
+    if context.deadline.left() > 1 and not all(
+        task.wait(_HEAD_START_SECONDS) for task in tasks.values()
+    ):
+        warm_up()
 
     def outcome(key: str) -> T | WsearchError:
         try:

@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from typing import NamedTuple
 from urllib.parse import urldefrag, urlsplit
 
@@ -24,6 +23,11 @@ from .download import RefusedError, download, readable_url
 from .site_reader import SiteReader, read_site, reader_for
 
 _NEEDS_ANOTHER_WAY = (NeedsBrowserError, AccessWallError, RefusedError)
+# It has enough classes and text for its main content to be chosen by the model.
+_SAMPLE = "<h1>Sample</h1><dl><dt><code>text</code><dd><pre>code</pre></dl>" + "".join(
+    f"<div class=part{number}><p>This is a sentence of <a href=/a>sample</a> text, for now.</div>"
+    for number in range(20)
+)
 
 
 class Loaded(NamedTuple):
@@ -49,10 +53,14 @@ def load(url: str, context: CallContext, *, via: str | None = None, full: bool =
         return _load_html_instead(url, context, error)
 
 
-def load_html_extractor() -> None:
-    """Import the HTML extractor ahead of need. If it is missing, reading a page will say so."""
-    with suppress(WsearchError, ImportError):
-        import_module("..extract.html.page", __package__)
+def warm_up() -> None:
+    """Convert and search a sample, to load the modules, patterns and model that a page needs."""
+    from ..document import select_across
+    from ..extract.convert import to_document
+
+    with suppress(WsearchError):  # If the HTML parser is missing, reading a page will say so.
+        sample = to_document(Download("https://example.org/", "text/html", _SAMPLE.encode()))
+        select_across([sample], "sample text")
 
 
 def _load_html_instead(url: str, context: CallContext, reader_error: WsearchError) -> Loaded:

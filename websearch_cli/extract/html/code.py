@@ -38,6 +38,8 @@ def normalize_code(root: Element) -> None:
         is_code = element.tag == "code" or "mono" in style
         if is_code and re.search(r"white-space\s*:\s*pre", style) and "\n" in element.text.strip():
             element.tag = "pre"
+    if root.select_one("pre") is None:
+        return
     for clutter in root.select(f"pre :is({_CONTROLS}, {_GUTTERS}, span[style*=user-select])"):
         is_number = not clutter.text.strip(" \n\t\xa0.:|0123456789")
         is_indent = clutter.text.isspace() and not clutter.matches(_GUTTERS)
