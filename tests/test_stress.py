@@ -6,6 +6,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -108,22 +109,67 @@ def test_an_emptied_ledger_is_damage_and_not_a_new_start(wsearch, web, enable, e
     assert (run.json["code"], "damaged" in run.json["error"], len(web.seen)) == ("budget", True, 1)
 
 
+def locked_at_each_stop(process, folder):
+    """Press Ctrl-Z and resume, 60 times. Return the databases that the stopped process held."""
+    chance, locked = random.Random(3), []
+    for _ in range(60):
+        time.sleep(chance.uniform(0, 0.02))
+        process.send_signal(signal.SIGTSTP)
+        wait_for(lambda: os.waitpid(process.pid, os.WUNTRACED | os.WNOHANG)[0])
+        for path in folder.rglob("*.sqlite3"):
+            with closing(sqlite3.connect(path, timeout=0)) as db:
+                try:
+                    db.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError:
+                    locked.append(path.name)
+        process.send_signal(signal.SIGCONT)
+    return locked
+
+
 def test_ctrl_z_never_stops_a_process_inside_a_transaction(web, enable, home):
     enable("serper")
     Path("a.txt").write_text("".join(f"query {number}\n" for number in range(50_000)))
-    chance = random.Random(3)
     with start("--batch", "a.txt", stdout=subprocess.DEVNULL, process_group=0) as process:
         try:
             wait_for(lambda: len(web.seen) > 5)
-            for _ in range(60):
-                time.sleep(chance.uniform(0, 0.02))
-                process.send_signal(signal.SIGTSTP)
-                os.waitpid(process.pid, os.WUNTRACED)
-                for path in home.rglob("*.sqlite3"):
-                    with closing(sqlite3.connect(path, timeout=0)) as db:
-                        db.execute("BEGIN IMMEDIATE")  # Raises if the stopped process holds it.
-                process.send_signal(signal.SIGCONT)
+            assert locked_at_each_stop(process, home) == []
             assert process.poll() is None
+        finally:
+            process.kill()
+
+
+# On one core, a SCHED_BATCH thread that waits for a lock never gets in ahead of a busy one.
+BUSY_WRITERS = """
+import os, signal, threading, time
+from websearch_cli.cli import main
+from websearch_cli.storage.database import Database
+
+def write(path, reopen):
+    database = Database(path, [], durable=False)
+    while True:
+        if reopen:
+            database.close()
+            database = Database(path, [], durable=False)
+        database.run(lambda connection: time.sleep(0.002))
+
+def run(arguments):
+    for number in range(4):
+        threading.Thread(target=write, args=(f"./{number}.sqlite3", number % 2)).start()
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    while True:
+        time.sleep(0.01)
+
+os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+main.main = run
+main.console()
+"""
+
+
+def test_ctrl_z_holds_off_every_thread_and_every_new_database(home):
+    with subprocess.Popen([sys.executable, "-c", BUSY_WRITERS], process_group=0) as process:
+        try:
+            wait_for(lambda: len(list(Path().glob("*.sqlite3"))) == 4)
+            assert locked_at_each_stop(process, Path()) == []
         finally:
             process.kill()
 

@@ -49,7 +49,8 @@ def _suspend() -> None:
 
     if sys.platform != "win32":
         with no_transactions():
-            os.kill(os.getpid(), signal.SIGSTOP)
+            # os.kill may return, and so free the locks, before another thread takes the signal.
+            signal.raise_signal(signal.SIGSTOP)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -22,6 +22,7 @@ _BUSY_SECONDS = 4.0
 _LEAST_FREE_BYTES = 1024 * 1024
 _SMALLEST_DATABASE_BYTES = 512
 _creating = threading.Lock()
+_pause = threading.Lock()  # Held by `no_transactions`.
 _databases: "WeakSet[Database]" = WeakSet()
 
 
@@ -38,7 +39,7 @@ def _close_all() -> None:
 @contextmanager
 def no_transactions() -> Iterator[None]:
     """Wait for this process's open transactions to end, and let no new one begin."""
-    with ExitStack() as locks:
+    with _pause, ExitStack() as locks:
         for database in list(_databases):
             locks.enter_context(database.lock)
         yield
@@ -107,12 +108,15 @@ class Database:
         self._connection: Connection | None = None
         self._identity: object = None
         self.lock = threading.Lock()
-        _databases.add(self)
+        with _pause:
+            _databases.add(self)
 
     def run(
         self, work: Callable[[Connection], T], *, write: bool = True, best_effort: bool = False
     ) -> T:
         """Run `work`, as one transaction if it writes. `best_effort` gives up on a lock sooner."""
+        with _pause:  # Locks are not fair: a busy thread could keep `no_transactions` waiting.
+            pass
         with self.lock:
             try:
                 # A long-lived server must notice that the user has moved or deleted the file.
