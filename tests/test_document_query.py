@@ -7,7 +7,6 @@ import pytest
 
 from websearch_cli.document import excerpts, select, select_across
 from websearch_cli.document.matching import literal_pattern
-from websearch_cli.errors import WsearchError
 from websearch_cli.extract.compose import Part, compose
 from websearch_cli.models.selection import View
 
@@ -300,11 +299,6 @@ def test_the_deadline_is_checked_throughout(view):
 
     with pytest.raises(TimeoutError):
         select(html(FILLER), view, check=check)
-
-
-def test_two_ways_to_choose_are_refused_together():
-    with pytest.raises(WsearchError, match="--query and --outline cannot be used together"):
-        show(html(FILLER), query="a", outline=True)
 
 
 def test_a_japanese_question_that_a_heading_answers_is_no_weak_match():

@@ -117,3 +117,9 @@ def test_an_aside_between_paragraphs_is_part_of_the_text(wsearch, web):
         f"<div class=post>{text}<aside><p>This deletes all data.</aside>{text}</div>"
     )
     assert "This deletes all data." in wsearch("fetch", "http://a.example/x").out
+
+
+def test_two_ways_to_choose_are_refused_before_the_download(fetch, web):
+    run = fetch("--query", "a", "--outline")
+    assert (run.code, web.seen) == (2, [])
+    assert "--query and --outline cannot be used together" in run.err

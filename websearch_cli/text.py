@@ -68,3 +68,8 @@ def plural(count: int, noun: str) -> str:
 def size_of(text: str) -> int:
     """Return the text's size in UTF-8 bytes."""
     return len(text.encode(errors="replace"))
+
+
+def tokens_in(size: int) -> int:
+    """Return the tokens that this many bytes count as, rounded up."""
+    return -(-size // BYTES_PER_TOKEN)

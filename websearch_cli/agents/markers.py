@@ -13,7 +13,8 @@ from ..errors import WsearchError, as_failure, summarize
 from ..models.responses import FetchResponse, Notice, Response, SearchResponse
 from ..net.threads import BackgroundTask
 from ..output import text as plain
-from ..output.fit import BYTES_PER_TOKEN, TokenLimit, fit, size_of, too_small
+from ..output.fit import TokenLimit, fit, too_small
+from ..text import BYTES_PER_TOKEN, size_of
 from ..tools.calls import argument_name, for_model, parse_call
 from ..tools.definitions import TOOLS
 from ..tools.syntax import read_arguments

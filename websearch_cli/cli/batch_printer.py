@@ -7,9 +7,10 @@ from ..errors import WsearchError
 from ..models.responses import Plan, Response
 from ..output import markdown, terminal
 from ..output.csv import csv_header
-from ..output.fit import BYTES_PER_TOKEN, TokenLimit, fit, size_of, too_small
+from ..output.fit import TokenLimit, fit, too_small
 from ..output.list_formats import Csv, JsonLines, Layout
 from ..research.keyword_list import Line
+from ..text import BYTES_PER_TOKEN, size_of
 from .emit import Printer
 
 # Beside its query, what a line needs for the smallest result or an error.

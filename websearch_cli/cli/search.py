@@ -10,8 +10,8 @@ from ..errors import WsearchError
 from ..models.requests import SearchRequest
 from ..models.responses import Response, Result, SearchResponse
 from ..output import terminal
-from ..output.fit import BYTES_PER_TOKEN, require_room, too_small
-from ..text import printable
+from ..output.fit import require_room, too_small
+from ..text import BYTES_PER_TOKEN, printable
 from . import options as o
 from .calls import open_call, query_text, request_from
 from .emit import NoPager, Printer, chosen_format

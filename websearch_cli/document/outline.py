@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from ..models.selection import Excerpt, Outline, OutlineEntry
-from ..text import BYTES_PER_TOKEN, clip, plural, size_of
+from ..text import clip, plural, size_of, tokens_in
 from .structure import Scope, Structure
 
 _LONGEST_TITLE = 200
@@ -30,7 +30,7 @@ def outline_of(structure: Structure, scope: Scope) -> Outline:
             level = 1 + len(list(structure.ancestors(index)))
         else:
             anchor, level = (*block.anchors, block.label)[0], block.level
-        tokens = -(-size_of(text[block.start : end]) // BYTES_PER_TOKEN)
+        tokens = tokens_in(size_of(text[block.start : end]))
         entries.append(OutlineEntry(anchor, clip(block.label, _LONGEST_TITLE), level, tokens))
         offsets.append(block.start)
     return Outline(tuple(entries), tuple(offsets))

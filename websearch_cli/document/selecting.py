@@ -19,12 +19,8 @@ def select(
 ) -> tuple[Selection, list[Notice]]:
     """What the view asks for, with warnings. `check` is called often and may raise to stop."""
     query = (view.query or "").strip()
-    asked = {"--query": query, "--find": view.find, "--outline": view.outline}
-    if len(given := [flag for flag, value in asked.items() if value]) > 1:
-        message = f"{' and '.join(given)} cannot be used together."
-        raise WsearchError("usage", message, "Use one of them at a time.")
     structure, notices = Structure(document), list[Notice]()
-    scope = _scope(structure, view, notices, reads_on=not given)
+    scope = _scope(structure, view, notices, reads_on=not (query or view.find or view.outline))
     passages = None
     if view.outline:
         from .outline import outline_of

@@ -20,7 +20,7 @@ from ..net.deadline import Deadline
 from ..net.threads import BackgroundTask
 from ..privacy import refuse_oversized
 from ..settings.table import READERS
-from ..text import BYTES_PER_TOKEN, clip, size_of
+from ..text import clip, size_of, tokens_in
 from ..urls import with_scheme
 from .addresses import checked_url, shown_url
 from .loading import Loaded, load, warm_up
@@ -136,7 +136,7 @@ def _page(
         document=selection,
         via=outcome.via,
         published=document.published,
-        tokens=-(-size_of(document.text) // BYTES_PER_TOKEN),
+        tokens=tokens_in(size_of(document.text)),
     )
     return page, [*outcome.notices, *notices, *_coverage(outcome)]
 
@@ -165,9 +165,7 @@ def _coverage(loaded: Loaded) -> list[Notice]:
     document = loaded.document
     if not little_kept(len(document.text), document.omitted):
         return []
-    left_out = (
-        f"About {document.omitted // BYTES_PER_TOKEN} tokens of text were left out as clutter"
-    )
+    left_out = f"About {tokens_in(document.omitted)} tokens of text were left out as clutter"
     return [Notice("little_kept", f"{left_out}. fetch --full shows all of the page.")]
 
 

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..errors import WsearchError
 from ..models.responses import FetchResponse, Notice, Page, QuestionsResponse, SearchResponse
-from ..text import BYTES_PER_TOKEN as BYTES_PER_TOKEN
-from ..text import clip
-from ..text import size_of as size_of
+from ..text import BYTES_PER_TOKEN, clip, size_of, tokens_in
 
 T = TypeVar("T")
 Render = Callable[[Any], str]
@@ -49,14 +47,13 @@ def limit_for(max_tokens: int | None, *, bounded_by_default: bool) -> TokenLimit
 
 def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) -> WsearchError:
     """Return the error for a limit that is too small. It holds what was already paid for."""
-    needed = -(-needed_bytes // BYTES_PER_TOKEN)
     found = []
     for response in paid_for:
         if isinstance(response, SearchResponse) and response.cost_usd:
             found += [result.url for result in response.results]
         elif isinstance(response, QuestionsResponse) and response.cost_usd:
             found += [question.question for question in response.questions]
-    hint = f"Allow at least {needed}, or 0 for no limit."
+    hint = f"Allow at least {tokens_in(needed_bytes)}, or 0 for no limit."
     error = WsearchError("usage", f"--max-tokens is too small for {what}.", hint)
     error.paid_for = found
     return error
