@@ -59,10 +59,17 @@ class Forest:
 
     def predict(self, columns: Columns) -> list[float]:
         """Return the sum of the trees for each row."""
-        rows: Iterable[int] = repeat(self._all_leaves, len(next(iter(columns.values()))))
+        shared, varying = self._all_leaves, []
         for feature, (thresholds, remaining) in self._steps.items():
-            passed = map(bisect_left, repeat(thresholds), columns[feature])
-            rows = map(and_, rows, map(remaining.__getitem__, passed))
+            column = columns[feature]
+            masks = {value: remaining[bisect_left(thresholds, value)] for value in set(column)}
+            if len(masks) == 1:
+                shared &= masks[column[0]]
+            else:
+                varying.append(map(masks.__getitem__, column))
+        rows: Iterable[int] = repeat(shared, len(column))
+        for row_masks in varying:
+            rows = map(and_, rows, row_masks)
         unpack, length = self._by_tree.unpack, self._by_tree.size
         exits = ((row & ~(row - self._first_leaves)).to_bytes(length, "little") for row in rows)
         return [sum(map(getitem, self._leaves, unpack(bits))) for bits in exits]

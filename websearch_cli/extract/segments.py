@@ -1,6 +1,6 @@
 """Dividing a page into the runs of text that are kept or dropped as one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from turbohtml import Element, Node, Text
@@ -67,14 +67,7 @@ class Layout:
             body, [*body.iter_elements(_BLOCK_TAGS), *body.select(f"[{POST}], [{POST_BODY}]")]
         )
         self._links: set[Node] = set(body.select(_LINKS))
-        # A stack, not recursion: pages can nest deeper than Python's call stack allows.
-        stack = [self._read(body, None, in_link=False, in_list=False)]
-        while stack:
-            inner = next(stack[-1], None)
-            if inner is None:
-                stack.pop()
-            else:
-                stack.append(self._read(*inner))
+        self._read(body, None, in_link=False, in_list=False)
         self.by_element: dict[Node, Box] = {box.element: box for box in self.boxes}
 
     def inherit(self, own: Sequence[T], combine: Callable[[T, T], T]) -> list[T]:
@@ -104,10 +97,8 @@ class Layout:
         unlinked = (box for box in titles if box.linked < box.size)
         return next(unlinked, titles[-1] if titles else None)
 
-    def _read(
-        self, element: Element, parent: Box | None, in_link: bool, in_list: bool
-    ) -> Iterator[tuple[Element, Box, bool, bool]]:
-        """Add this element's box and segments, yielding where a child block must be read."""
+    def _read(self, element: Element, parent: Box | None, in_link: bool, in_list: bool) -> None:
+        """Add the boxes and segments of this element and the blocks within it."""
         box = Box(element, parent, len(self.boxes), len(self.segments))
         self.boxes.append(box)
         first_textless = len(self.textless)
@@ -131,7 +122,7 @@ class Layout:
                     if run:
                         self._add(box, run, run, in_link)
                         run = []
-                    yield child, box, in_link, in_list or is_outer_list
+                    self._read(child, box, in_link, in_list or is_outer_list)
                 elif type(child) is Element:
                     run.append(child)
             if run:
@@ -158,13 +149,11 @@ class Layout:
         box.prose += segment.prose
 
     def _linked(self, roots: list[Node]) -> int:
-        links = [link for root in roots for link in self._links_in(root)]
+        links: list[Node] = []
+        for root in roots:
+            if type(root) is not Text:
+                links += [root] if root in self._links else root.select(_LINKS)
         return _text_size(links) if links else 0
-
-    def _links_in(self, node: Node) -> Sequence[Node]:
-        if type(node) is Text:
-            return ()
-        return [node] if node in self._links else node.select(_LINKS)
 
 
 def _size_of(text: str) -> int:

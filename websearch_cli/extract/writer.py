@@ -47,9 +47,11 @@ class MarkdownWriter:
         if hanging and "\n" in text:
             links = widened(links, text, "\n", len(hanging))
             text = text.replace("\n", "\n" + hanging)
-        self.append(prefix + before)
+        if prefix or before:
+            self.append(prefix + before)
         self.append(text, links)
-        self.append(after.replace("\n", "\n" + prefix))
+        if after:
+            self.append(after.replace("\n", "\n" + prefix))
         self.tree.add(kind, start, self.length, anchors, level=level, label=label)
 
     def heading(self, level: int, inline: Inline, anchors: Iterable[str] = ()) -> None:

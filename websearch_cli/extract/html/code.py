@@ -40,15 +40,20 @@ def normalize_code(root: Element) -> None:
             element.tag = "pre"
     if root.select_one("pre") is None:
         return
-    for clutter in root.select(f"pre :is({_CONTROLS}, {_GUTTERS}, span[style*=user-select])"):
-        is_number = not clutter.text.strip(" \n\t\xa0.:|0123456789")
-        is_indent = clutter.text.isspace() and not clutter.matches(_GUTTERS)
-        if (is_number or clutter.matches(_CONTROLS)) and not is_indent:
-            drop(clutter)
+    for pre in root.select("pre:not(pre *)"):
+        _drop_controls_and_gutters(pre)
     for pre in root.select("pre:has(div)"):
         _drop_unmarked_gutter(pre)
     for pre in root.select("pre:has(> code ~ code)"):
         _separate_versions(pre)
+
+
+def _drop_controls_and_gutters(pre: Element) -> None:
+    for clutter in pre.select(f"{_CONTROLS}, {_GUTTERS}, span[style*=user-select]"):
+        is_number = not clutter.text.strip(" \n\t\xa0.:|0123456789")
+        is_indent = clutter.text.isspace() and not clutter.matches(_GUTTERS)
+        if (is_number or clutter.matches(_CONTROLS)) and not is_indent:
+            drop(clutter)
 
 
 def _separate_versions(pre: Element) -> None:

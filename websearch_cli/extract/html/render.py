@@ -120,10 +120,8 @@ class BlockReader(PhrasingReader):
         label: str = "",
         tight: bool = False,
     ) -> None:
-        with self._placing() as anchors:
-            self.writer.block(
-                kind, line, anchors, before=before, after=after, label=label, tight=tight
-            )
+        anchors = self._begin_block()
+        self.writer.block(kind, line, anchors, before=before, after=after, label=label, tight=tight)
 
     @contextmanager
     def definition(self, term: Inline) -> Iterator[None]:
@@ -161,16 +159,15 @@ class BlockReader(PhrasingReader):
             self.tree.enter()
             self.writer.indent(" " * len(marker))
 
-    @contextmanager
-    def _placing(self) -> Iterator[list[str]]:
-        """Give the anchors met so far to the one block that is written within the `with`."""
+    def _begin_block(self) -> list[str]:
+        """Write any list markers that are due, and return the anchors of the next block."""
         if self._markers:
             self._start_items(None)
-        anchors, self.anchors = self.anchors, []
-        yield anchors
         if self.aliases:
-            self.tree.add_aliases(self.aliases, len(self.tree.blocks) - 1)
+            self.tree.add_aliases(self.aliases, len(self.tree.blocks))
             self.aliases = []
+        anchors, self.anchors = self.anchors, []
+        return anchors
 
     @contextmanager
     def _children(self, indent: str = "") -> Iterator[None]:
@@ -210,8 +207,7 @@ class BlockReader(PhrasingReader):
             line.extend(words)
         self.heading_number = ""
         self.take_anchors()
-        with self._placing() as anchors:
-            self.writer.heading(int(element.tag[1]), line, anchors)
+        self.writer.heading(int(element.tag[1]), line, self._begin_block())
 
     def _unclosed_heading(self, element: Element) -> None:
         """Only the words before its first block are the heading."""
@@ -230,8 +226,7 @@ class BlockReader(PhrasingReader):
             self.aliases += (anchor_of(element) or element.attr(MOVED_ANCHORS) or "").split()
         if code := code_text(pre):
             self.take_anchors()
-            with self._placing() as anchors:
-                self.writer.code(code, code_language(pre), anchors)
+            self.writer.code(code, code_language(pre), self._begin_block())
 
     def _split_at_headings(self, pre: Element) -> bool:
         """RFCs and manual pages are preformatted text with headings in it."""
@@ -296,8 +291,7 @@ class BlockReader(PhrasingReader):
             return
         self.take_anchors()
         self.tree.close_term()
-        with self._placing() as anchors:
-            self.writer.post(author, self._post_depth, anchors)
+        self.writer.post(author, self._post_depth, self._begin_block())
         self._post_depth += 1
         with self._children():
             read(element)

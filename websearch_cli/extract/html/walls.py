@@ -34,8 +34,10 @@ _ROBOT_CHECK = (
 
 def refuse_wall(body: Element) -> None:
     """Raise if the visible page is only a consent form or a robot check."""
+    if body.select_one("pre, code, article"):
+        return
     text = " ".join(body.text.split(maxsplit=_LONGEST_WALL // 2))
-    if len(text) > _LONGEST_WALL or body.select_one("pre, code, article"):
+    if len(text) > _LONGEST_WALL:
         return
     if len(text) <= _LONGEST_ROBOT_CHECK and re.search(_ROBOT_CHECK, text):
         wall = "a robot check"
