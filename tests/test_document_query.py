@@ -288,6 +288,47 @@ def test_find_does_not_count_a_table_s_borders():
     assert ("occurs 2 times]" in content, "add" in content) == (True, False)
 
 
+@pytest.mark.parametrize("sign", ["#", "---", "**", "```", "-"])
+def test_find_does_not_count_the_marks_that_the_conversion_wrote(sign):
+    page = html(
+        "<h2>Title</h2><p><b>Term</b></p><ul><li>item</ul><pre>code</pre>"
+        f"<table><tr><th>a<th>b<tr><td>c<td>d</table><ul><li>Write {sign} here.</ul>"
+    )
+    assert "occurs 1 time]" in show(page, find=sign).content
+
+
+GROUPS = (
+    "<tr><{0} colspan=2>Linux<tr><td>a<td>1"
+    "<tr><{0} colspan=2>Windows<tr><td>b<td>2<tr><td>zebra<td>3"
+)
+
+
+@pytest.mark.parametrize("view", [{"query": "zebra"}, {"find": "zebra"}])
+@pytest.mark.parametrize(
+    ("rows", "shown"),
+    [
+        (
+            GROUPS.format("th"),
+            ["Windows"],
+        ),
+        (
+            GROUPS.format("td"),
+            ["Windows"],
+        ),
+        (
+            "<tr><td>Linux<td>1<tr><td colspan=2>A horse"
+            "<tr><td>Windows<td>2<tr><td colspan=2>A zebra",
+            ["Windows"],
+        ),
+        ("<tr><th colspan=2>Linux<tr><td>a<td>1<tfoot><tr><td>zebra<td>1", []),
+    ],
+    ids=["group", "plain group", "continued", "foot"],
+)
+def test_a_row_comes_with_the_row_that_it_belongs_under(view, rows, shown):
+    content = show(html(f"<table><tr><th>Name<th>Value{rows}</table>{FILLER}"), **view).content
+    assert (re.findall("Linux|Windows", content), "zebra" in content) == (shown, True)
+
+
 @pytest.mark.parametrize("view", [View(query="filler"), View(find="filler")])
 def test_the_deadline_is_checked_throughout(view):
     calls = []

@@ -23,6 +23,30 @@ PATHS = {
         "<section><h2>A</h2><section><h3>B</h3><p>x</p></section><p>zebra</p></section>",
         ["A"],
     ),
+    "after a card": ("<h2>A</h2><div class=card><h3>B</h3><p>x</p></div><p>zebra", ["A"]),
+    "a box that only holds the heading": ("<div class=title-box><h2>A</h2></div><p>zebra", ["A"]),
+    "caption": (
+        "<table><caption>Old limits</caption><tr><th>a<th>b<tr><td>zebra<td>1",
+        ["Old limits", "table"],
+    ),
+    "after a caption": ("<table><caption>A</caption><tr><th>a<th>b<tr><td>x<td>1</table>zebra", []),
+    "quoted author": ("<blockquote><div><cite>ann wrote:</cite>zebra</div>", ["ann wrote"]),
+    "quoted author outside": (
+        "<aside class=quote><div class=title>ann:</div><blockquote>zebra",
+        ["ann"],
+    ),
+    "quoted title of a work": ("<blockquote><p><cite>Dune</cite> has a zebra.", []),
+    "radio tabs": (
+        "<input type=radio><label>Linux</label><div class=sd-tab-content>x</div>"
+        "<input type=radio><label>Windows</label><div class=sd-tab-content>zebra</div>",
+        ["Windows"],
+    ),
+    "code group": (
+        "<div class=vp-code-group><div class=tabs><input type=radio><label>v1</label>"
+        "<input type=radio><label>v2</label></div>"
+        "<div class=blocks><div><pre>x</pre></div><div><pre>zebra</pre></div>",
+        ["v2"],
+    ),
     "sections as mere boxes": ("<section><h2>A</h2><p>x</p></section><section>zebra", ["A"]),
     "looks like a heading": ("<h1>A</h1><p># of retries</p><p>```</p><p>zebra", ["A"]),
     "nested terms": ("<dl><dt>set<dd><dl><dt>-a<dd>x<dt>-u<dd>zebra</dl></dl>", ["set", "-u"]),

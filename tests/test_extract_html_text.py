@@ -66,6 +66,17 @@ def cases(**named):
         "<ruby>東<rt>とう</rt>京<rp>(</rp><rt>きょう</rt></ruby>に行く",
         "東京(とうきょう)に行く",
     ),
+    keys=("<kbd><kbd>Ctrl</kbd><kbd>C</kbd></kbd>", "`Ctrl+C`"),
+    coloured_diff=(
+        "<pre><span class=line>a</span>\n<span class='line diff remove'>b</span>\n"
+        "<span class='line diff add'>c</span></pre>",
+        "```\n  a\n- b\n+ c\n```",
+    ),
+    written_diff=("<pre><span class='code-line deleted'>-b</span></pre>", "```\n-b\n```"),
+    failing_example=(
+        "<div class=example-wrap><a href=# class=tooltip title='This panics'>ⓘ</a><pre>f()</pre>",
+        "This panics:\n\n```\nf()\n```",
+    ),
     kept_line_breaks=("<div style='white-space:pre-wrap'>10\n20</div>", "10\n20"),
 )
 def test_inline_meaning_survives(html, text):
@@ -183,6 +194,7 @@ def test_pictures_give_their_meaning(html, text):
         "</template><b slot=n>25 MB</b>Per file.<i slot=unused>x</i></x-note>",
         "Limit: 25 MB.\n\nPer file.",
     ),
+    unclosed_frame=("<noscript><iframe src=/t /></noscript><p>Text", "Text"),
     whole_page=(f"<div style='visibility:hidden'>{PROSE}</div>", PROSE[3:-5]),
 )
 def test_only_what_a_reader_can_see_or_open_is_read(html, text):
@@ -208,8 +220,10 @@ def test_only_what_a_reader_can_see_or_open_is_read(html, text):
         f"<div><code class=language-python>{CODE}</code></div>",
         "<pre lang=python><div><span>1</span><div>def f():</div></div>"
         "<div><span>2</span><div>    return 1</div></div></pre>",
+        "<div class='fragment lang-python'><div class=line>def f():</div>\n"
+        "<div class=line>    return 1</div><div class=ttc>Defined at line 2</div></div>",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_code_keeps_its_lines_and_language_and_loses_its_gutter(html):
     document = convert(PROSE + html, full=False)
@@ -256,6 +270,10 @@ def test_a_fence_is_longer_than_any_in_the_code():
     status_codes=(
         "<tr><td>200<td><pre>ok</pre><tr><td>404<td><pre>gone</pre>",
         "200\n\n```\nok\n```\n\n404\n\n```\ngone\n```",
+    ),
+    invisible_cell=(
+        "<tr><th>a<th>b<th>c<tr><td>1<td style='visibility:hidden'>x<td>3",
+        "| a | b | c |\n| --- | --- | --- |\n| 1 | | 3 |",
     ),
     navigation=(
         "<tr><td>[<a href=a>&lt;</a>]<td>[&gt;]<td>[Up]<td>[Top]<td>[?]</table>Text",

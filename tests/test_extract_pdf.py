@@ -56,6 +56,11 @@ def test_without_bookmarks_large_type_is_a_heading():
 
 CONTENTS = {
     "ligatures": (pdf_text("The \1nal work\2ow in m\xb2"), "The final workflow in m²"),
+    "drawn underscore": (
+        pdf_text("a sha") + "80 700.2 m 84 700.2 l S\n" + pdf_text("ctx here", x=84.5),
+        "a sha_ctx here",
+    ),
+    "underlined letter": (pdf_text("a File") + "60 698.5 m 67 698.5 l S\n", "a File"),
     "hyphenation": (
         pdf_text("A long work-") + pdf_text("flow that ends", y=686),
         "A long workflow\nthat ends",

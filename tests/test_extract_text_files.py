@@ -110,6 +110,9 @@ def test_front_matter_gives_the_title_and_date_and_is_no_heading():
         ("# A\n:::tip\n# B\n:::\nzebra", ["A"]),
         ("| a | b |\n|---|---|\n| zebra | 1 |", ["table"]),
         ('<h2 align="center">A</h2>\n\nzebra', ["A"]),
+        ("<details>\n<summary><b>Windows</b></summary>\n\nzebra\n\n</details>", ["Windows"]),
+        ("<details><summary>A</summary>\n\n- x\n</details>\n\nzebra", []),
+        ("<details><summary>A</summary>\n\nx</details>\n\nzebra", []),
         ("<details>\n## A\nzebra\n</details>", ["A"]),
     ],
 )
@@ -149,6 +152,8 @@ def test_rst_sections_are_no_fences():
         ("Run::\n\n   a\n\n   zebra\n   -----", [], "code"),
         (".. code-block:: sh\n\n   zebra", [], "code"),
         ("- a\n\n  - zebra", ["item"], "item"),
+        (".. list-table::\n   :header-rows: 1\n\n   * - A\n   * - zebra", ["table"], "row"),
+        (".. csv-table::\n   :header: A, B\n\n   x, 1\n   zebra, 2", ["table"], "row"),
         ("=====  =\nA      B\n=====  =\nx      1\nzebra  2\n=====  =", ["table"], "row"),
     ],
 )

@@ -221,6 +221,9 @@ POSTS = {
         <dl><dt>Joined</dt><dd>Nov 4, 2011</dd></dl></div>
         <div class="message-main"><header><a href="#p">2024-03-05</a></header>
         <article class="message-body"><div>{text}</div></article></div></article>""",
+    "weekdays": """<div class="post"><dl><dt><a class="username" href="/u/1">{name}</a></dt>
+        <dd><strong>Joined:</strong> Mon Jan 05, 2009 9:00 am</dd></dl>
+        <p class="author">Tuesday, 2024-03-05</p><div class="post-text">{text}</div></div>""",
     "one line": """<div class="post"><div class="inner"><div class="postbody"><h3>Re: Tides</h3>
         <p class="author">by <a class="username" href="/u/1">{name}</a> » 2024-03-05 10:00</p>
         <div class="content">{text}</div></div></div></div>""",

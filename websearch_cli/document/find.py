@@ -12,13 +12,14 @@ from .layout import Layout
 from .matching import literal_pattern
 from .passages import body, introduction, is_label
 from .splitting import split
-from .structure import Check, Scope, Span, Structure, by_start
+from .structure import LABELS, Check, Scope, Span, Structure, by_start
 
 # More places than this are listed in parts, with an offset.
 _MOST_PLACES = 300
 _MOST_DEFINITIONS = 5
 _DEFINITION_CHARS = 1200
 _PLACE_CHARS = 160
+_MARKDOWN_SOURCES = ("html", "markdown", "pdf", "site")
 # Publishing tools curl quotes, and a Markdown file may write a sign as an entity.
 _SPELLINGS = {
     **dict.fromkeys("'‘’", "['‘’]"),
@@ -77,15 +78,27 @@ def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match
             pattern += _markup(before=piece) if pattern else ""
             pattern += _SPELLINGS.get(piece) or re.escape(piece)
     matches = re.compile(pattern).finditer(haystack, *scope)
-    if text.strip() == "|" and structure.document.source != "rst":
-        return (match for match in matches if not _is_border(structure, match.start()))
-    return matches
+    if text.strip("|#*`- ") or structure.document.source not in _MARKDOWN_SOURCES:
+        return matches
+    return (match for match in matches if not _is_markup(structure, *match.span()))
 
 
-def _is_border(structure: Structure, position: int) -> bool:
-    """Whether this `|` divides a table's cells. One that a cell holds is escaped."""
-    in_table = structure.blocks[structure.block_at(position)].kind in ("table", "row")
-    return in_table and structure.text[position - 1 : position] != "\\"
+def _is_markup(structure: Structure, start: int, end: int) -> bool:
+    """Whether these signs only mark out a heading, term, list item, table or code block."""
+    text, block = structure.text, structure.blocks[structure.block_at(start)]
+    if block.inner:
+        return not block.inner[0] <= start < block.inner[1]
+    if block.kind in ("table", "row") and text[start:end] == "|":
+        return text[start - 1 : start] != "\\"  # One that a cell holds is escaped.
+    if block.kind == "table":
+        rule = re.compile(r"(?m)^[ >]*(?=[|:-])[-|: ]+$").search(text, block.start, block.end)
+        return rule is not None and rule.start() <= start < rule.end()
+    if block.kind not in (*LABELS, "item"):
+        return False
+    if bold := re.compile(r"[ >↳]*\*\*(.+)\*\*").fullmatch(text, block.start, block.end):
+        return not bold.start(1) <= start < bold.end(1)
+    marker = re.compile(r"[ >]*(?:#+|[-*]) ").match(text, block.start, block.end)
+    return marker is not None and start < marker.end()
 
 
 def _markup(before: str = "") -> str:

@@ -102,6 +102,7 @@ class Layout:
             ):
                 path.append(self._context(index))
         path.reverse()
+        path += map(self._context, self.structure.rows_above(span.block))
         if self._opens(span) and span.start >= (own := self._context(span.block))[-1].end:
             path.append(own)
         return path

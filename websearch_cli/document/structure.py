@@ -86,6 +86,11 @@ class Structure:
             yield parent
             index = parent
 
+    def rows_above(self, index: int) -> list[int]:
+        """The row that heads this row's group and the row that it continues, if it has them."""
+        group = self.blocks[index].group
+        return [] if group is None else [*self.rows_above(group), group]
+
     def descendants(self, index: int) -> Iterator[int]:
         for following in range(index + 1, len(self.blocks)):
             parent = self.blocks[following].parent

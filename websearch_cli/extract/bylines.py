@@ -17,6 +17,7 @@ _AUTHORS = (
     "[class*=author i], .user, .poster, .creator, .name, cite",
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_WEEKDAY = r"\b(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]{0,3}day|s|rs)?\b[.,]?"
 _DATE = (
     rf"(?i)\b(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d\b)"
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:st|nd|rd|th|\.)? \w{{3,9}}\.?,? \d{{4}}"
@@ -73,7 +74,7 @@ def _date_of(element: Element, shown: str) -> str:
 def _is_other_date(node: Node) -> bool:
     """Return True if the words just before the date say that it is not the date of posting."""
     before = node.text[:_LONGEST_LINE] if isinstance(node, Text) else ""
-    before = re.split(r"\d", before)[0]
+    before = re.sub(f"(?i){_WEEKDAY}", "", re.split(r"\d", before)[0])
     current: Node | None = node
     for _ in range(6):
         if current is None or re.search(r"[^\W\d]{3}", re.sub(f"(?i){_MONTH}", "", before)):

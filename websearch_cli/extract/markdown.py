@@ -22,6 +22,7 @@ _QUOTED_CALLOUT = rf"(?i)(?:\[!(\w+)\][-+]?|\*\*({_CALLOUT_KINDS}):?\*\*:?)[ \t]
 _DIRECTIVE = r"""(:{3,}|!!!|\?\?\?\+?|===) *(?:([a-zA-Z][\w-]*)|(?="))[ \["]*(.*?)[\]" ]*"""
 _HEADING_ID = r"\s*(?:\{:? ?#([^\s{}]+)[^{}]{0,80}\}|\{/\* ?#?([\w-]+) ?\*/\})$"
 _HTML_ANCHOR = r"""<\w+\s(?:[^<>]{0,200}\s)?(?:id|name)=["']([^"'<>]{1,200})["']"""
+_SUMMARY = r"(?ms)<details[^<>]{0,80}>\s{0,80}<summary[^<>]{0,80}>(.{1,300}?)</summary>[ \t]*$"
 _NAME = r"(?:\*\*[^*\n]{1,200}\*\*|`[^`\n]{1,200}`)"
 _LONGEST_TERM = 200
 _LONGEST_COMMENT = 20_000
@@ -61,6 +62,7 @@ def _parser(check: Check) -> MarkdownIt:
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     parser.block.ruler.before("table", "poll", poll, {"alt": interrupts})
     parser.block.ruler.before("table", "directive", _directive, {"alt": interrupts})
+    parser.block.ruler.before("table", "details", _details, {"alt": interrupts})
     parser.block.ruler.before("table", "comment", _comment)
     return parser
 
@@ -105,6 +107,29 @@ def _directive(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
     return True
 
 
+def _details(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    """Take the lines that open or close `<details>`, where they hold no other text."""
+    line = _line_of(state, first).rstrip()
+    if not line.startswith(("<details", "</details>")) or state.is_code_block(first):
+        return False
+    start = state.bMarks[first] + state.tShift[first]
+    end = min(state.eMarks[stop - 1], start + _LONGEST_COMMENT)
+    opening = re.compile(_SUMMARY).match(state.src, start, end)
+    if opening:
+        # Without a closing line of its own, the rest of the file would fall under the summary.
+        closing = state.src.find("</details>", opening.end(), end)
+        margin = state.src[state.src.rfind("\n", 0, closing) + 1 : closing]
+        if closing < 0 or margin != state.src[state.bMarks[first] : start]:
+            return False
+    elif line != "</details>":
+        return False
+    if not silent:
+        state.line = first + 1 + (opening[0].count("\n") if opening else 0)
+        token = state.push("details" if opening else "details_end", "", 0)
+        token.map, token.content = [first, state.line], opening[1] if opening else ""
+    return True
+
+
 class _Reader:
     def __init__(self, text: str, check: Check) -> None:
         self.tree = BlockTree(check)
@@ -140,6 +165,12 @@ class _Reader:
                     self._enter("callout", self._add("callout", first, stop, label=token.content))
                 case "callout_end" if self._open and self._open[-1][0] == "callout":
                     self._leave("callout")
+                case "details":
+                    label = plain_text(token.content)
+                    self._enter("details", self._add("term", first, stop, label=label))
+                case "details_end" if any(kind == "details" for kind, *_ in self._open[-1:]):
+                    self._add("paragraph", first, stop)
+                    self._leave("details")
                 case "table_close" | "list_item_close" | "blockquote_close":
                     self._leave(token.type.removesuffix("_close"))
                 case "hr":

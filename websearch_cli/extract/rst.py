@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from ..models.document import BlockKind, Document, Link
@@ -139,6 +140,8 @@ class _Reader:
                 "code", first, self._end_of_indented(first + 1, indent, past_blanks=True)
             )
         stop = self._end_of_indented(first + 1, indent, past_blanks=False)
+        if name in ("list-table", "csv-table"):
+            return self._table_directive(first, stop)
         if name in _CALLOUTS:
             title = _plain(argument) if name == "admonition" else name.capitalize()
             stop = self._add("callout", first, stop if argument else first + 1, label=title)
@@ -172,6 +175,21 @@ class _Reader:
         for start, end in zip([body, *starts], [*starts, stop], strict=True):
             if start < end:
                 self._add("row", start, end)
+        self.tree.leave()
+        return stop
+
+    def _table_directive(self, first: int, body: int) -> int:
+        """A table whose rows are the items of a list, or lines of CSV."""
+        stop = self._end_of_indented(body, self._indents[first], past_blanks=True)
+        filled = [n for n in range(body, stop) if self._indents[n] >= 0]
+        starts = [n for n in filled if self._indents[n] <= self._indents[filled[0]]]
+        options = "\n".join(self._lines[n] for n in range(first, body))
+        stated = re.search(r":header-rows: *([0-9]{1,2})", options)
+        starts = [*starts[int(stated[1]) if stated else 0 :], stop]
+        self._add("table", first, starts[0])
+        self.tree.enter()
+        for start, end in pairwise(starts):
+            self._add("row", start, end)
         self.tree.leave()
         return stop
 

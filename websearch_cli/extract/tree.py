@@ -75,7 +75,9 @@ class BlockTree:
         """Add a block of another document, whose first block has the index `first` in this one."""
         outer = self._open[-1] if self._open else None
         parent = outer if block.parent is None else first + block.parent
-        self.blocks.append(block._replace(parent=parent, anchors=self._claim(block.anchors)))
+        group = None if block.group is None else first + block.group
+        anchors = self._claim(block.anchors)
+        self.blocks.append(block._replace(parent=parent, anchors=anchors, group=group))
 
     def add_aliases(self, anchors: Iterable[str], index: int) -> None:
         """Give a block anchors that lead to it but come after its own, which are the ones shown."""
@@ -105,6 +107,10 @@ class BlockTree:
 
     def mark_as_term(self, index: int, label: str) -> None:
         self.blocks[index] = self.blocks[index]._replace(kind="term", label=label)
+
+    def put_in_group(self, head: int) -> None:
+        """Put the last block, a row, under the row with this index."""
+        self.blocks[-1] = self.blocks[-1]._replace(group=head)
 
     def finish(self) -> tuple[Block, ...]:
         """The blocks, each heading with a slug after the anchors that the page gave it."""

@@ -10,7 +10,7 @@ BlockKind = Literal[
     "table",  # The header rows, which are blank if the page has none. Its children are the rows.
     "row",
     "quote",
-    "callout",  # The title line of a note or warning. Its children are the body.
+    "callout",  # The title line of a note, warning or quotation. Its children are the body.
     "term",  # What a definition defines. Its children are the definition.
     "post",  # The line with a post's author and date. Its children are the body and any replies.
 ]
@@ -36,6 +36,8 @@ class Block(NamedTuple):
     label: str = ""
     # In a fenced code block, the span between the fences, with the last line's newline.
     inner: tuple[int, int] | None = None
+    # For a row, the index of the row that heads its group, or that it continues.
+    group: int | None = None
 
 
 class Link(NamedTuple):

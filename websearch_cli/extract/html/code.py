@@ -13,7 +13,10 @@ _GUTTERS = (
     ".gutter, .rouge-gutter, .lnt, .ln, .hljs-ln-numbers, .blob-num, .linenumber, .line-no"
 )
 _CONTROLS = "button, select, input, [role=menu], [role=button], .dropdown, .dropdown-menu"
-_LINES = ".line, .code-line, .token-line, .cl, [data-line]"
+_LINES = ".line, .code-line, .token-line, .ec-line, .cl, [data-line]"
+_OUTER_LINES = f":is({_LINES}):not(:is({_LINES}) *)"
+_REMOVED = ".remove, .removed, .del, .deleted, [class*=diff-remove], [data-diff=remove]"
+_ADDED = ".add, .added, .ins, .inserted, [class*=diff-add], [data-diff=add]"
 _LANGUAGE = (
     r"(?i)(?:^| )(?:language-|lang-|highlight-source-|highlight-|brush: ?|sourceCode )"
     r"([a-z][\w+#-]{0,20})"
@@ -25,8 +28,9 @@ def normalize_code(root: Element) -> None:
     """Make every block of code a `<pre>` that holds only the code."""
     for table in root.select("table:has(pre, td.code, .blob-code, .hljs-ln-code):not(:has(table))"):
         _unwrap_numbered_table(table)
-    for old in root.select("xmp, listing, plaintext"):
+    for old in root.select("xmp, listing, plaintext, div.fragment:has(> .line)"):
         old.tag = "pre"
+        old.remove(".ttc")  # Doxygen's tooltips
     # Some sites show a block of code in `<code>` alone and leave the rest to CSS.
     for code in root.select(":not(pre, p, td, th, li, a, span, dt) > code:only-child:not(pre *)"):
         siblings = (code.previous_siblings, code.next_siblings)
@@ -42,8 +46,9 @@ def normalize_code(root: Element) -> None:
         return
     for pre in root.select("pre:not(pre *)"):
         _drop_controls_and_gutters(pre)
-    for pre in root.select("pre:has(div)"):
-        _drop_unmarked_gutter(pre)
+        if pre.select_one("div"):
+            _drop_unmarked_gutter(pre)
+        _mark_changed_lines(pre)
     for pre in root.select("pre:has(> code ~ code)"):
         _separate_versions(pre)
 
@@ -54,6 +59,18 @@ def _drop_controls_and_gutters(pre: Element) -> None:
         is_indent = clutter.text.isspace() and not clutter.matches(_GUTTERS)
         if (is_number or clutter.matches(_CONTROLS)) and not is_indent:
             drop(clutter)
+
+
+def _mark_changed_lines(pre: Element) -> None:
+    """Write the `-` and `+` of a diff that a style sheet draws, or shows only by colour."""
+    changed = pre.select(f":is({_LINES}):is({_REMOVED}, {_ADDED})")
+    signs = {line: "-" if line.matches(_REMOVED) else "+" for line in changed}
+    if all(line.text.lstrip().startswith(sign) for line, sign in signs.items()):
+        return
+    for line in pre.select(_OUTER_LINES):
+        texts = (node for node in line.descendants if isinstance(node, Text))
+        if first := next((text for text in texts if text.data.strip("\n")), None):
+            first.data = f"{signs.get(line, ' ')} {first.data}"
 
 
 def _separate_versions(pre: Element) -> None:
@@ -105,7 +122,7 @@ def code_text(pre: Element) -> str:
         _collect_lines(pre, parts)
         text = "".join(parts)
     elif "\n" not in text.strip():  # Only CSS separates the lines, if there are several.
-        for line in pre.select(f":is({_LINES}):not(:is({_LINES}) *)"):
+        for line in pre.select(_OUTER_LINES):
             line.append(Text("\n"))
         text = pre.text
     text = printable(text).replace("\xa0", " ").rstrip()

@@ -23,6 +23,10 @@ _MOST_REPARSES = 4
 
 def parse(markup: bytes | str, charset: str | None = None) -> turbohtml.Document:
     page = _parse(markup, charset)
+    # An unclosed frame in a <noscript> takes in the whole page, but only without JavaScript.
+    scripting = any("</noscript>" in frame.text for frame in page.select("iframe"))
+    if scripting:
+        page = _parse(markup, charset, scripting)
     for _ in range(_MOST_REPARSES):
         deepest = _element_at_depth(page, _PARSER_DEPTH)
         if deepest is None:
@@ -34,17 +38,21 @@ def parse(markup: bytes | str, charset: str | None = None) -> turbohtml.Document
         tag = tags.most_common(1)[0][0]
         pattern = rf"(?i)</?{re.escape(tag)}(?=[\s/>])[^<>]*+>"
         markup = re.sub(pattern, "<p></p>" if tag in BLOCK_TAGS else "", markup)
-        page = _parse(markup, None)
+        page = _parse(markup, None, scripting)
     return page
 
 
-def _parse(markup: bytes | str, charset: str | None) -> turbohtml.Document:
+def _parse(markup: bytes | str, charset: str | None, scripting: bool = False) -> turbohtml.Document:
     try:
         return turbohtml.parse(
-            markup, encoding=charset, positions=False, allow_declarative_shadow_roots=False
+            markup,
+            encoding=charset,
+            scripting=scripting,
+            positions=False,
+            allow_declarative_shadow_roots=False,
         )
     except LookupError:  # The HTML standard ignores a charset that it does not know.
-        return _parse(markup, None)
+        return _parse(markup, None, scripting)
 
 
 def _element_at_depth(root: Node, depth: int) -> Element | None:

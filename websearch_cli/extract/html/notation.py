@@ -34,6 +34,11 @@ def spell_out_notation(root: Element, check: Check) -> None:
         # An arrow goes. Sphinx gives this role to a heading's own words and a footnote's number.
         if not any(map(str.isalnum, link.text)):
             drop(link)
+    for tip in root.select(".example-wrap > .tooltip[title]"):
+        rewrite(tip, f"{tip.attr('title')}:", "p")  # Rustdoc's warning that an example fails.
+    for title in root.select("aside.quote > .title:has(+ blockquote)"):
+        # Discourse names the quoted author outside the quotation.
+        next(e for e in title.next_siblings if isinstance(e, Element)).insert(0, title.extract())
     for button in root.select("button"):
         if re.fullmatch(r"(?i)\s*copy(?: code| to clipboard)?(?: block)?\s*", button.text):
             drop(button)
@@ -58,6 +63,9 @@ def spell_out_notation(root: Element, check: Check) -> None:
     struck_code = f"{_STRUCK} pre:not(pre *), pre {_STRUCK}:not({_STRUCK} *)"
     for element in checked(root.select(struck_code), check):
         _strike_code(element)
+    for key in root.select("kbd > kbd + kbd"):
+        if isinstance(key.previous_sibling, Element):
+            key.insert_before(Text("+"))
     for time in root.select(":is(time, relative-time)[datetime]:empty"):
         time.text = time.attr("datetime") or ""
     for element in checked(root.select(f"{_BOXES} + {_BOXES}:not(pre *, code *)"), check):

@@ -10,7 +10,7 @@ from ...models.document import BlockKind
 from ..inline import Inline, inline_of
 from ..tree import Check
 from ..writer import MarkdownWriter
-from .callouts import callout_kind, take_title
+from .callouts import callout_kind, is_inset, read_callout, take_attribution
 from .code import code_language, code_text
 from .controls import spell_out_controls
 from .dom import HEADINGS, anchor_of, child_elements, first_content
@@ -22,6 +22,9 @@ from .tables import read_table
 
 _POST = "data-wsearch-post"
 _BODY = f"p, pre, table, ul, ol, dl, {HEADINGS}"
+_BOXES = ("div", "aside", "section", "blockquote")
+# A box with a heading and text of its own, after which the text around it goes on.
+_AMID_TEXT = f":has(+ :is(p, pre, ul, ol, table, dl)):has(:is({HEADINGS}) + *)"
 _LONGEST_TERM = 200
 
 
@@ -75,10 +78,12 @@ class BlockReader(PhrasingReader):
         elif tab := element.attr(TAB_NAME):
             with self.definition(inline_of(tab)):
                 read(element)
-        elif tag in ("div", "aside", "section", "blockquote") and (
-            kind := callout_kind(element.attr("class") or "")
-        ):
-            self._callout(element, kind)
+        elif tag not in _BOXES or not (classes := element.attr("class")):
+            read(element)
+        elif kind := callout_kind(classes):
+            read_callout(self, element, kind)
+        elif tag == "div" and is_inset(classes) and element.matches(_AMID_TEXT):
+            self.read_section(element)
         else:
             read(element)
 
@@ -256,17 +261,16 @@ class BlockReader(PhrasingReader):
         if self._markers and element.text.strip():
             self._start_items(None)
         self._quote_depth += 1
-        self.writer.indent("> ")
-        self.read_section(element)
-        self.writer.dedent()
+        if (author := take_attribution(element)) and (line := self.read_line([author])).length:
+            self.read_titled_box(element, line)
+        else:
+            self.writer.indent("> ")
+            self.read_section(element)
+            self.writer.dedent()
         self._quote_depth -= 1
 
-    def _callout(self, element: Element, kind: str) -> None:
-        if not element.text.strip() or element.select_one("h1") or self._is_in_callout(element):
-            self.read_contents(element)
-            return
-        title = take_title(element)
-        line = self.read_line([title]) if title is not None else inline_of(kind)
+    def read_titled_box(self, element: Element, line: Inline) -> None:
+        """Write the line as a title, and the element's content as a quotation under it."""
         if self._markers:
             self._start_items(None)
         self.take_anchors()
@@ -275,16 +279,6 @@ class BlockReader(PhrasingReader):
         with self._children():
             self.read(element.children)
         self.writer.dedent()
-
-    def _is_in_callout(self, element: Element) -> bool:
-        """Whether it is only the inner box of the call-out that has just begun."""
-        blocks, parent = self.tree.blocks, element.parent
-        just_begun = bool(blocks) and blocks[-1].kind == "callout"
-        return (
-            just_begun
-            and isinstance(parent, Element)
-            and bool(callout_kind(parent.attr("class") or ""))
-        )
 
     def _post(self, element: Element, author: str, read: Callable[[Element], None]) -> None:
         if not element.text.strip():

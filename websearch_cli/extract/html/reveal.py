@@ -1,7 +1,7 @@
 """Content that is in the markup, but not where or how a reader sees it."""
 
 import re
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from turbohtml import Comment, Element, Node
 
@@ -16,7 +16,7 @@ _CONTROLS = (
     "[data-toggle=modal], [data-bs-toggle=modal], "
     "[data-toggle=dropdown], [data-bs-toggle=dropdown])"
 )
-_PANELS = "[role=tabpanel], .tabbed-block"
+_PANELS = "[role=tabpanel], .tabbed-block, .vp-code-group > .blocks > div"
 _POPUPS = (
     "nav, dialog, [role=dialog], [role=menu], [role=listbox], [role=navigation], [role=tooltip]"
 )
@@ -100,12 +100,13 @@ def open_panels(body: Element) -> set[Element]:
             if control.tag == "button" and heading:
                 control.tag = "span"
     _pair_tabs_by_order(body)
+    _pair_radio_tabs(body)
     return panels
 
 
 def _pair_tabs_by_order(body: Element) -> None:
-    """Docusaurus and MkDocs link no tab to its panel; they only come in the same order."""
-    for bar in body.select("[role=tablist], .tabbed-labels"):
+    """Some generators link no tab to its panel; they only come in the same order."""
+    for bar in body.select("[role=tablist], .tabbed-labels, .vp-code-group > .tabs"):
         tabs = bar.select("[role=tab], label")
         after = next((node for node in bar.next_siblings if isinstance(node, Element)), None)
         if not tabs or after is None:
@@ -117,7 +118,17 @@ def _pair_tabs_by_order(body: Element) -> None:
         if len(found) == len(tabs):
             for tab, panel in zip(tabs, found, strict=True):
                 _name_panel(tab, panel)
-    body.remove(".tabbed-set > input")
+
+
+def _pair_radio_tabs(body: Element) -> None:
+    """Tabs without scripts are radio buttons, each followed by its label and its panel."""
+    for panel in body.select("input[type=radio] + label + div[class*=tab]"):
+        label, radio = islice((n for n in panel.previous_siblings if isinstance(n, Element)), 2)
+        if panel.matches(":not([class*=table], .tabbed-labels)"):
+            _name_panel(label, panel)
+            drop(radio)
+    for radio in body.select("input:is(.tabbed-set > *, .vp-code-group > .tabs > *)"):
+        drop(radio)
 
 
 def _name_panel(tab: Element, panel: Element) -> None:

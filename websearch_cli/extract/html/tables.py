@@ -2,32 +2,27 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from turbohtml import Element
 
 from ..inline import Inline, inline_of
 from ..tree import checked
-from .dom import child_elements, words_of
+from .dom import HEADINGS, child_elements, words_of
+from .grid import Slot, grid_of
 
 if TYPE_CHECKING:
     from .render import BlockReader
 
-_WIDEST_SPAN = 50
 # A longer cell is not repeated in each place that it spans.
 _LONGEST_REPEAT = 120
 _LONGEST_DATA_CELL = 1200
+_LONGEST_CAPTION = 200
+_LONGEST_GROUP_TITLE = 30
 _LAYOUT_CONTENT = "table, pre, h1, h2, blockquote, [data-wsearch-post]"
 _BLOCK_CONTENT = f"{_LAYOUT_CONTENT}, p, div, ul, ol, dl, br, h3, h4, h5, h6"
-
-
-class Slot(NamedTuple):
-    """A place in the grid, and the cell that covers it."""
-
-    cell: Element | None
-    is_below: bool = False
-    is_beside: bool = False
 
 
 def read_table(reader: "BlockReader", table: Element) -> None:
@@ -42,8 +37,24 @@ def read_table(reader: "BlockReader", table: Element) -> None:
     if not any(cells) or _is_layout(table, cells, headers):
         _read_layout(reader, table)
         return
-    reader.read(child for child in child_elements(table) if child.tag == "caption")
-    _DataTable(reader).read(rows, list(checked(_grid(rows, cells), reader.check)), headers)
+    with _under_caption(reader, table):
+        _DataTable(reader).read(rows, list(checked(grid_of(rows, cells), reader.check)), headers)
+
+
+@contextmanager
+def _under_caption(reader: "BlockReader", table: Element) -> Iterator[None]:
+    """Write the caption. A short one becomes the term that the table stands under."""
+    captions = [child for child in child_elements(table) if child.tag == "caption"]
+    is_title = len(captions) == 1 and len(words_of(captions[0])) <= _LONGEST_CAPTION
+    if not is_title or captions[0].select_one(f"{_LAYOUT_CONTENT}, {HEADINGS}"):
+        reader.read(captions)
+    elif (line := reader.read_line(captions)).length:
+        reader.write("term", line, before="**", after="**", label=line.label)
+        reader.tree.enter()
+        yield
+        reader.tree.leave()
+        return
+    yield
 
 
 def _rows(parent: Element) -> Iterator[Element]:
@@ -117,38 +128,13 @@ def _read_layout(reader: "BlockReader", element: Element) -> None:
     reader.end_paragraph()
 
 
-def _span(cell: Element, name: str, most: int) -> int:
-    stated = (cell.attr(name) or "").strip()[:5]
-    if not stated.isdecimal():
-        return 1
-    return min(int(stated), most) or (most if name == "rowspan" else 1)
-
-
-def _grid(rows: list[Element], cells: list[list[Element]]) -> Iterator[list[Slot]]:
-    """Each row's slots, so that columns stay aligned under spanning cells."""
-    above: dict[int, tuple[Slot, int]] = {}
-    for number, own in enumerate(cells):
-        if number and rows[number].parent != rows[number - 1].parent:
-            above = {}  # A span ends with its group of rows.
-        taken = {column: slot for column, (slot, _) in above.items()}
-        above = {column: entry for column, entry in above.items() if entry[1] > number + 1}
-        column = 0
-        for cell in own:
-            while column in taken:
-                column += 1
-            height = _span(cell, "rowspan", len(rows))
-            for offset in range(_span(cell, "colspan", _WIDEST_SPAN)):
-                taken[column] = Slot(cell, False, offset > 0)
-                if height > 1 and column < _WIDEST_SPAN:
-                    above[column] = Slot(cell, True, offset > 0), number + height
-                column += 1
-        yield [taken.get(column, Slot(None)) for column in range(max(taken, default=-1) + 1)]
-
-
 class _DataTable:
     def __init__(self, reader: "BlockReader") -> None:
         self._reader = reader
         self._lines: dict[Element, Inline] = {}
+        # The blocks of the row that heads the current group, and of the last ordinary row.
+        self._group: int | None = None
+        self._record_row: int | None = None
 
     def read(self, rows: list[Element], grid: list[list[Slot]], headers: int) -> None:
         # A span that reaches past every other cell, as `colspan=100` does, makes no columns.
@@ -171,13 +157,42 @@ class _DataTable:
             if not in_table:
                 self._start(header, width)
                 self._reader.tree.enter()
-                in_table = True
+                in_table, self._group, self._record_row = True, None, None
             self._reader.note_anchor(row)
             line = self._row(slots[:width])
             if line.plain.strip("| "):
                 self._reader.write("row", line, tight=True)
+                self._place_row(row, slots[:width])
         if in_table:
             self._reader.tree.leave()
+
+    def _place_row(self, row: Element, slots: list[Slot]) -> None:
+        """Note which earlier row the one just written needs in order to be understood."""
+        tree = self._reader.tree
+        index = len(tree.blocks) - 1
+        if row.matches("tfoot > :first-child"):
+            self._group = self._record_row = None
+        wide = self._lone_wide_cell(slots)
+        if wide and wide == slots[0].cell and self._is_group_title(wide):
+            self._group, self._record_row = index, None
+        elif wide and self._record_row is not None:
+            tree.put_in_group(self._record_row)
+        else:
+            self._record_row = index
+            if self._group is not None:
+                tree.put_in_group(self._group)
+
+    def _lone_wide_cell(self, slots: list[Slot]) -> Element | None:
+        """The cell that spans columns, if it holds all the words of the row."""
+        wide = next((slot.cell for slot in slots if slot.is_beside and not slot.is_below), None)
+        others = (slot.cell for slot in slots if slot.cell and slot.cell != wide)
+        return wide if wide and not any(self._cell(cell).length for cell in others) else None
+
+    def _is_group_title(self, cell: Element) -> bool:
+        """A title is bold, or else short and in a table that starts with one."""
+        is_short = len(self._cell(cell).plain) <= _LONGEST_GROUP_TITLE
+        has_groups = self._record_row is None or self._group is not None
+        return _is_bold(cell) or (is_short and has_groups)
 
     def _start(self, header: list[Inline], width: int) -> None:
         """Write the header. Markdown needs one, so a table without it gets a blank one."""

@@ -24,6 +24,7 @@ _MAYBE_HIDDEN = (
     ".hidden, .d-none, .dno, .hide, .is-hidden"
 )
 _HIDING_STYLE = r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)"
+_INVISIBLE = r"(?i)^(?!.*display\s*:\s*none).*visibility\s*:\s*hidden"
 _HIDING_CLASSES = frozenset(("hidden", "d-none", "dno", "hide", "is-hidden"))
 # Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
 _SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
@@ -115,6 +116,8 @@ def _remove_hidden(body: Element) -> None:
         )
         if size and (is_the_page or element in panels or _is_closed_content(element)):
             _show(element)
+        elif element.tag in ("td", "th") and re.search(_INVISIBLE, element.attr("style") or ""):
+            element.clear()  # It keeps its place in the row.
         else:
             drop(element)
 

@@ -63,6 +63,7 @@ class PageText:
         self._ends_line = True
         self._ends_word = True
         self._script = ""
+        self._underscore_end = math.inf
         self._runs: list[str] = []
         self._form_start: int | None = None
         _split_runs(page)
@@ -101,7 +102,18 @@ class PageText:
     def _add_rule(self, start: tuple[float, float], end: tuple[float, float]) -> None:
         left, right = sorted((start[0], end[0]))
         if abs(start[1] - end[1]) <= _THICKEST_RULE < right - left:
-            self.rules.append((left, right, (start[1] + end[1]) / 2))
+            height = (start[1] + end[1]) / 2
+            self.rules.append((left, right, height))
+            self._read_underscore(left, right, height)
+
+    def _read_underscore(self, left: float, right: float, height: float) -> None:
+        """TeX's roman fonts have no underscore, so it draws a short rule on the baseline."""
+        line = self.lines[-1] if self.lines else None
+        if not line or not 0.2 < (right - left) / line.size < 0.7:
+            return
+        if -0.02 < (height - line.baseline) / line.size < 0.1 and left > line.words[-1].left:
+            line.words[-1].text += "_"
+            line.words[-1].right = self._underscore_end = right
 
     def _add_run(self, text: str, cm: list[float], tm: list[float], font: Any, size: float) -> None:
         if not text or self._repeats_form(text):
@@ -157,6 +169,9 @@ class PageText:
         )
         if starts_script and re.search(r"\w", word.text):
             word.text = self._script + word.text
+        if abs(word.left - self._underscore_end) < 0.2 * size:
+            self._ends_word = False
+        self._underscore_end = math.inf
         runs_on = previous and not self._script and word.text[0].isdigit()
         if line.words and not self._ends_word and not runs_on and len(line.words[-1].text) < 1000:
             line.words[-1].text += word.text
