@@ -8,11 +8,12 @@ from tests.support.data import needs_data, shared_module
 from tests.training.pages import technical_pages
 from websearch_cli.extract import main_content as choice
 from websearch_cli.extract.convert import to_document
-from websearch_cli.extract.coverage import little_kept
+from websearch_cli.extract.coverage import coverage_notices
 from websearch_cli.extract.features import page_features
 from websearch_cli.extract.posts import POST, mark_posts
 from websearch_cli.extract.scoring import WEIGHTS_FILE, Forest
 from websearch_cli.extract.segments import Layout
+from websearch_cli.models.document import Document
 from websearch_cli.models.http import Download
 
 SUBJECTS = ["The council", "A survey", "The harbour board", "One resident", "The auditor"]
@@ -62,6 +63,10 @@ def on_a_plain_page(content):
 def read(html, full=False):
     page = Download("https://example.org/page", "text/html; charset=utf-8", html.encode())
     return to_document(page, full=full)
+
+
+def warnings(document):
+    return [notice.code for notice in coverage_notices(document)]
 
 
 def bylines(html):
@@ -288,13 +293,41 @@ def test_dropped_running_text_is_counted_and_menus_are_not(model_dislikes):
     html = in_template(paragraphs(8), after=comments)
     document = read(html)
     assert "user" not in document.text
-    assert little_kept(len(document.text), document.omitted)
+    assert warnings(document) == ["little_kept"]
     assert "user29" in read(html, full=True).text
 
 
-def test_a_little_omitted_text_is_no_cause_for_a_warning():
-    assert not little_kept(50, 100)
-    assert not little_kept(20_000, 2_000)
+@pytest.mark.parametrize(("kept", "omitted"), [(50, 100), (20_000, 2_000)])
+def test_a_little_omitted_text_is_no_cause_for_a_warning(kept, omitted):
+    assert warnings(Document("x" * kept, (), (), "html", omitted=omitted)) == []
+
+
+def test_a_dropped_catalogue_of_short_lines_gives_a_warning(model_dislikes):
+    model_dislikes("Kettle")
+    cards = "".join(f"<div class=tile><a href=/{n}>Kettle model {n}</a></div>" for n in range(99))
+    document = read(in_template(paragraphs(4), after=cards))
+    assert ("Kettle" in document.text, warnings(document)) == (False, ["little_kept"])
+
+
+def test_a_few_dropped_comments_are_counted(model_dislikes):
+    model_dislikes("Nice")
+    document = read(in_template(paragraphs(20), after=thread(POSTS["no body"], ["Nice"] * 3)))
+    (notice,) = coverage_notices(document)
+    assert (notice.code, "3 comments" in notice.message) == ("comments", True)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "expected"),
+    [
+        (f"<div style='display:none'>{paragraphs(3, 10)}</div>", ["hidden_text"]),
+        (f"<div style='display:none'>{paragraphs(3)}</div>", []),
+        (f"<div hidden role=dialog>{paragraphs(3, 10)}</div>", []),
+    ],
+    ids=["content", "a copy for phones", "dialog"],
+)
+def test_much_hidden_text_gives_a_warning_unless_scripts_have_run(hidden, expected):
+    document = read(paragraphs(3) + hidden, full=True)
+    assert (warnings(document), coverage_notices(document, rendered=True)) == (expected, [])
 
 
 def test_the_forest_agrees_with_walking_each_tree():

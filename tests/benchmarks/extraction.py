@@ -14,7 +14,7 @@ from tests.support.data import shared, shared_module
 from tests.training.pages import FOLDS, UNSEEN_FOLD, fold_of, technical_pages, training_pages
 from websearch_cli.extract import main_content
 from websearch_cli.extract.convert import to_document
-from websearch_cli.extract.coverage import little_kept
+from websearch_cli.extract.coverage import coverage_notices
 from websearch_cli.extract.scoring import Model
 from websearch_cli.models.http import Download
 
@@ -30,11 +30,11 @@ def wsearch_row(page):
 
     def extract(html, url):
         document = read(html, url)
-        warned.append(little_kept(len(document.text), document.omitted))
+        warned.extend(notice.code for notice in coverage_notices(document))
         return document.text
 
     (row,) = scorer.evaluate(extract, [page])
-    return row | {"warned": any(warned), "fold": fold_of(page)}
+    return row | {"warnings": warned, "fold": fold_of(page)}
 
 
 def trafilatura_row(page):
@@ -49,10 +49,11 @@ def trafilatura_row(page):
 def report(title, rows):
     lost = [row for row in rows if row["r"] < 0.5]
     print(f"{title}: {scorer.summarize(rows)}; {len(lost)} lose half their text", flush=True)
-    if "warned" in rows[0]:
-        warned = sum(row["warned"] for row in lost)
-        others = sum(row["warned"] for row in rows) - warned
-        print(f"  little_kept warns of {warned} of those, and of {others} others")
+    if "warnings" in rows[0]:
+        for codes in ({"little_kept"}, {"hidden_text"}, {"little_kept", "hidden_text"}):
+            warned = [row for row in rows if codes.intersection(row["warnings"])]
+            right = sum(row["r"] < 0.5 for row in warned)
+            print(f"  {' or '.join(sorted(codes))}: {right} of those, {len(warned) - right} others")
 
 
 def folds():

@@ -1,6 +1,7 @@
 """Boilerplate that declares itself, by HTML's landmarks and the class names that sites share."""
 
 import re
+from functools import lru_cache
 
 from .posts import POST_BODY
 from .segments import HEADINGS, Box, Layout
@@ -22,7 +23,7 @@ _NAMES = (
     r"|(?:post|comment|message|page|topic) (?:actions|controls)|author bio|taglist|post tags)\b"
 )
 # Tailwind's `[&_nav]:p-2`, and `has-sidebar` or `tag-cookies`, do not say what an element is.
-_NOT_A_NAME = r"\S*[:\[(]\S*|(?<!\S)(?:has|with|no|tag|category)-\S*"
+_NOT_A_NAME = r"[:\[(]|^(?:has|with|no|tag|category)-"
 _CALLOUT = r"note|tip|warning|caution|admonition|callout|starlight-aside|quote|onebox|topic|alert"
 # The id of a section or a heading is its author's own word.
 _NAMED_BY_ID = ("div", "ul", "details")
@@ -40,19 +41,20 @@ def declared_boilerplate(layout: Layout, wanted: list[bool]) -> list[bool]:
         while is_wanted and box.index and box not in boxes:
             boxes.add(box)
             box = box.parent
-    verdicts: dict[str, bool] = {}
-    found = [box for box in layout.boxes if box in boxes and _is_boilerplate(box, layout, verdicts)]
+    found: list[Box] = []
+    for box in filter(boxes.__contains__, layout.boxes):
+        is_inside_one = found and box.start < found[-1].end
+        if not is_inside_one and _is_boilerplate(box, layout):
+            found.append(box)
     return layout.covered(found)
 
 
-def _is_boilerplate(box: Box, layout: Layout, verdicts: dict[str, bool]) -> bool:
+def _is_boilerplate(box: Box, layout: Layout) -> bool:
     element, page = box.element, layout.boxes[0]
     is_landmark = box.tag in _LANDMARK_TAGS or element.attr("role") in _LANDMARK_ROLES
     if not is_landmark:
         names = f"{box.classes[:300]} {element.attr('id', '') if box.tag in _NAMED_BY_ID else ''}"
-        if names not in verdicts:
-            verdicts[names] = _names_boilerplate(names)
-        if not verdicts[names] or box.tag in _ALWAYS_TEXT:
+        if box.tag in _ALWAYS_TEXT or not any(map(_names_boilerplate, names[:400].split())):
             return False
     if box.size - box.linked > max(_MOST_BOILERPLATE * (page.size - page.linked), _SHORT_TEXT):
         return False
@@ -65,9 +67,10 @@ def _is_boilerplate(box: Box, layout: Layout, verdicts: dict[str, bool]) -> bool
     return is_landmark or not (element.select_one("h1") or _is_section(box, layout))
 
 
-def _names_boilerplate(names: str) -> bool:
-    plain = " | ".join(re.sub(_NOT_A_NAME, "", names[:400]).split())
-    return bool(re.search(_NAMES, re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
+@lru_cache(maxsize=2048)
+def _names_boilerplate(name: str) -> bool:
+    words = re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return bool(re.search(_NAMES, words)) and not re.search(_NOT_A_NAME, name)
 
 
 def _is_note(box: Box) -> bool:

@@ -36,7 +36,7 @@ def name_words(layout: Layout) -> list[frozenset[str]]:
         key = (box.tag, box.classes, None if is_section else attr("id"), attr("role"))
         if key not in known:
             names = " ".join(filter(None, key[1:]))[:200]
-            known[key] = frozenset((f"<{box.tag}>", *map(str.lower, find_words(names))))
+            known[key] = frozenset(f"<{box.tag}> {' '.join(find_words(names)).lower()}".split())
         words.append(known[key])
     return words
 

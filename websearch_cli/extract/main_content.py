@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node
 
+from .boilerplate import declared_boilerplate
+from .coverage import LEAST_MISSING
 from .scoring import shipped_model
-from .segments import Layout
+from .segments import LISTS, Layout
 from .structure import complete, plain_page_content
 
 # Losing a word of content counts this many times as much as keeping a word of clutter.
@@ -21,7 +23,7 @@ _IMAGE_FILE = r"(?i)\.(?:png|jpe?g|gif|svg|webp)\b"
 
 class MainContent(NamedTuple):
     root: Element
-    omitted: int  # Characters of running text that were left out. Menus do not count.
+    omitted: int  # Characters of text that were left out. Menus do not count.
 
 
 def main_content(body: Element) -> MainContent:
@@ -65,14 +67,26 @@ def _likeliest(layout: Layout, probabilities: list[float]) -> list[bool]:
 
 
 def _omitted(layout: Layout, keep: list[bool]) -> int:
-    in_menu = layout.covered(layout.select("nav, [role=navigation]"))
+    """Measure the dropped running text or, if that is more, what may be a catalogue."""
     seen = {segment.text for segment in compress(layout.segments, keep)}
-    lost = {
-        segment.text
-        for segment, skipped in zip(layout.segments, in_menu, strict=True)
-        if segment.prose and not skipped
-    }
-    return sum(map(len, lost - seen))
+    in_menu = layout.covered(layout.select("nav, [role=navigation]"))
+    places = zip(layout.segments, in_menu, strict=True)
+    lost = [not is_in_menu and s.text not in seen for s, is_in_menu in places]
+    running = sum(map(len, {s.text for s in compress(layout.segments, lost) if s.prose}))
+    unmarked = _unmarked_size(layout, lost)
+    return max(running, unmarked) if unmarked >= LEAST_MISSING else running
+
+
+def _unmarked_size(layout: Layout, lost: list[bool]) -> int:
+    """Measure the lost segments, short ones too, that nothing marks as the site's own."""
+    if main := layout.select("main, [role=main]"):
+        may_be_content = layout.covered(main)
+    else:
+        may_be_content = [s.box.tag not in LISTS or s.linked < s.size / 2 for s in layout.segments]
+    places = zip(layout.segments, lost, may_be_content, strict=True)
+    counted = [is_lost and (possible or s.prose > 0) for s, is_lost, possible in places]
+    verdicts = zip(layout.segments, counted, declared_boilerplate(layout, counted), strict=True)
+    return sum(map(len, {s.text for s, counts, is_marked in verdicts if counts and not is_marked}))
 
 
 def _prune(layout: Layout, keep: list[bool]) -> None:

@@ -15,7 +15,7 @@ _BLOCK_TAGS = HEADINGS | frozenset(
     "figcaption figure footer form header hgroup legend li main menu nav noscript ol p pre "
     "section summary table tbody td tfoot th thead tr ul".split()
 )
-_LISTS = frozenset(("ul", "ol", "nav", "menu"))
+LISTS = frozenset(("ul", "ol", "nav", "menu"))
 _LINKS = "a[href], button, select"
 _SENTENCE_SIZE = 60
 
@@ -103,7 +103,7 @@ class Layout:
         self.boxes.append(box)
         first_textless = len(self.textless)
         in_link = in_link or element in self._links
-        is_outer_list = box.tag in _LISTS and not in_list
+        is_outer_list = box.tag in LISTS and not in_list
         children = element.children
         if (
             self._blocks.isdisjoint(children)

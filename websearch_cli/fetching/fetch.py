@@ -11,7 +11,7 @@ from .. import validate
 from ..document import select, select_across
 from ..document.filling import fill_pages, fill_results
 from ..errors import WsearchError, as_failure, summarize
-from ..extract.coverage import little_kept
+from ..extract.coverage import coverage_notices
 from ..gateway.context import CallContext
 from ..models.requests import FetchRequest
 from ..models.responses import FetchResponse, Notice, Page, SearchResponse
@@ -162,11 +162,7 @@ def _map_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, 
 
 
 def _coverage(loaded: Loaded) -> list[Notice]:
-    document = loaded.document
-    if not little_kept(len(document.text), document.omitted):
-        return []
-    left_out = f"About {tokens_in(document.omitted)} tokens of text were left out as clutter"
-    return [Notice("little_kept", f"{left_out}. fetch --full shows all of the page.")]
+    return coverage_notices(loaded.document, rendered=loaded.via == "browser")
 
 
 def _read_all(

@@ -59,5 +59,8 @@ class Document(NamedTuple):
     title: str | None = None
     # The page's own date, as YYYY-MM-DD.
     published: str | None = None
-    # Characters of running text that the choice of main content left out.
+    # Characters of text that the choice of main content left out, not counting menus.
     omitted: int = 0
+    omitted_comments: int = 0
+    # Characters of text that the page hides, not counting menus, dialogs and repeats.
+    hidden: int = 0

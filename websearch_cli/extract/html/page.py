@@ -4,13 +4,13 @@ from turbohtml import Element, Node, Text
 
 from ...models.document import Document
 from ..main_content import main_content
-from ..posts import mark_posts
+from ..posts import POST, mark_posts
 from ..tree import Check
 from .dom import anchor_of, parse
 from .metadata import base_of, published_date, title_of
 from .phrasing import MOVED_ANCHORS
 from .render import render
-from .visible import visible_body
+from .visible import visible_part
 from .walls import refuse_shell, refuse_wall
 
 
@@ -18,27 +18,29 @@ def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: C
     page = parse(markup, charset)
     title, published, base = title_of(page), published_date(page), base_of(page, url)
     has_scripts = page.select_one("script") is not None
-    root = visible_body(page, check)
+    root, hidden = visible_part(page, check)
     refuse_wall(root)
     check()
     mark_posts(root)
-    omitted = 0
+    omitted = comments = 0
     if not full:
         check()
         nodes = list(root.descendants)
         anchors = {element: anchor_of(element) for element in root.select("[id], a[name]")}
+        posts = len(root.select(f"[{POST}]"))
         root, omitted = main_content(root)
+        comments = posts and posts - len(root.select(f"[{POST}]"))
         check()
         _move_dropped_anchors(root, nodes, anchors)
     document = render(root, url, base, check).document("html", title, published)
     if has_scripts:
         refuse_shell(document.text)
-    return document._replace(omitted=omitted)
+    return document._replace(omitted=omitted, omitted_comments=comments, hidden=hidden)
 
 
 def from_fragment(markup: str, url: str, check: Check) -> Document:
     """All of a piece of HTML, such as the body of a post."""
-    body = visible_body(parse(f"<!doctype html><body>{markup}"), check)
+    body = visible_part(parse(f"<!doctype html><body>{markup}"), check).body
     return render(body, url, url, check).document("html", None, None)
 
 

@@ -2,10 +2,12 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 import turbohtml
 from turbohtml import Element
 
+from ..coverage import LEAST_MISSING
 from ..tree import Check, no_check
 from .code import normalize_code
 from .dom import drop, limit_depth, parse, words_of
@@ -25,6 +27,10 @@ _MAYBE_HIDDEN = (
 )
 _HIDING_STYLE = r"(?i)(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)"
 _INVISIBLE = r"(?i)^(?!.*display\s*:\s*none).*visibility\s*:\s*hidden"
+_NOT_CONTENT = (
+    "nav, header, footer, form, dialog, [role=dialog], [role=menu], [aria-modal], "
+    "div:is([class*=modal i], [class*=menu i], [id*=cookie i], [id*=consent i])"
+)
 _HIDING_CLASSES = frozenset(("hidden", "d-none", "dno", "hide", "is-hidden"))
 # Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
 _SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
@@ -41,12 +47,17 @@ _LEAST_VISIBLE_PAGE = 200
 _MOST_STRIKE_RULES = 30
 
 
+class Visible(NamedTuple):
+    body: Element
+    hidden: int  # Characters of hidden text that may be content.
+
+
 def prepare(body: bytes, charset: str | None = None) -> Element:
     """Parse a page, and return its `<body>` with only what a reader can see."""
-    return visible_body(parse(body, charset))
+    return visible_part(parse(body, charset)).body
 
 
-def visible_body(page: turbohtml.Document, check: Check = no_check) -> Element:
+def visible_part(page: turbohtml.Document, check: Check = no_check) -> Visible:
     body = page.select_one("body") or Element("body")
     _apply_strike_rules(page, body)
     for step in (
@@ -57,12 +68,13 @@ def visible_body(page: turbohtml.Document, check: Check = no_check) -> Element:
         _remove_never_shown,
         _apply_roles,
         resolve_icons,
-        _remove_hidden,
-        normalize_code,
     ):
         check()
         step(body)
-    return body
+    hidden = _remove_hidden(body)
+    check()
+    normalize_code(body)
+    return Visible(body, hidden)
 
 
 def _apply_strike_rules(page: turbohtml.Document, body: Element) -> None:
@@ -99,16 +111,18 @@ def _apply_roles(body: Element) -> None:
             part.tag = _ARIA_TAGS.get(part.attr("role") or "", part.tag)
 
 
-def _remove_hidden(body: Element) -> None:
+def _remove_hidden(body: Element) -> int:
+    """Show the hidden parts that a reader can open, drop the rest, and return its size."""
     body.remove(_NOT_TEXT)
     panels = open_panels(body)
     hidden = [e for e in body.select(_MAYBE_HIDDEN) if _is_hidden(e)]
     if not hidden:
-        return
+        return 0
     sizes = [len(words_of(element)) for element in hidden]
     whole = len(words_of(body)) if max(sizes) > _LEAST_VISIBLE_PAGE else 0
     titles = body.select("h1")
     around_title = set(titles[0].ancestors) if len(titles) == 1 else set()
+    lost: set[str] = set()
     for element, size in zip(hidden, sizes, strict=True):
         # Some sites hide the whole page until a script has laid it out.
         is_the_page = size > _LEAST_VISIBLE_PAGE and (
@@ -119,7 +133,12 @@ def _remove_hidden(body: Element) -> None:
         elif element.tag in ("td", "th") and re.search(_INVISIBLE, element.attr("style") or ""):
             element.clear()  # It keeps its place in the row.
         else:
+            if size and element.closest("body") and not element.closest(_NOT_CONTENT):
+                lost.update(element.stripped_strings)
             drop(element)
+    if sum(map(len, lost)) >= LEAST_MISSING:  # A page may have one copy for each screen size.
+        lost.difference_update(body.stripped_strings)
+    return sum(map(len, lost))
 
 
 def _is_hidden(element: Element) -> bool:
