@@ -8,7 +8,7 @@ from functools import partial
 from itertools import dropwhile, islice
 
 from ..errors import WsearchError
-from .headings import SAMPLE_ROWS, Row, first_full_row, is_number, named_header
+from .headings import HEADER_WITHIN_ROWS, SAMPLE_ROWS, Row, first_full_row, is_number, named_header
 
 # With a single column nothing separates, and a comma is part of the query.
 ONE_COLUMN = "\x1f"
@@ -16,6 +16,10 @@ _SEPARATORS = "\t,;|"
 _LONGEST_SAMPLED_LINE = 10_000
 # Brackets and thousands, whose commas are punctuation: f(a,b), "2,500 dollars", "under 1,000".
 _PUNCTUATED = r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|\d(?:,\d{3}){1,4} (?=\w)|\d(?:,0\d\d)+\b"
+# The rules and the closing count of a table as psql, MySQL and SQLite's shell draw it.
+_RULE = r"[-+|=\u2500-\u257f]{3,}+\s*"
+_ROW_COUNT = r"(?:\(\d+ rows?\)|\d+ rows? in set\b.*)\s*"
+_DRAWING = f"{_RULE}|{_ROW_COUNT}"
 
 
 class TextFile:
@@ -23,7 +27,16 @@ class TextFile:
         self.name = name
         self.lines = list(io.StringIO(text, newline=None))
         # Excel's own way to name the separator.
-        self._declared = re.match(r'(?i)"?sep=([^\r\n"])"?[\r\n]', text)
+        stated = re.match(r'(?i)"?sep=([^\r\n"])"?[\r\n]', text)
+        self._declared = stated[1] if stated else None
+        if stated:
+            self.lines[0] = "\n"
+        elif _is_drawn(self.lines):
+            self._declared = "|"
+            self.lines = [
+                "\n" if re.fullmatch(_DRAWING, line) else line.replace("│", "|")
+                for line in self.lines
+            ]
         self._named_as_table = name.lower().endswith((".csv", ".tsv"))
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
 
@@ -33,7 +46,7 @@ class TextFile:
         `heading` is the column that the user named, and `has_columns` says that they chose one.
         """
         trusted = self._named_as_table or has_columns or bool(self._declared)
-        samples = {separator: self.sample(separator) for separator in self._candidates()}
+        samples = {separator: self.sample(separator) for separator in self._declared or _SEPARATORS}
         headed = {
             separator: header
             for separator, rows in samples.items()
@@ -58,7 +71,7 @@ class TextFile:
     def sample(self, separator: str) -> list[Row]:
         """Return the first rows that are not blank, read leniently."""
         reader = csv.reader(
-            (line[:_LONGEST_SAMPLED_LINE] for line in self._body()),
+            (line[:_LONGEST_SAMPLED_LINE] for line in self.lines),
             delimiter=separator,
             skipinitialspace=True,
         )
@@ -101,14 +114,6 @@ class TextFile:
         if self._named_as_table or self.lines[first.number - 1].startswith('"'):
             return False
         return bool(re.fullmatch(r'"[^",;]*"', self.lines[index].strip()))
-
-    def _candidates(self) -> str:
-        return self._declared[1] if self._declared else _SEPARATORS
-
-    def _body(self) -> Iterator[str]:
-        return (
-            "\n" if self._declared and not index else line for index, line in enumerate(self.lines)
-        )
 
     def _heads_a_table(self, header: Row, rows: list[Row], separator: str, trusted: bool) -> bool:
         """Tell the header `query,volume` from the search `query, key and value`."""
@@ -174,6 +179,14 @@ class TextFile:
             f"{self.name}, line {line}, {problem}",
             'Put such a cell in double quotes, and write a quote inside it as "".',
         )
+
+
+def _is_drawn(lines: Sequence[str]) -> bool:
+    """Return True for a table with rules. A line of dashes alone may only divide a list."""
+    rules = [line for line in lines[:HEADER_WITHIN_ROWS] if re.fullmatch(_RULE, line)]
+    if any(re.search(r"-\+|─[┬┼┐]", rule) for rule in rules):
+        return True
+    return bool(rules) and any(re.fullmatch(_ROW_COUNT, line) for line in lines[-3:])
 
 
 def _holds_text(cells: Sequence[str]) -> bool:
