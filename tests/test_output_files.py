@@ -240,3 +240,15 @@ def test_resume_reads_only_the_pages_that_failed(wsearch, web, extension):
     saved = Path(name).read_text() if extension == "md" else str(records(name))
     assert 0 < saved.index("First") < saved.index("Second")
     assert extension != "json" or list(records(name)) == ["pages", "warnings", "cost_usd"]
+
+
+def test_resume_refuses_other_options_unless_they_are_forgotten(wsearch, web):
+    Path("a.txt").write_text("one\n")
+    run = ("--batch", "a.txt", "-o", "out.csv", "--resume", "--country")
+    assert wsearch(*run, "de").code == 0
+    Path("a.txt").write_text("one\ntwo\n")
+    refused = wsearch(*run, "fr")
+    assert (refused.code, "another --country" in refused.err, len(web.seen)) == (2, True, 1)
+    assert (wsearch(*run, "DE").code, len(web.seen)) == (0, 2)
+    wsearch("cache", "clear")
+    assert wsearch(*run, "fr").code == 0

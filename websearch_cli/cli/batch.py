@@ -51,15 +51,18 @@ def run_batch(
         found = _read_list(context, source)
         lines, kept = found.lines, found.columns if source.keep_columns else None
         if destination:
-            from .resume import claim_file, finished_entries
+            from .resume import claim_file, finished_entries, remember_options, require_same_options
 
             form = LIST_FORMATS[destination.extension](Layout(file_columns(request), kept))
             file = stack.enter_context(claim_file(destination, form))
             spellings = partial(_spellings, context, request)
+            options = _options(context, request)
+            require_same_options(context, destination, options)
             earlier = finished_entries(file, destination, lines, spellings)
             finished = {entry.line for entry in earlier}
             lines = [line for line in lines if line.number not in finished]
             if not request.dry_run:
+                remember_options(context, destination, options)
                 run.save(lines, file, earlier, destination)
                 return
         columns = SEARCH_COLUMNS if isinstance(request, SearchRequest) else QUESTION_COLUMNS
@@ -89,6 +92,26 @@ def _read_list(context: CallContext, source: ListSource) -> KeywordList:
     for notice in found.notices:
         terminal.tell(f"warning: {context.redact(notice.message, 'secrets').text}")
     return found
+
+
+def _options(context: CallContext, request: BatchRequest) -> dict[str, object]:
+    """Return the options that decide what a line's results are. The provider is in each row."""
+    settings = context.settings
+    shared = {"--country": settings.country, "--language": settings.language}
+    if isinstance(request, QuestionsRequest):
+        return {**shared, "--location": request.location, "--depth": request.depth}
+    query = build_query(context.with_own_notices(), request)
+    return {
+        **shared,
+        "--location": query.location,
+        "--num-results": query.limit,
+        "--freshness": request.freshness,
+        "--site": sorted(query.sites),
+        "--exclude-site": sorted(query.excluded_sites),
+        "--news": query.news,
+        "--safe": query.safe,
+        "--page": query.page or 1,
+    }
 
 
 def _spellings(context: CallContext, request: BatchRequest, text: str) -> Iterator[str]:

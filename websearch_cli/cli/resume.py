@@ -4,12 +4,14 @@ import csv
 import hashlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
 from ..errors import WsearchError
+from ..gateway.context import CallContext
+from ..gateway.operation import digest
 from ..output import terminal
 from ..output.csv import inert
 from ..output.files import ListFile, WorkbookFile, WorkbookRows
@@ -20,6 +22,7 @@ from .output_file import Destination
 
 # Yields each text that a file may hold for a line's query, the likeliest first.
 Spellings = Callable[[str], Iterator[str]]
+_OPTIONS_SECONDS = 30 * 24 * 3600
 
 
 @contextmanager
@@ -59,6 +62,33 @@ def finished_entries(
     finished = list({entry.line: entry for entry in entries if not entry.failed}.values())
     terminal.tell(f"Resuming: {destination.name} holds {len(finished)} of {len(lines)} already.")
     return finished
+
+
+def require_same_options(
+    context: CallContext, destination: Destination, options: Mapping[str, object]
+) -> None:
+    """Raise if the file was begun with other options. Only the cache remembers them."""
+    entry = context.cache.get(_options_key(destination), _OPTIONS_SECONDS)
+    if entry and destination.has_earlier_run:
+        earlier, now = entry.body.decode(errors="replace").split(), _fingerprints(options)
+        if changed := [name for name, fingerprint in now.items() if fingerprint not in earlier]:
+            raise _refusal(destination, f"it was begun with another {' and '.join(changed)}")
+
+
+def remember_options(
+    context: CallContext, destination: Destination, options: Mapping[str, object]
+) -> None:
+    body = " ".join(_fingerprints(options).values()).encode()
+    context.store(_options_key(destination), "options", body, _OPTIONS_SECONDS)
+
+
+def _options_key(destination: Destination) -> str:
+    return digest("options", str(destination.path))
+
+
+def _fingerprints(options: Mapping[str, object]) -> dict[str, str]:
+    """Hash the values, so that the cache holds no location or site."""
+    return {name: digest(name, str(value)) for name, value in options.items()}
 
 
 def _refusal(destination: Destination, reason: str) -> WsearchError:
