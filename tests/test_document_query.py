@@ -282,6 +282,15 @@ def test_find_takes_text_as_a_reader_sees_and_types_it(written, typed):
     assert "not_found" in show(text_file("a.py", written), find=typed).warnings
 
 
+def test_a_message_in_mid_sentence_comes_with_the_advice_that_follows():
+    others = "".join(f"<h2>Case {n}</h2><p>A lock was taken in case {n}.</p>" for n in range(12))
+    page = html(
+        "<h2>Waiting</h2><p>It fails with</p><pre>lock could not be taken</pre>"
+        f"<p>because another holds it.</p><p>Try once more.</p>{FILLER}{others}"
+    )
+    assert "Try once more." in show(page, 400, query="lock could not be taken").content
+
+
 def test_find_does_not_count_a_table_s_borders():
     page = html("<p>a | b</p><table><tr><th>Sign<th>Use<tr><td>|<td>or<tr><td>+<td>add</table>")
     content = show(page, find="|").content

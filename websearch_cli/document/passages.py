@@ -130,6 +130,13 @@ def _announces(structure: Structure, end: int) -> bool:
     return structure.masked[max(0, end - 8) : end].rstrip("*` \n").endswith((":", "："))
 
 
+def _ends_sentence_around(structure: Structure, span: Span, following: Span) -> bool:
+    """True if the span is code in the middle of a sentence, which `following` goes on with."""
+    kinds = [structure.blocks[each.block].kind for each in (span, following)]
+    opening = structure.text[following.start : following.start + 20].lstrip(" >")
+    return kinds == ["code", "paragraph"] and opening[:1].islower()
+
+
 def _around(
     searched: Searched, match: Match, *, is_definition: bool
 ) -> Iterator[tuple[float, Span]]:
@@ -149,7 +156,8 @@ def _around(
     yield 1.0, span
     share = 1.0
     for chunk in islice(_beside(searched, span, 1), 4 if is_definition else 2):
-        share *= _ANNOUNCED if is_definition or _announces(structure, span.end) else _NEXT
+        is_joined = _announces(structure, span.end) or _ends_sentence_around(structure, span, chunk)
+        share *= _ANNOUNCED if is_definition or is_joined else _NEXT
         yield share, chunk
         span = chunk
     if is_definition:
