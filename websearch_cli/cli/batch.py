@@ -2,9 +2,10 @@
 
 import gc
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import cast
 
@@ -125,6 +126,30 @@ def _spellings(context: CallContext, request: BatchRequest, text: str) -> Iterat
         yield fit_query(context.settings.provider(name), query).text
 
 
+@contextmanager
+def _holding_ctrl_c(cancel: Callable[[], None]) -> Iterator[None]:
+    """Let a row be printed whole. Ctrl-C cancels at once, but raises only afterwards."""
+    pressed = False
+
+    def hold(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A second one is not held.
+        cancel()
+
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    if not is_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    signal.signal(signal.SIGINT, hold)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed:
+            raise KeyboardInterrupt
+
+
 class _Run:
     """Runs the lines, with progress on a terminal and totals at the end."""
 
@@ -200,16 +225,19 @@ class _Run:
             announce=lambda news: terminal.tell(f"warning: {news}"),
             on_finished=finished,
         )
+        last_shown = 0
         try:
             self._draw()
             for row in batch:
-                with self._screen:
+                with self._screen, _holding_ctrl_c(self._context.cancel):
                     in_order(row)
+                    last_shown = row.line
                     self._draw()
         except KeyboardInterrupt:
             with self._screen:
                 for row in batch.stop():
-                    in_order(row)
+                    if row.line > last_shown:
+                        in_order(row)
             raise
         finally:
             batch.stop()

@@ -78,15 +78,17 @@ class Batch:
                         if self._crash:
                             raise self._crash
                         self._changed.wait(POLL_SECONDS)
-                    row = self._finished.pop(index)
-                self._room.release()
+                    row = self._finished[index]
                 self._count(row.error)
                 yield row
+                with self._changed:
+                    del self._finished[index]
+                self._room.release()
         finally:
             self.stop()
 
     def stop(self) -> list[Row]:
-        """Cancel what is left, and return the rows that are finished but were not yet yielded."""
+        """Cancel what is left, and return the rows that are finished, from the current one on."""
         self._context.cancel()
         with self._changed:
             self._unstarted = iter(())
