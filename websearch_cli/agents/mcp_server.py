@@ -1,5 +1,6 @@
 """The tools over MCP's stdio transport, on the official SDK."""
 
+import asyncio
 import os
 import signal
 from functools import partial
@@ -78,12 +79,19 @@ async def _serve(tools: _Tools) -> None:
 def serve() -> None:
     """Serve until stdin closes or a signal arrives. Either cancels the calls that are running."""
 
-    def stop(number: int, _frame: object) -> None:
+    def stop(number: int, _frame: object = None) -> None:
         client.close()
         # The SDK's thread that reads stdin cannot be interrupted, and would block a normal exit.
         os._exit(128 + number)
 
-    with ReloadingClient() as client:
+    async def run() -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
-        anyio.run(_serve, _Tools(client))
+            try:
+                # A plain handler does not wake the loop if the signal lands on another thread.
+                asyncio.get_running_loop().add_signal_handler(number, stop, number)
+            except NotImplementedError:  # On Windows.
+                signal.signal(number, stop)
+        await _serve(_Tools(client))
+
+    with ReloadingClient() as client:
+        anyio.run(run)
