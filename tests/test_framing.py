@@ -6,6 +6,7 @@ import unicodedata
 
 from hypothesis import example, given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 import websearch_cli as api
 
@@ -48,8 +49,18 @@ TYPES = {
 PIECES = st.sampled_from([*FORGERIES, *CONTROLS, "\n", "\n\n", "widgets "])
 
 
+def outside_fences(markdown):
+    lines = markdown.split("\n")
+    for token in reversed(MarkdownIt().parse(markdown)):
+        if token.type == "fence":
+            del lines[slice(*token.map)]
+    return "\n".join(lines)
+
+
 @given(st.lists(PIECES, max_size=8), st.sampled_from(list(TYPES)))
 @example([forgery + "\n\n" for forgery in FORGERIES], "text/plain")
+@example([FORGERIES[0]], "text/html")
+@example([FORGERIES[0], " widgets"], "text/plain")
 @example(["word &#x202e;\n---\n"], "text/markdown")
 def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
     enable("serper")
@@ -67,7 +78,8 @@ def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
         wsearch("tool", "markers", stdin=f"CALL:fetch('{url}')"),
     ]
     for run in runs:
-        assert (run.code, "widgets" in run.out, re.findall(OWN_LINE, run.out)) == (0, True, [])
+        out = outside_fences(run.out) if run is runs[3] else run.out
+        assert (run.code, "widgets" in run.out, re.findall(OWN_LINE, out)) == (0, True, [])
     (found,) = api.fetch(url).pages
     outline = wsearch("fetch", url, "--outline").out
     for text in (found.content, found.title or "", outline, *(run.out + run.err for run in runs)):

@@ -24,7 +24,7 @@ _OWN_LINE = (
     r"(?m)^(?:(?:Title|URL|Published|Answer|Corrected query|warning|error(?: \(\w++\))?|hint): "
     r"|\[(?:Cut|Only|Each line|\d++ more not run|[\w,-]{1,200}, (?:cached|\$))"
     r"|(?:Search results|Fetched page|Related questions:|No results\.|(?:Call|Line) \d++[ :]))"
-    r"|^[^\S\n]++(?:URL: |\[Cut )|^   https?://\S++$|^---\n++\S{1,20}: "
+    r"|^[^\S\n]++(?:URL: |\[Cut )|^   https?://|^---\n++\S{1,20}: "
 )
 
 
