@@ -1,12 +1,17 @@
 import gc
+import importlib
 import io
 import os
+import pkgutil
 import sys
 import tempfile
+import time
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import websearch_cli
 from websearch_cli.cli.main import main
 
 from .support.server import Server
@@ -17,6 +22,25 @@ _RELAXED = {"deadline": None, "database": None, "suppress_health_check": list(He
 settings.register_profile("quick", max_examples=60, derandomize=True, **_RELAXED)
 settings.register_profile("long", max_examples=10_000, derandomize=True, **_RELAXED)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    # Hypothesis draws constants from the modules that are loaded, which would vary with test order.
+    for module in pkgutil.walk_packages(websearch_cli.__path__, "websearch_cli."):
+        if module.name != "websearch_cli.__main__":
+            with suppress(ImportError):  # It needs an extra.
+                importlib.import_module(module.name)
+    # A full collection would pause the stand-in servers, and upset their clocks.
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def one_utc_day():
+    """Spending is counted by the day, so no test may run across midnight."""
+    seconds_left = -time.time() % (24 * 3600)
+    if seconds_left < 120:
+        time.sleep(seconds_left)
 
 
 @pytest.fixture

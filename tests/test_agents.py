@@ -151,8 +151,9 @@ def test_the_skill_is_upgraded_but_an_edited_copy_is_kept(wsearch, home, tmp_pat
 
 @needs_data
 @pytest.mark.skipif("WSEARCH_TEST_PI" not in os.environ, reason="WSEARCH_TEST_PI is not set")
-def test_the_real_pi_agent_finds_the_skill_and_sees_whole_results(wsearch, web, enable, home):
+def test_the_real_pi_agent_finds_the_skill_and_sees_whole_results(wsearch, web, enable, env, home):
     enable("brave", paced=True)
+    env(WSEARCH_BRAVE_RATE=0.6)  # Leaves room for a stand-in that is late to see a request.
     web.rate, web.hits = 1, [hit(n, snippet="long text " * 900) for n in range(10)]
     wsearch("skill", "install")
     variables = {

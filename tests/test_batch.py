@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import signal
+import threading
 import time
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from .support.exports import EXPORTS, QUERIES
 from .support.secrets import token
 from .support.server import Reply
 from .support.services import hit, key_of, success
-from .support.world import finish, in_terminal, start
+from .support.terminal import Terminal
+from .support.world import finish, start, wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +25,14 @@ def serper(enable):
 
 def test_lines_run_at_once_and_come_in_order_past_a_failure(wsearch, web):
     replies = {"slow": Reply({"organic": []}, delay=0.5), "bad": Reply({}, 400)}
-    web.script["serper"], web.latency = lambda seen: replies.get(seen.query), 0.2
+    both_arrived = threading.Barrier(2, timeout=30)
+
+    def reply(seen):
+        if seen.query in ("a", "b"):
+            both_arrived.wait()
+        return replies.get(seen.query)
+
+    web.script["serper"] = reply
     run = wsearch("--batch", "-", stdin=f"slow\n\nbad\n{token(1)[0]}\na\nb\n")
     rows = [(row["line"], row["query"], row.get("code")) for row in run.lines]
     assert rows == [
@@ -33,7 +42,7 @@ def test_lines_run_at_once_and_come_in_order_past_a_failure(wsearch, web):
         (5, "a", None),
         (6, "b", None),
     ]
-    assert (run.code, web.most_in_flight) == (1, 2)
+    assert (run.code, both_arrived.broken) == (1, False)
 
 
 def test_waiting_for_a_turn_does_not_use_up_the_deadline(wsearch, env):
@@ -103,6 +112,8 @@ def test_rows_stream_and_ctrl_c_prints_the_finished_ones(web):
     Path("a.txt").write_text("first\nstuck\nlast\n")
     process = start("--batch", "a.txt")
     assert '"first"' in process.stdout.readline()
+    wait_for(lambda: len(web.seen) == 3)
+    wait_for(lambda: finish(start("cache", "info", "--json")).json["searches"] == 2)
     time.sleep(1)
     process.send_signal(signal.SIGINT)
     run = finish(process)
@@ -111,9 +122,13 @@ def test_rows_stream_and_ctrl_c_prints_the_finished_ones(web):
     assert finish(start("usage", "--json")).json["today_usd"] == 0.003  # One was in flight.
 
 
-def test_progress_shows_on_a_terminal():
+def test_progress_shows_on_a_terminal(web, env):
+    env(WSEARCH_SERPER_CONCURRENCY=1)
+    web.script["serper"] = [None, Reply(fault="stall")]
     Path("a.txt").write_text("a\nb\n")
-    assert re.search(r"█+░+ 1/2 lines, \$0.001, \d+ s left", in_terminal("--batch", "a.txt").out)
+    with Terminal() as terminal:
+        terminal.start("--batch", "a.txt")
+        assert re.search(r"█+░+ 1/2 lines, \$0.001, \d+ s left", terminal.expect(" s left"))
 
 
 def test_the_last_line_on_stderr_holds_the_totals(wsearch, web):

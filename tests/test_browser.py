@@ -341,11 +341,12 @@ def test_the_browser_ends_with_the_command_and_holds_no_secret(spinning, home, e
     env(BRAVE_API_KEY="brave-key-0123456789", DEPLOY_TOKEN="deploy-key-0123456789")
     process = start("fetch", APP, "--render")
     wait_until(lambda: asked_for(spinning, "/started"))
-    running = browser_processes(home)
-    assert any("--type=renderer" in " ".join(each.cmdline()) for each in running)
-    for each in running:
-        with suppress(psutil.Error):
+    commands = []
+    for each in browser_processes(home):
+        with suppress(psutil.Error):  # Some of the browser's processes are short-lived.
+            commands += each.cmdline()
             assert "key-0123456789" not in str(each.environ())
+    assert "--type=renderer" in " ".join(commands)
     process.send_signal(stop)
     assert finish(process).code == (130 if stop == signal.SIGINT else -stop)
     if stop == signal.SIGKILL:  # The process that drives the browser has to notice by itself.
@@ -373,16 +374,18 @@ def test_rendering_leaves_no_thread_descriptor_or_cookie(site, home):
     """)
     job = browser.RenderJob(APP, shutil.which("chromium"), not IS_ROOT, True, 2**20)
 
-    def resources():
-        ours = [thread for thread in threading.enumerate() if "process_request" not in thread.name]
-        sockets = psutil.Process().net_connections()  # The stand-in's.
-        return len(ours), psutil.Process().num_fds() - len(sockets)
+    def descriptors():
+        targets = set()
+        for name in os.listdir("/proc/self/fd"):
+            with suppress(OSError):
+                targets.add((name, os.readlink(f"/proc/self/fd/{name}")))
+        return targets
 
-    before, earlier_threads = resources(), set(threading.enumerate())
+    before, earlier_threads = descriptors(), set(threading.enumerate())
     for _ in range(2):
         assert "Cookie: []" in browser.render_page(job, Deadline(120)).html
     wait_until(lambda: set(threading.enumerate()) <= earlier_threads)
-    assert resources() == before
+    assert descriptors() - before == set()
     assert leftovers(home) == []
 
 

@@ -4,15 +4,18 @@ import asyncio
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import websearch_cli as api
+from websearch_cli.cli.batch_printer import BatchPrinter
 
 from .support.server import Reply, page
 from .support.world import finish, start, wait_for
@@ -32,6 +35,11 @@ def endless_questions(web, enable):
 def requests_and_charges(web):
     time.sleep(QUIET_SECONDS)
     return len(web.seen), finish(start("usage", "--json")).json["providers"][0]["calls"]
+
+
+def requests_in_flight(home):
+    with closing(sqlite3.connect(next(home.rglob("pacing.sqlite3")))) as db:
+        return db.execute("SELECT count(*) FROM places").fetchone()[0]
 
 
 class McpServer:
@@ -65,11 +73,12 @@ def server(endless_questions):
 
 
 @pytest.mark.parametrize("how", ["cancel", "disconnect", "SIGINT", "SIGTERM"])
-def test_over_mcp(web, server, how):
+def test_over_mcp(web, server, home, how):
     server.call(1, "people_also_ask", query="q", depth=3)
     wait_for(lambda: len(web.seen) == 2)
     if how == "cancel":
         server.send("notifications/cancelled", requestId=1)
+        wait_for(lambda: not requests_in_flight(home), seconds=20)  # The stall lasts longer.
     elif how == "disconnect":
         server.process.stdin.close()
     else:
@@ -104,6 +113,17 @@ def test_an_idle_mcp_server_ends_on_ctrl_c(server):
     assert (server.process.wait(20), server.process.stderr.read()) == (130, "")
 
 
+@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="needs /proc")
+def test_a_signal_ends_the_mcp_server_whichever_thread_gets_it(server):
+    server.send("ping", 1)
+    server.receive()
+    time.sleep(0.2)  # Time for the event loop to go to sleep.
+    pid = server.process.pid
+    other = next(task for task in map(int, os.listdir(f"/proc/{pid}/task")) if task != pid)
+    os.kill(other, signal.SIGTERM)  # Linux offers it to that thread first.
+    assert server.process.wait(20) == 143
+
+
 def test_a_cancelled_await(web, endless_questions):
     async def cancel_halfway():
         async with api.AsyncClient() as client:
@@ -135,6 +155,25 @@ def test_ctrl_c(web, env, endless_questions, command):
     process.send_signal(signal.SIGINT)
     run = finish(process)
     assert (run.code, bool(run.out), requests_and_charges(web)) == (130, True, (2, 2))
+
+
+@pytest.mark.parametrize("before_printing", [True, False])
+def test_ctrl_c_while_a_row_is_printed_shows_it_once(wsearch, monkeypatch, before_printing):
+    def interrupted(*arguments):
+        monkeypatch.setattr(BatchPrinter, "show", show)
+        steps = [lambda: signal.raise_signal(signal.SIGINT), lambda: show(*arguments)]
+        for step in steps if before_printing else reversed(steps):
+            step()
+
+    show = BatchPrinter.show
+    monkeypatch.setattr(BatchPrinter, "show", interrupted)
+    # A shell makes its background jobs ignore the signal.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        run = wsearch("--batch", "-", stdin="a")
+    finally:
+        signal.signal(signal.SIGINT, inherited)
+    assert (run.code, [row["query"] for row in run.lines]) == (130, ["a"])
 
 
 COUNTING = """

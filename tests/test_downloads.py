@@ -28,7 +28,7 @@ def content(run):
 def test_one_host_gets_a_few_requests_at_a_time(wsearch):
     with Server(lambda seen: page("<p>Text", delay=0.3)) as server:
         run = wsearch("fetch", "--allow-private", *(f"{server.url}/{n}" for n in range(30)))
-    times = [seen.at for seen in server.seen]
+    times = sorted(seen.at for seen in server.seen)
     assert (run.code, len(times)) == (0, 30)
     assert all(later - earlier >= 0.29 for earlier, later in zip(times, times[6:], strict=False))
 

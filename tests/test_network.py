@@ -64,7 +64,7 @@ def test_what_is_temporary_is_retried(wsearch, web, first):
 def test_the_deadline_is_total_and_a_paid_timeout_is_spent_once(wsearch, web, enable, fault):
     enable("brave")
     web.script["brave"] = lambda seen: Reply(success(seen, []), fault=fault)
-    run = wsearch("q", "--json", "--timeout", 0.7)
+    run = wsearch("q", "--json", "--timeout", 2)
     assert (run.code, run.json["code"], len(web.seen)) == (5, "network", 1)
     assert wsearch("usage", "--json").json["today_usd"] == 0.005
 

@@ -1,7 +1,7 @@
 import json
 import resource
 import signal
-import time
+from contextlib import suppress
 from pathlib import Path
 
 import openpyxl
@@ -11,7 +11,7 @@ from .support.saved import LIST_EXTENSIONS, records, saved_queries
 from .support.secrets import token
 from .support.server import Reply, page
 from .support.services import hit, success
-from .support.world import finish, start
+from .support.world import finish, start, wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -26,10 +26,11 @@ def sent(web):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    def holds():
+        with suppress(ValueError):  # It may read a line that is half written.
+            return condition()
+
+    wait_for(holds, seconds=60)
 
 
 @pytest.mark.parametrize("extension", LIST_EXTENSIONS)

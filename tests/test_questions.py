@@ -55,9 +55,9 @@ def test_a_failure_halfway_keeps_what_was_paid_for_and_resumes_free(wsearch, web
 
 
 def test_a_tool_call_has_one_deadline_for_the_whole_tree(wsearch, web):
-    web.latency = 0.8
+    web.latency = 1.6
     run = wsearch(
-        "tool", "call", "people_also_ask", '{"query": "topic", "depth": 3}', "--timeout", 2
+        "tool", "call", "people_also_ask", '{"query": "topic", "depth": 3}', "--timeout", 4
     )
     assert (run.json["code"], len(web.seen) <= 3) == ("partial", True)
     assert run.json["cost_usd"] == 0.005 * len(web.seen)

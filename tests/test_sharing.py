@@ -37,8 +37,9 @@ def test_a_faster_key_is_not_held_to_one_a_second(web, enable):
     assert sum(later - earlier < 1 for earlier, later in pairwise(web.billed)) >= 6
 
 
-def test_calls_one_after_another_are_paced_too(wsearch, web, enable):
+def test_calls_one_after_another_are_paced_too(wsearch, web, enable, env):
     enable("brave", paced=True)
+    env(WSEARCH_BRAVE_RATE=0.6)  # Leaves room for a stand-in that is late to see a request.
     web.rate = 1
     assert (wsearch("a").code, wsearch("b").code, web.limited) == (0, 0, 0)
 

@@ -67,11 +67,12 @@ def test_a_brief_outage_loses_only_the_lines_that_met_it(wsearch, web, enable):
     assert ("or wait" in run.err, sum("code" in row for row in run.lines) <= 16) == (True, True)
 
 
-def test_failures_among_successes_do_not_end_a_batch(wsearch, web, enable):
+def test_failures_among_successes_do_not_end_a_batch(wsearch, web, enable, env, no_backoff):
     enable("serper")
+    env(WSEARCH_SERPER_CONCURRENCY=1)  # Or the failing lines would all be left to the end.
     web.script["serper"] = lambda seen: Reply({}, 503) if seen.query.endswith("0") else None
     run = wsearch("--batch", "-", stdin=LINES)
-    assert (sum("code" in row for row in run.lines), "unsent" in run.err) == (20, False)
+    assert (sum("code" in row for row in run.lines), "rested" in run.err) == (20, False)
 
 
 def test_clearing_the_cache_works_on_a_full_disk(enable):

@@ -14,7 +14,8 @@ from .world import WSEARCH, Run
 
 STYLE = r"\x1b\[[\d;]*m|\x1b\]8;[^\x1b]*\x1b\\"
 _STATUS = r"(?:\r\x1b\[K[^\r\n]*)?\r\x1b\[K"
-_PATIENCE_SECONDS = 60
+# Long enough for the README's first command, which installs the package.
+_PATIENCE_SECONDS = 240
 
 
 def visible(written):

@@ -101,8 +101,8 @@ def stored_bytes(home):
     return b"".join(path.read_bytes() for path in Path(home).rglob("*") if path.is_file())
 
 
-def wait_for(condition):
-    give_up = time.monotonic() + 30
+def wait_for(condition, seconds=30):
+    give_up = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < give_up
         time.sleep(0.005)
