@@ -61,6 +61,7 @@ def outside_fences(markdown):
 @example([forgery + "\n\n" for forgery in FORGERIES], "text/plain")
 @example([FORGERIES[0]], "text/html")
 @example([FORGERIES[0], " widgets"], "text/plain")
+@example([FORGERIES[1], "\n---\n"], "text/markdown")
 @example(["word &#x202e;\n---\n"], "text/markdown")
 def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
     enable("serper")
@@ -77,10 +78,11 @@ def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
         wsearch("widgets FORGED", "--content", "--format", "markdown"),
         wsearch("tool", "markers", stdin=f"CALL:fetch('{url}')"),
     ]
+    (found,) = api.fetch(url).pages
     for run in runs:
         out = outside_fences(run.out) if run is runs[3] else run.out
+        out = out.replace(f"Title: {found.title}\nURL: {url}", "")  # These lines are its own.
         assert (run.code, "widgets" in run.out, re.findall(OWN_LINE, out)) == (0, True, [])
-    (found,) = api.fetch(url).pages
     outline = wsearch("fetch", url, "--outline").out
     for text in (found.content, found.title or "", outline, *(run.out + run.err for run in runs)):
         unsafe = {c for c in text if unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp")}
