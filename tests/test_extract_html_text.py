@@ -172,6 +172,14 @@ def test_pictures_give_their_meaning(html, text):
         '<script>$RC("B:0","S:0")</script>',
         "Ships in 3 days.\n\nEnd.",
     ),
+    streamed_and_minified=(
+        "<main><template id=B:0></template><p>End.</p></main><div hidden id=S:0><p>Start.</div>",
+        "Start.\n\nEnd.",
+    ),
+    streamed_by_marko=(
+        "<span id=afxph7>Wait</span><p>End.</p><div id=afx7 style=display:none><p>Start.</div>",
+        "Start.\n\nEnd.",
+    ),
     streamed_in_parts=(
         "<main><!--$?--><template id=B:0></template>Wait<!--/$--></main>"
         "<div hidden id=S:0>One <template id=P:1></template></div><div hidden id=S:1>two.</div>"

@@ -16,6 +16,7 @@ _CONTROLS = (
     "[data-toggle=modal], [data-bs-toggle=modal], "
     "[data-toggle=dropdown], [data-bs-toggle=dropdown])"
 )
+_MOST_FALLBACK_NODES = 200
 _PANELS = "[role=tabpanel], .tabbed-block, .vp-code-group > .blocks > div"
 _POPUPS = (
     "nav, dialog, [role=dialog], [role=menu], [role=listbox], [role=navigation], [role=tooltip]"
@@ -66,13 +67,25 @@ def place_streamed_blocks(body: Element) -> None:
 
 def _remove_fallback(placeholder: Element) -> None:
     """Remove the siblings up to the comment that closes this Suspense boundary."""
-    depth = 0
-    while (node := placeholder.next_sibling) is not None:
+    depth, fallback = 0, list[Node]()
+    # A minifier may have removed the comments, and then what follows is not known to be a fallback.
+    for node in islice(placeholder.next_siblings, _MOST_FALLBACK_NODES):
         if isinstance(node, Comment) and node.data in ("$", "$?", "$!", "/$"):
             depth += -1 if node.data == "/$" else 1
-            if depth < 0:
-                return
+        if depth < 0:
+            break
+        fallback.append(node)
+    for node in fallback if depth < 0 else ():
         node.extract()
+
+
+def place_marko_blocks(body: Element) -> None:
+    """Marko streams late blocks too: the one with the id `af7` replaces the placeholder `afph7`."""
+    blocks = {e.attr("id"): e for e in body.select("div[id^=af][style*=none]")}
+    for placeholder in body.select("[id^=af][id*=ph]") if blocks else ():
+        block = blocks.pop("".join((placeholder.attr("id") or "").rsplit("ph", 1)), None)
+        if block and placeholder.parent is not None and block not in placeholder.ancestors:
+            placeholder.replace_with(*block.children)
 
 
 def open_panels(body: Element) -> set[Element]:

@@ -14,7 +14,7 @@ from .dom import drop, limit_depth, parse, words_of
 from .icons import resolve_icons
 from .math import spell_out_math
 from .notation import STRIKE_STYLE
-from .reveal import attach_shadow_roots, open_panels, place_streamed_blocks
+from .reveal import attach_shadow_roots, open_panels, place_marko_blocks, place_streamed_blocks
 
 _NEVER_SHOWN = (
     "script, style, template, link, meta, title, noembed, noframes, datalist, rp, "
@@ -63,6 +63,7 @@ def visible_part(page: turbohtml.Document, check: Check = no_check) -> Visible:
     for step in (
         attach_shadow_roots,
         place_streamed_blocks,
+        place_marko_blocks,
         limit_depth,
         spell_out_math,
         _remove_never_shown,
