@@ -10,6 +10,7 @@ from websearch_cli.privacy import redact
 from .support.secrets import fill, survives
 
 CONNECTIONS = r"""
+https://app.example.org/callback?state=x&code=<<mixed>><<mixed>>
 Server=db;UID=app;PWD=<<lower>>
 PWD=<<human>>;UID=app;DSN=warehouse
 DSN=x; UID=app; PWD=<<symbols>>; APP=report
@@ -34,6 +35,7 @@ HostName=h.azure-devices.net;DeviceId=d;SharedAccessKey=<<base64>>
 Cookie: theme=dark; sid=<<hex>>
 """
 COMMANDS = r"""
+rclone config create box sftp host files user me pass <<mixed>>
 mysql -uroot -p<<lower>> -e 'show tables'
 mysql -u root -p <<human>>
 /usr/bin/mysqladmin -u root -p"<<wild>>" ping
@@ -100,6 +102,8 @@ set DB_PASS=<<human>>
 $env:PGPASSWORD = '<<lower>>'
 """
 FILES = r"""
+[smtp.example.org] me@example.org:<<lower>>
+[relay]:2525 me:<<lower>>
 machine example.org login me password <<lower>>
 default login anonymous password <<human>>
 user me<<newline>>password <<mixed>>
@@ -136,6 +140,10 @@ CREATE MASTER KEY ENCRYPTION BY PASSWORD = '<<wild>>'
 CHANGE MASTER TO MASTER_USER='r', MASTER_PASSWORD='<<lower>>'
 """
 CODE = r"""
+client.username_pw_set("me", "<<lower>>")
+redis.Redis('cache', 6379, 0, '<<lower>>')
+bcrypt.compare("<<mixed>>", hash)
+AES.new(b'<<mixed>>', AES.MODE_CBC)
 server.login('me', '<<lower>>')
 imap.login(user, "<<phrase>>")
 await client.AuthenticateAsync("me", "<<wild>>");
@@ -182,6 +190,13 @@ la password è <<mixed>>
 login with password <<symbols>> fails
 """
 HARMLESS = r"""
+[python] site:stackoverflow.com
+[vue.js] is:answer lifetime
+[eslint] plugin:react/recommended failed to load
+list[int] lang:python
+https://example.org/errors?code=ERR_HTTP2_STREAM_CLOSED_EARLY
+user input pass validation
+https://example.org/articles/s1?code=1f0e2a7c-55b1-4c1e-9a3b-77aa01c2d3e4
 ssh -p 2222 me@host
 mkdir -p out
 sshpass -e ssh -p 2222 me@host

@@ -13,16 +13,23 @@ _PASSWORD_POSITIONS = (
         r"(?:log[io]n|signin|authenticate|(?<!o)auth|authentication|credentials?)(?:async|user|provider)?",
         1,
     ),
-    (r"(?:withemailandpassword|(?:password|plaintext)auth\w*|(?:simple|sasl)binds?)", 1),
+    (
+        r"(?:withemailandpassword|(?:password|plaintext)auth\w*|(?:simple|sasl)binds?|usernamepwset)",
+        1,
+    ),
     (r"oci(?:new|p)?connect|oracle(?:db)?\.connect|wifi\.begin|softap|addap|wlan\.connect", 1),
     (r"mysqli?p?connect|mysqli|odbcconnect|db2connect|ldapbind|ftplogin|imapopen", 2),
     (r"getconnection|pdo|sequelize|(?:dbi|mysql|mysqldb|mssql)\.connect|datasource", 2),
     (r"\bftp(?:tls)?|create(?:super)?user|addpassword", 2),
+    (r"redis", 3),
 )
 # Functions that may take a secret anywhere. A string counts only if it looks like one.
 _MAY_TAKE_SECRET = (
     r"connect|login|auth|credential|bind|password|secret|jwt\.|hmac|crypt|cipher|fernet|keyspec"
-    r"|keystore|x509certificate|pkcs12|client$|session$|signingkey"
+    r"|aes\.new|keystore|x509certificate|pkcs12|client$|session$|signingkey"
+)
+_SECRET_COMES_FIRST = (
+    r"(?:crypt\.(?:hash|compare|check|verify)\w*|aes\.new|fernet|keyspec|signingkey|auth)$"
 )
 _CALL = (
     r"(?<!\w)(?<!\w\.)(?P<name>[A-Za-z_](?:[\w.]|->|::){0,80}+)"
@@ -81,7 +88,7 @@ def _find_in_calls(text: str) -> Iterator[Finding]:
         ):
             continue
         # The first argument is a user, host or message, unless the function is about a secret.
-        first = 0 if re.search(r"(?:crypt\.hash\w*|fernet|keyspec|signingkey|auth)$", name) else 1
+        first = 0 if re.search(_SECRET_COMES_FIRST, name) else 1
         arguments = list(_arguments(call))
         for place, argument in enumerate(arguments):
             value, previous = argument["value"], arguments[place - 1]

@@ -91,11 +91,13 @@ RULES = (
             is_literal(match) and not re.fullmatch(r"(?:[\da-f]{0,4}:)+[\da-f]{1,4}", match[0])
         ),
     ),
-    # Postfix's sasl_passwd: [host]:port user:password.
+    # Postfix's sasl_passwd: [host]:port user:password. A tag such as [vue.js] is no mail host.
     Rule(
         "password",
         ("]:", "] ", ":25", ":465", ":587"),
-        r"(?:\[[\w.-]{1,200}+\](?::\d{2,4})?|\w:(?:25|465|587))[ \t]{1,20}"
+        r"(?:\[[\w.-]{1,200}+\]:\d{2,4}|\w:(?:25|465|587)"
+        r"|\[(?=[\w.-]{0,200}(?:smtp|mail|relay|\d\.\d+\.\d+\.\d))[\w-]{1,63}+\.[\w.-]{1,200}+\])"
+        r"[ \t]{1,20}"
         r"[\w.@+-]{1,128}+(?P<separator>:)(?P<value>[^\s\"']{6,256}+)",
         is_literal,
     ),

@@ -45,6 +45,13 @@ def _is_oracle_login(match: Match) -> bool:
     )
 
 
+def _is_one_time_code(match: Match) -> bool:
+    """Publishers put a harmless `code` in their articles' URLs too."""
+    path = (before(match, 200).split() or [""])[-1].partition("://")[2].partition("/")[2]
+    is_login = re.search(r"callback|oauth|\bauth\b|login|signin|reset|confirm|verify", path)
+    return bool(is_login) and looks_like_password(match["value"]) and is_random(match["value"], 20)
+
+
 def _is_field_value(match: Match) -> bool:
     return is_literal(match) and not is_code(match["value"])
 
@@ -62,6 +69,21 @@ RULES = (
         ("@",),
         r"://(?P<value>[\w.~-]{20,}+)@",
         lambda match: is_random(value_of(match), 20),
+    ),
+    # OAuth's authorization code, and the code in a link that resets a password.
+    Rule(
+        "api_key",
+        ("?code=", "&code="),
+        r"[?&]code=(?P<value>[\w.~%/-]{20,}+)",
+        _is_one_time_code,
+    ),
+    # A login given as bare words, as rclone takes it.
+    Rule(
+        "password",
+        (" pass ",),
+        r"(?i)\buser(?:name)? [\w.@-]{1,64}+ pass (?P<value>[^\s\"']{6,128}+)",
+        lambda match: looks_like_password(value_of(match)),
+        positional=True,
     ),
     # Go's MySQL driver: user:password@tcp(host)/database, or user:password@/database.
     Rule(

@@ -37,7 +37,9 @@ _SECRET_MODULES = {
             "securestring",
         ),
     ),
-    "connections": ("@", ";", "{", "authorization", "bearer ", "cookie", " -b "),
+    "connections": (
+        *("@", ";", "{", "authorization", "bearer ", "cookie", " -b ", "code=", " pass "),
+    ),
     "config_files": (
         *(":", "<", "$", "pass", "pw", "psk", "auth", "secret", "key", "token"),
         *("identified", "login", "cred", "connect to", "community"),
