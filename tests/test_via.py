@@ -189,3 +189,13 @@ def test_the_fallback_is_used_only_when_it_is_set(wsearch, web, env):
     web.script["tavily"] = [Reply({"results": [], "failed_results": [{"error": "Denied"}]})]
     run = wsearch("fetch", "--json", url)
     assert (run.json["pages"][0]["via"], run.warnings) == ("keenable", ["fallback"])
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [("Just a moment... Verify you are human.", "blocked"), ("Enable JavaScript.", "unreadable")],
+)
+def test_a_wall_that_a_provider_met_is_an_error_and_not_cached(via, wsearch, web, text, code):
+    web.script["scavio"] = [Reply({"data": {"content": text}, "credits_used": 1})]
+    assert (via("scavio", URL).json["code"], spent(wsearch)) == (code, 0.005)
+    assert via("scavio", URL).json["pages"][0]["cached"] is False

@@ -130,6 +130,7 @@ def _load_page(url: str, context: CallContext, via: str, full: bool) -> Loaded:
 
 def _read(url: str, context: CallContext, via: str, full: bool, identity: object) -> Loaded:
     from ..extract.convert import to_document
+    from ..extract.substitutes import refuse_robot_check, refuse_shell
 
     key, ttl = digest("download", identity), context.settings.page_ttl
     stored = _stored_download(context.load(key, ttl))
@@ -139,6 +140,9 @@ def _read(url: str, context: CallContext, via: str, full: bool, identity: object
     final_url = shown_url(context, page.url)
     page = page._replace(url=without_login(page.url))
     document = to_document(page, full=full, check=context.deadline.check)
+    if via not in ("http", "browser"):  # A provider returns these as if they were the page.
+        refuse_robot_check(document.text)
+        refuse_shell(document.text)
     # Kept so that --full needs no second download, unless it has warnings: this cannot hold them.
     if not stored and document.source == "html" and not downloading.notices:
         head = json.dumps([final_url, page.content_type]).encode()

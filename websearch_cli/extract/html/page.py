@@ -5,13 +5,14 @@ from turbohtml import Element, Node, Text
 from ...models.document import Document
 from ..main_content import main_content
 from ..posts import POST, mark_posts
+from ..substitutes import refuse_shell
 from ..tree import Check
 from .dom import anchor_of, parse
 from .metadata import base_of, published_date, title_of
 from .phrasing import MOVED_ANCHORS
 from .render import render
 from .visible import visible_part
-from .walls import refuse_shell, refuse_wall
+from .walls import refuse_wall
 
 
 def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: Check) -> Document:
