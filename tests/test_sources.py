@@ -11,6 +11,7 @@ from websearch_cli.errors import WsearchError
 from websearch_cli.models.http import HttpResponse
 from websearch_cli.models.service import Account, ProviderQuery
 from websearch_cli.providers import PROVIDERS
+from websearch_cli.searching.shorten import fit_query
 
 from .support import site_data as data
 from .support.server import Reply
@@ -238,6 +239,32 @@ def test_a_match_in_minified_code_is_shown_with_its_surroundings():
 def test_a_true_empty_reply_is_no_error(name, body, status):
     reply = read(name, body, status)
     assert (reply.results, list(reply.notices)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("query", "searched"),
+    [
+        (ProviderQuery("zip", sites=("superuser.com", "askubuntu.com")), "superuser.com"),
+        (ProviderQuery("zip", sites=("stackexchange.com",)), "stackoverflow.com"),
+        (ProviderQuery("site:superuser.com zip"), "stackoverflow.com"),
+    ],
+)
+def test_a_stack_exchange_site_that_was_not_searched_is_warned_of(query, searched):
+    (notice,) = source("stackoverflow").interpret(response({"items": []}), query, 0).notices
+    assert notice.message.startswith(f"Only {searched} was searched.")
+
+
+@pytest.mark.parametrize(
+    ("name", "restrictions"),
+    [
+        ("stackoverflow", "[r] score:10"),
+        ("github", "assignee:ann milestone:v2 closed:>2026-01-01 comments:>5"),
+        ("github-repos", "license:mit archived:false"),
+    ],
+)
+def test_shortening_keeps_a_sources_restrictions(name, restrictions):
+    fitted = fit_query(source(name), ProviderQuery("word " * 100 + restrictions))
+    assert (len(fitted.text) <= 256, fitted.text.endswith(f"word {restrictions}")) == (True, True)
 
 
 def test_an_empty_reply_says_what_might_find_more():

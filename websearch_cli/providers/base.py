@@ -60,6 +60,8 @@ class Provider(ABC):
     max_words: ClassVar[int] = 2000
     # True when site filters are sent as `site:` in the query, and so count toward its limits.
     sites_in_query: ClassVar[bool] = False
+    # True when `[name]` in the query restricts it to a tag.
+    tags_in_query: ClassVar[bool] = False
     takes_location: ClassVar[bool] = False
     question_source: ClassVar[str | None] = None
     # Where an error body keeps its explanation.

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
-from ..models.responses import Result
+from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, one_line
@@ -44,6 +44,7 @@ class StackOverflow(Source):
     name = "stackoverflow"
     default_url = "https://api.stackexchange.com"
     max_chars = 240
+    tags_in_query = True
     default_rate = 15.0  # More than 30 a second from one address are dropped.
     error_paths = ("error_message", "error_name")
 
@@ -55,10 +56,9 @@ class StackOverflow(Source):
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = unix_bounds(query)
-        site = next((site for site in query.sites if re.fullmatch(HOSTS, site)), "stackoverflow")
         params = {
             "q": query.text,
-            "site": site.removeprefix("www."),
+            "site": _site(query) or "stackoverflow",
             "sort": "relevance",
             "order": "desc",
             "filter": "withbody",
@@ -76,7 +76,15 @@ class StackOverflow(Source):
         return _PAGES_WITHOUT_KEY
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
-        return self.keyword_reply(data.get("items"), _question, query)
+        reply = self.keyword_reply(data.get("items"), _question, query)
+        site = _site(query)
+        if len(query.sites) == bool(site) and not re.search(r"(?<!\S)site:\S", query.text):
+            return reply
+        message = (
+            f"Only {site or 'stackoverflow.com'} was searched. This source takes one Stack "
+            "Exchange site at a time, named by --site."
+        )
+        return reply._replace(notices=[*reply.notices, Notice("filter", message)])
 
     def pause(self, response: HttpResponse) -> float | None:
         data = json_or_none(response)
@@ -102,6 +110,10 @@ class StackOverflow(Source):
         if wait > _LONGEST_RATE_LIMIT:
             return self.limit_error("quota", "Stack Exchange's daily quota is spent.", wait)
         return self.limit_error("rate_limit", "Stack Exchange is limiting requests.", wait)
+
+
+def _site(query: ProviderQuery) -> str | None:
+    return next((s.removeprefix("www.") for s in query.sites if re.fullmatch(HOSTS, s)), None)
 
 
 def unescaped_at(data: Any, path: str) -> str:

@@ -12,9 +12,12 @@ _OPERATOR = (
     r"[-(]?(?:site|filetype|ext|intitle|inurl|intext|inbody|before|after|lang|loc"
     # The sources' qualifiers.
     r"|repo|org|user|is|type|in|label|state|author|language|topic|stars|file|path|library"
-    r"|version|count|created|pushed|updated"
+    r"|version|count|created|pushed|updated|closed|merged|assignee|mentions|involves|commenter"
+    r"|milestone|comments|reactions|draft|review|linked|no|license|archived|fork|forks|size"
+    r"|score|answers|views|hasaccepted|isaccepted|isanswered|case|rev|content|patterntype"
     r"):(?!//)[^\s:].*"
 )
+_TAG = r"-?\[[a-z.][a-z\d.#+-]{0,34}\]"
 _TOKEN = r'-?(?:[a-z]{1,10}:)?"[^"\n]{1,120}"(?!\S)|\S+'
 _EXCEPTION = (
     r"(?m)(?<![\w.])(?:[\w.]{0,80}(?:Error|Exception|Interrupt|Exit|Timeout|NotExist|NotFound)"
@@ -23,6 +26,7 @@ _EXCEPTION = (
 # Python's last unindented line, whatever the exception is called.
 _AFTER_FRAMES = r'(?m)^ +File ".*\n(?: .*\n){0,6}(?=\S)'
 _EXCEPTION_WORDS = 25
+_MOST_TAGS = 5
 _FRAME = r'\s+(?:File "|at |\^|~)|\s{4}'
 
 
@@ -55,7 +59,7 @@ def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
         room.take(operators)
     text = " ".join(query.text.split())
     if not room.take(text):
-        text = _shorten(query.text, room, provider.name)
+        text = _shorten(query.text, room, provider)
         notices.append(
             Notice("shortened", f"The query was shortened to fit {provider.name}'s limits.")
         )
@@ -85,7 +89,7 @@ def _exception_span(text: str) -> tuple[int, int]:
     return starts[-1], len(text) if end < 0 else end
 
 
-def _shorten(text: str, room: _Allowance, provider: str) -> str:
+def _shorten(text: str, room: _Allowance, provider: Provider) -> str:
     """Keep operators, then the exception line, then exclusions and phrases, then the start."""
     matches = list(re.finditer(_TOKEN, text))
     tokens = [" ".join(match[0].split()) for match in matches]
@@ -115,7 +119,7 @@ def _shorten(text: str, room: _Allowance, provider: str) -> str:
     ):
         raise WsearchError(
             "usage",
-            f"The query's operators alone fill {provider}'s limits.",
+            f"The query's operators alone fill {provider.name}'s limits.",
             "Use fewer, or move sites to --site and --exclude-site.",
         )
     kept |= {index: tokens[index] for index in operators}
@@ -128,6 +132,9 @@ def _shorten(text: str, room: _Allowance, provider: str) -> str:
     }
     useful = [n for n, match in enumerate(matches) if match.start() not in frames]
     exception = [n for n, match in enumerate(matches) if start <= match.start() < end]
+    if provider.tags_in_query:
+        tags = {token: n for n, token in enumerate(tokens) if re.fullmatch(_TAG, token)}
+        keep_in_order(list(tags.values())[:_MOST_TAGS])
     keep_in_order(exception[:_EXCEPTION_WORDS])
     keep_in_order([n for n in useful if re.fullmatch(r'-?".+"|-\w\S+', tokens[n])])
     keep_in_order(exception)
