@@ -145,6 +145,14 @@ def test_with_no_index_the_pages_own_links_are_given(site, mapped, otherwise):
     assert list(found["warnings"]) == ["no_index"]
 
 
+@pytest.mark.parametrize(
+    ("name", "index"), [("/llms.txt", "# A\n\n- [Home](/)"), ("/sitemap.xml", f"{SITE}/")]
+)
+def test_the_pages_own_links_add_to_an_index_that_may_be_a_selection(site, mapped, name, index):
+    site.files |= {name: index, "/": page("<a href=/webhooks>Webhooks</a>")}
+    assert mapped()["paths"] == ["/", "/webhooks"]
+
+
 def test_an_empty_map_says_why(site, mapped):
     site.files |= {"/objects.inv": INVENTORY, "/other/": HOME}
     assert "2 pages" in mapped("/other/")["warnings"]["no_index"]

@@ -66,12 +66,12 @@ def _discover(url: str, files: IndexFiles) -> tuple[list[IndexEntry], str, list[
     # The user's login, if the URL has one, is for this host alone.
     same_origin = urljoin(without_login(url), "/") == urljoin(final_url, "/")
     folders = _folders(urljoin(url, urlsplit(final_url).path) if same_origin else final_url)
-    entries, elsewhere = _from_indexes(files, folders, scope)
+    entries, elsewhere, is_whole = _from_indexes(files, folders, scope)
+    own_links = [link for link in own_links if not _is_anchor_of(link.url, final_url)]
     if entries:
-        return entries, final_url, []
+        return entries + ([] if is_whole else _under(own_links, scope)), final_url, []
     if failure:
         raise failure
-    own_links = [link for link in own_links if not _is_anchor_of(link.url, final_url)]
     entries = _under(own_links, scope)
     message = f"No index lists pages under {scope}, so these are only the page's own links."
     if not entries:
@@ -84,8 +84,11 @@ def _discover(url: str, files: IndexFiles) -> tuple[list[IndexEntry], str, list[
 
 def _from_indexes(
     files: IndexFiles, folders: Sequence[str], scope: str
-) -> tuple[list[IndexEntry], list[IndexEntry]]:
-    """Return the entries under the scope, and those of the site's indexes that lie outside it."""
+) -> tuple[list[IndexEntry], list[IndexEntry], bool]:
+    """Return the entries under the scope, all that were seen, and whether no page can be missing.
+
+    Only a documentation generator's index is whole. Sitemaps and llms.txt often leave pages out.
+    """
     entries: list[IndexEntry] = []
     seen: list[IndexEntry] = []
     for folder in folders:
@@ -98,7 +101,7 @@ def _from_indexes(
         entries += (curated if _is_under(folder, scope) else _under(curated, scope)) + generated
         # llms.txt is a selection, and some inventories hold API names but no pages.
         if _is_under(scope, folder) and any("#" not in entry.url for entry in generated):
-            return entries, []
+            return entries, [], True
     *subfolders, root = folders
     guesses: list[tuple[str, Parser]] = [
         *((folder + "sitemap.xml", indexes.parse_sitemap) for folder in subfolders),
@@ -111,7 +114,7 @@ def _from_indexes(
         entries += (own := _under(listed, _canonical_scope(scope, listed)))
         if own and _is_under(scope, urljoin(guess[0], ".")):
             break
-    return entries, seen
+    return entries, seen, False
 
 
 def _scope(asked: str, final: str) -> str:
