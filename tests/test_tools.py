@@ -50,6 +50,13 @@ def test_a_call_takes_what_models_write(web, arguments):
         ("query='f(x) fails', count=2", {"num_results": "2"}),
         ("count=2, query='f(x) fails'", {"num_results": "2"}),
         ("site=“a.org”, query=“f(x) fails”, news=True", {"site": "a.org", "news": "True"}),
+        (
+            'query: "f(x) fails", freshness: "week", count: 1',
+            {"freshness": "week", "num_results": "1"},
+        ),
+        ('{"query": "f(x) fails", "count": 2, "country": null}', {"num_results": "2"}),
+        ("'f(x) fails', 'docs.rs'", {"site": "docs.rs"}),
+        ("'f(x) fails', site='a.org', site='b.org'", {"site": "a.org, b.org"}),
         ("‘f(x) fails’, 3", {"num_results": "3"}),
         ("query='f(x) fails', site=['a.org', 'b.org'], country=None", {"site": "a.org, b.org"}),
     ],

@@ -49,12 +49,14 @@ def find_markers(text: str) -> list[Marker]:
     for opening, following in zip_longest(openings, openings[1:]):
         _, main, second = _KINDS[opening[1]]
         arguments = read_arguments(text[opening.end() : following.start() if following else None])
-        named = {}
+        named: dict[str, str] = {}
         for name, value, quoted in arguments:
-            key = argument_name(name) if name else main if quoted else second
+            unnamed = ("site" if main in named else main) if quoted else second
+            key = argument_name(name) if name else unnamed
             # Prose such as CALL:search(query=...) is not a call.
             if (quoted or key != main) and value not in ("None", "null"):
-                named[key] = value
+                adds_a_site = key in named and key.endswith("site")
+                named[key] = f"{named[key]}, {value}" if adds_a_site else value
         if opening[1] == "fetch" and main not in named and "query" in named:
             named[main] = named.pop("query")
         if argument := named.pop(main, "").strip():

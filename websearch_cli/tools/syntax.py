@@ -1,12 +1,17 @@
 """Reading arguments that a model wrote as a function call: `query='a b', count=2)`."""
 
+import json
 import re
 
 _CLOSING_QUOTES = {"'": "'’", '"': '"”', "‘": "’‘'", "’": "’'", "“": '”“"', "”": '”"', "„": "“”"}
 _NAME = r"[\s,]{0,40}(?:([A-Za-z_][\w-]{0,30})\s{0,8}[=:]\s{0,8})?"
 _UNQUOTED = r"\[[^\[\]()\n]{0,500}\]|[^\s,()]{1,200}"
-# What follows a value: another named argument, or a last number and the parenthesis.
-_AFTER_VALUE = r"\s{0,40}(?:,\s{0,40}[\w-]{1,30} ?=|(?:,\s{0,40}\d{0,9}\s{0,40})?\))"
+# What follows a value: another named argument, or a last number or domain and the parenthesis.
+_DOMAIN = r"""["'][\w-]{1,63}(?:\.[\w-]{1,63}){1,5}["']"""
+_AFTER_VALUE = (
+    r"\s{0,40}(?:,\s{0,40}[\w-]{1,30}(?: ?=|: ?[\"'\d\[]|: ?[Tt]rue)"
+    rf"|(?:,\s{{0,40}}(?:\d{{0,9}}|{_DOMAIN})\s{{0,40}})?\))"
+)
 _MOST_ARGUMENTS = 20
 
 
@@ -15,6 +20,8 @@ def read_arguments(text: str) -> list[tuple[str | None, str, bool]]:
 
     A call that is never closed has no arguments.
     """
+    if text.lstrip().startswith("{"):
+        return _json_arguments(text.lstrip())
     arguments: list[tuple[str | None, str, bool]] = []
     position = 0
     for _ in range(_MOST_ARGUMENTS):
@@ -35,6 +42,18 @@ def read_arguments(text: str) -> list[tuple[str | None, str, bool]]:
         else:
             break
     return []
+
+
+def _json_arguments(text: str) -> list[tuple[str | None, str, bool]]:
+    """Read arguments that are written as one JSON object."""
+    try:
+        fields, _ = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError):
+        return []
+    return [
+        (name, ", ".join(map(str, value)) if isinstance(value, list) else str(value), True)
+        for name, value in list(fields.items())[:_MOST_ARGUMENTS]
+    ]
 
 
 def _closing_quote(text: str, start: int, quotes: str) -> int | None:
