@@ -108,6 +108,7 @@ def test_totals_are_told_from_queries(rows, expected):
         ("heat pump,100\nboiler,\nsolar,\nfan,20", "1 heat pump, 2 100"),
         ("heat pump\t100\nboiler\nsolar\nfan\t20\nstove", "1 heat pump, 2 100"),
         ("heat pump\t100", "1 heat pump, 2 100"),
+        ("# ---\n# Report\n# Account\n# ---\n\ntopic,clicks\nheat pump,4", "1 topic, 2 clicks"),
         ("Report\n\ntopic,group\nheat pump,new\nboiler,old", "1 topic, 2 group"),
         ("Keywords\ntopic,volume\nheat pump,100\nboiler,20", "1 topic, 2 volume"),
         ("Keywords,\ntopic,volume\nheat pump,100\nboiler,20", "1 topic, 2 volume"),
@@ -172,6 +173,17 @@ def test_a_query_that_is_also_a_heading_does_not_hide_those_above_it():
     assert queries("\n".join(listed), "a.csv") == listed
     assert queries(workbook(A=[[query] for query in listed])) == listed
     assert queries("Spring plan\nkeyword\nserp", "a.csv") == ["serp"]
+
+
+def test_a_second_table_below_the_queries_is_refused():
+    text = "Keyword,Volume\nheat pump,1\n\nboiler,2\n\nPage,Clicks\nhttps://a.example/x,3"
+    assert "second table starts on line 6" in refusal(text, "a.csv")
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_cell_keeps_the_quotes_around_a_part_of_it(separator):
+    text = 'Keyword,Volume\n"best tv" review,5'.replace(",", separator)
+    assert queries(text, "a.csv") == ['"best tv" review']
 
 
 def test_an_indented_list_is_a_list():

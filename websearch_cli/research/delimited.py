@@ -103,6 +103,8 @@ class TextFile:
                 elif end - start > 1 or self.lines[start].count('"') % 2:
                     problem = "opens a quote that is never closed."
                     raise self._ambiguous(start + 1, problem) from None
+                elif len(unquoted := self.lines[start].split(separator)) == len(cells):
+                    cells = unquoted  # The quotes are part of a cell.
             if separator == ONE_COLUMN and start > above and self._is_phrase(start, first):
                 cells = [self.lines[start]]
             if _holds_text(cells):
@@ -138,7 +140,7 @@ class TextFile:
     ) -> bool:
         """Return True if nearly all rows below the titles have several cells."""
         table = list(dropwhile(lambda row: len(row.cells) < 2, rows))
-        titles = len(rows) - len(table)
+        titles = sum(not row.cells[0].startswith("#") for row in rows[: len(rows) - len(table)])
         # Nobody types a tab before a figure in a query, so a few such rows are enough.
         tabbed = [r for r in table if separator == "\t" and self._is_exported(r, separator)]
         if 4 * sum(any(map(is_number, row.cells[1:])) for row in tabbed) > len(rows):

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
+from ..errors import WsearchError
 from ..models.responses import Notice
 from .headings import Row
 
@@ -29,7 +30,7 @@ class QueryRows:
     def __iter__(self) -> Iterator[Row]:
         # A gap between queries is reported as a failed line. Above or below them it is a summary.
         gaps: list[Row] = []
-        below_totals = False
+        below_totals, previous = False, 0
         for row, following in pairwise(chain(self._rows, [None])):
             assert row
             query = row.cell(self._column)
@@ -38,6 +39,12 @@ class QueryRows:
                 self._left_out["totals"].append(row.number)
             elif self._is_note(row, below_totals):
                 self._left_out["a note or a repeated header"].append(row.number)
+            elif row.number > previous + 1 and self._heads_another_table(row, following):
+                raise WsearchError(
+                    "usage",
+                    f"A second table starts on line {row.number}.",
+                    "Remove it, or save it as a file of its own.",
+                )
             elif re.fullmatch(_PLACEHOLDER, query) or not (query or self._count):
                 self._left_out["no query"].append(row.number)
             elif not query:
@@ -47,6 +54,7 @@ class QueryRows:
                 gaps, below_totals = [], False
                 self._count += 1
                 self._sums.update(_whole_numbers(row))
+            previous = row.number
         self._left_out["no query"] += [row.number for row in gaps]
 
     @property
@@ -72,6 +80,13 @@ class QueryRows:
         if self._count < 2 or (label.islower() and not is_last):
             return False
         return any(0 < value == self._sums[index] for index, value in _whole_numbers(row).items())
+
+    def _heads_another_table(self, row: Row, following: Row | None) -> bool:
+        """Return True for headings in the columns of figures, with more figures below."""
+        headings = [row.cell(index) for index in self._sums if index != self._column]
+        is_heading = [bool(re.fullmatch(r"[A-Z][A-Za-z. ]{2,}", cell)) for cell in headings if cell]
+        is_header = any(is_heading) and all(is_heading) and row.cell(self._column)[:1].isupper()
+        return is_header and following is not None and following.has_number
 
     def _is_note(self, row: Row, below_totals: bool) -> bool:
         if not self._header or self._header.filled < 2:
