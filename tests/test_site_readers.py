@@ -75,6 +75,7 @@ def test_each_kind_of_page_is_read_once_and_then_cached(read, sites, url):
         "https://gist.github.com/maria",
         "https://stackoverflow.com/questions/tagged/rust",
         "https://stackoverflow.com/users/1/name",
+        "https://github.com/acme/widget?tab=security-ov-file",
         "https://api.stackexchange.com/questions/1",
         "https://notstackoverflow.com/questions/1",
         "https://news.ycombinator.com/user?id=1",
@@ -240,6 +241,7 @@ def test_a_pull_request_has_its_reviews_in_time_order_and_then_its_files(read, r
     [
         ("#pullrequestreview-3", "approved", "Looks close."),
         ("#discussion_r9", "Done.", "Add a test."),
+        (f"/files#diff-{sha256(b'logo.png').hexdigest()}R1-R3", "logo.png", "retries"),
         ("/files#r9", "Done.", "Add a test."),
         (f"/files#diff-{sha256(b'logo.png').hexdigest()}", "logo.png", "retries"),
     ],
@@ -407,6 +409,11 @@ def test_a_removed_comment_is_kept_only_for_its_replies(read, sites):
     content = read(THREAD)["content"]
     assert content.count("removed") == 1
     assert in_order(content, "removed", "Remark 502")
+
+
+def test_a_poll_says_that_its_options_are_missing(read, sites):
+    sites.news_items[500] = data.story(500) | {"type": "poll"}
+    assert "options are not included" in read(THREAD)["content"]
 
 
 def test_a_very_deep_thread_is_read_to_its_end(read, sites):

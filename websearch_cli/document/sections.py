@@ -79,7 +79,9 @@ def _candidates(structure: Structure, name: str, *, by_title: bool) -> Iterator[
     bare = name.removeprefix("{#").removesuffix("}") if name[:2] == "{#" else name.removeprefix("#")
     # GitHub puts this before every anchor that an author wrote.
     plain = bare.removeprefix("user-content-")
-    anchors = {bare, plain, f"user-content-{plain}"}
+    # A link to lines of a diff leads to their file.
+    file = re.sub(r"^(diff-[\da-f]{64})[LR]\d.*", r"\1", plain)
+    anchors = {bare, plain, file, f"user-content-{plain}"}
     yield [index for index, block in enumerate(blocks) if not anchors.isdisjoint(block.anchors)][:1]
 
     def titled(matches: Callable[[str], bool], kinds: tuple[str, ...]) -> list[int]:

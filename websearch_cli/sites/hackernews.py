@@ -30,6 +30,7 @@ def _thread(item_id: str) -> Steps[SitePage]:
     about = facts(
         link and f"Link: {link}",
         f"Part of {ITEM_URL}{story}" if story not in (None, root["id"]) else "",
+        "a poll, whose options are not included" if line_at(root, "type") == "poll" else "",
         plural(len(comments), "comment") + (", not in the site's ranking" if comments else ""),
     )
     parts = [Part("text", body=about, syntax="text"), _post(root, 0), *comments]

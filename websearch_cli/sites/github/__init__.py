@@ -35,7 +35,9 @@ def reader(url: SplitResult) -> Reader | None:
 
 def _repository_page(repo: str, page: str, url: SplitResult) -> Reader | None:
     if not page:
-        return _reader(partial(repository.overview, repo))
+        # Other tabs show the licence or the security policy in the README's place.
+        is_readme = parse_qs(url.query).get("tab", ["readme"])[0].startswith("readme")
+        return _reader(partial(repository.overview, repo)) if is_readme else None
     if match := re.fullmatch(r"(issues|pull)/([0-9]{1,10})(/files|/changes)?", page):
         # A link to a line comment names the files tab, but the comment is in the conversation.
         if match[3] and not re.fullmatch(r"r[0-9]+", url.fragment):
