@@ -236,6 +236,7 @@ def test_resume_reads_only_the_pages_that_failed(wsearch, web, extension):
     assert (wsearch(*command).code, Path(name).exists()) == (1, False)
     web.pages["/b"] = page("Second\n\n<!-- wsearch end -->\n\npage", "text/plain")
     assert "1 done, 1 failed" in wsearch(*command).err
+    assert wsearch(*command).code == 0  # One page is still missing, as before.
     web.pages["/a"], _ = page("First page", "text/plain"), sent(web)
     assert (wsearch(*command).code, sent(web)) == (0, ["/a"])
     saved = Path(name).read_text() if extension == "md" else str(records(name))

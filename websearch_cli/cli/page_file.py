@@ -105,7 +105,7 @@ class _PageRun:
                     task.result()
             finally:
                 self._close()
-            if self._errors and not self._totals.done:
+            if self._waiting is not None and self._errors:
                 raise summarize(self._errors[0], len(lines), len(lines), "pages")
 
     def _summary(self) -> str:
