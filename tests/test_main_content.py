@@ -181,8 +181,10 @@ def test_banners_and_share_bars_go(wrap):
         "<div class=x><dl><dt>Disliked term</dt><dd>Its meaning.</dd></dl></div>",
         "<div class=x><pre>Disliked code</pre></div>",
         "<div class=x><table><tr><th>Disliked<th>Value<tr><td>a<td>1</table></div>",
+        "<div class=x><table><tr><th>Disliked<th>N"
+        "<tr><td><a href=/a>A long linked name</a><td>1</table></div>",
     ],
-    ids=["paragraph", "item", "heading", "term", "code", "table"],
+    ids=["paragraph", "item", "heading", "term", "code", "table", "table of linked names"],
 )
 def test_structure_within_kept_text_overrules_the_model(model_dislikes, piece):
     model_dislikes("Disliked")
@@ -283,6 +285,13 @@ def test_a_reply_stands_under_the_post_that_it_answers():
 )
 def test_what_is_not_a_thread_has_no_posts(html):
     assert bylines(html) == []
+
+
+def test_a_large_table_is_kept_far_from_the_text(model_dislikes):
+    model_dislikes("Disliked")
+    gap = "".join(f"<div class=gap{n}>Disliked {n}</div>" for n in range(5))
+    table = "<table><tr><th>Disliked<th>Height" + "<tr><td>Spring tide<td>4.2 m" * 40 + "</table>"
+    assert "| Spring tide | 4.2 m |" in read(in_template(paragraphs(4), after=gap + table)).text
 
 
 def test_dropped_running_text_is_counted_and_menus_are_not(model_dislikes):

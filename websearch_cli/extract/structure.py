@@ -23,6 +23,7 @@ _LEAST_MANUAL_TAGS = 10
 _LEAST_ARTICLE = 1500
 _ANSWERS = "[itemtype$='/Answer'], [itemtype$='/DiscussionForumPosting'], .answer"
 _LONGEST_BYLINE = 120
+_LARGE_TABLE = 500
 _TERM_LEVEL = 7
 _LEVELS = {tag: int(tag[1]) for tag in HEADINGS} | {"dt": _TERM_LEVEL, "summary": _TERM_LEVEL}
 # How many segments may lie between two that belong together.
@@ -151,12 +152,18 @@ def _size(layout: Layout, numbers: list[int]) -> int:
 
 
 def _want_code_and_tables(layout: Layout, keep: list[bool], wanted: list[bool]) -> None:
-    """Want all code, and each table of data that stands near kept text."""
+    """Want all code, and each table of data that is large or stands near kept text."""
     for number, segment in enumerate(layout.segments):
-        is_table = segment.box.tag == "table" and segment.linked < segment.size / 2
+        is_table = segment.box.tag == "table" and not _is_table_of_links(segment)
         is_near = is_table and any(keep[max(number - _NEAR, 0) : number + _NEAR])
-        if segment.box.tag == "pre" or is_near:
+        if segment.box.tag == "pre" or is_near or (is_table and segment.size >= _LARGE_TABLE):
             wanted[number] = True
+
+
+def _is_table_of_links(table: Segment) -> bool:
+    """Return True for navigation. Under a header, the links are the names of the rows."""
+    is_linked = table.linked >= table.size / 2
+    return is_linked and not table.box.element.select_one("th + th")
 
 
 def _keep_headings(layout: Layout, keep: list[bool]) -> None:
