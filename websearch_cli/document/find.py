@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache, partial
+from itertools import filterfalse, islice
 
 from ..models.selection import Passages
 from ..text import clip, one_line, plural
@@ -80,25 +81,31 @@ def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match
     matches = re.compile(pattern).finditer(haystack, *scope)
     if text.strip("|#*`- ") or structure.document.source not in _MARKDOWN_SOURCES:
         return matches
-    return (match for match in matches if not _is_markup(structure, *match.span()))
+    marks_of = cache(partial(_marks, structure))
+
+    def is_markup(match: re.Match[str]) -> bool:
+        index, start = structure.block_at(match.start()), match.start()
+        if match[0] == "|" and structure.blocks[index].kind in ("table", "row"):
+            return structure.text[start - 1 : start] != "\\"  # One that a cell holds is escaped.
+        return any(first <= start < end for first, end in marks_of(index))
+
+    return filterfalse(is_markup, matches)
 
 
-def _is_markup(structure: Structure, start: int, end: int) -> bool:
-    """Whether these signs only mark out a heading, term, list item, table or code block."""
-    text, block = structure.text, structure.blocks[structure.block_at(start)]
+def _marks(structure: Structure, index: int) -> list[tuple[int, int]]:
+    """Where the signs stand that mark out a heading, term, list item, table or code block."""
+    text, block = structure.text, structure.blocks[index]
     if block.inner:
-        return not block.inner[0] <= start < block.inner[1]
-    if block.kind in ("table", "row") and text[start:end] == "|":
-        return text[start - 1 : start] != "\\"  # One that a cell holds is escaped.
+        return [(block.start, block.inner[0]), (block.inner[1], block.end)]
     if block.kind == "table":
-        rule = re.compile(r"(?m)^[ >]*(?=[|:-])[-|: ]+$").search(text, block.start, block.end)
-        return rule is not None and rule.start() <= start < rule.end()
+        rule = re.compile(r"\n[ >]*+[-|: ]++(?=\n|\Z)").search(text, block.start, block.end)
+        return [rule.span()] if rule else []
     if block.kind not in (*LABELS, "item"):
-        return False
+        return []
     if bold := re.compile(r"[ >↳]*\*\*(.+)\*\*").fullmatch(text, block.start, block.end):
-        return not bold.start(1) <= start < bold.end(1)
+        return [(block.start, bold.start(1)), (bold.end(1), block.end)]
     marker = re.compile(r"[ >]*(?:#+|[-*]) ").match(text, block.start, block.end)
-    return marker is not None and start < marker.end()
+    return [marker.span()] if marker else []
 
 
 def _markup(before: str = "") -> str:

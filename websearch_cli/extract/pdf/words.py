@@ -23,6 +23,7 @@ _JUMP = b"wsearch-jump"
 _SMALLEST_JUMP = 1000
 _OPERATIONS_PER_CHECK = 500
 _THICKEST_RULE = 2.0
+_LONGEST_WORD = 1000
 
 
 @dataclass(slots=True)
@@ -109,9 +110,11 @@ class PageText:
     def _read_underscore(self, left: float, right: float, height: float) -> None:
         """TeX's roman fonts have no underscore, so it draws a short rule on the baseline."""
         line = self.lines[-1] if self.lines else None
-        if not line or not 0.2 < (right - left) / line.size < 0.7:
+        if not line or len(line.words[-1].text) >= _LONGEST_WORD:
             return
-        if -0.02 < (height - line.baseline) / line.size < 0.1 and left > line.words[-1].left:
+        is_short = 0.2 < (right - left) / line.size < 0.7
+        is_on_baseline = -0.02 < (height - line.baseline) / line.size < 0.1
+        if is_short and is_on_baseline and left > line.words[-1].left:
             line.words[-1].text += "_"
             line.words[-1].right = self._underscore_end = right
 
@@ -173,7 +176,12 @@ class PageText:
             self._ends_word = False
         self._underscore_end = math.inf
         runs_on = previous and not self._script and word.text[0].isdigit()
-        if line.words and not self._ends_word and not runs_on and len(line.words[-1].text) < 1000:
+        if (
+            line.words
+            and not self._ends_word
+            and not runs_on
+            and len(line.words[-1].text) < _LONGEST_WORD
+        ):
             line.words[-1].text += word.text
             line.words[-1].right = word.right
         else:
