@@ -22,11 +22,12 @@ AWKWARD = [
 _TAGS = (
     "a b blockquote br button caption code dd del details dl dt em figure h1 h2 h3 hr img input kbd"
     " label li math mfrac mi msqrt msup mtable nav ol option p pre q rt ruby s select span sub"
-    " summary sup svg table td template textarea th thead time tr ul"
+    " summary sup svg table td template textarea th thead time tr ul aside cite div tfoot"
 )
 _ATTRIBUTES = (
     "id=a|href=#a|href=/b|colspan=3|rowspan=0|start=-2|value=7|reversed|hidden|open|checked|alt=x"
     "|role=heading|aria-level=9|role=tab|class=note|class=comment|class=language-c|title=t|src=i"
+    "|class=card|class=title|class=quote|class=tab|type=radio|class='line add'|class=fragment"
 )
 HTML = [
     *(form.format(tag) for tag in _TAGS.split() for form in ("<{}>", "</{}>")),
@@ -36,11 +37,13 @@ HTML = [
 MARKDOWN = [
     *("\n# ", "\n```", "\n~~~", "\n- ", "\n1. ", "\n> ", "\n---\n", "\n===\n", "|---|", "](", "!["),
     *("]: ", "{#a}", "!!! ", ":::", "[!NOTE]", "<!--", "-->", "<h2>", "<a id=a>", "&#27;", "&#10;"),
+    *("\n<details><summary>a</summary>\n", "\n</details>\n"),
     *AWKWARD,
 ]
 RST = [
     *("\n=====\n", "\n-----\n", "\n.. ", "::\n\n   ", "`_", "`__", " <", ">`_", "\n.. _a:", "``"),
     *(":ref:`", "note::", "function::", "code-block::", "\n* ", "+---+", "=== ===", *AWKWARD),
+    *("\n.. list-table::\n", "\n.. csv-table::\n", "   :header-rows: 1\n", "\n   * - a\n"),
 ]
 SOURCE = ["def ", "class ", "fn ", "func ", "function ", "impl ", '"""', "/*", "*/", *AWKWARD]
 JSON = ['{"a":', "[[[[", "\\u001b", "\\ud800", "\\n", "null", "true", "[]", "{}", '""', *AWKWARD]

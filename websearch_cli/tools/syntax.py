@@ -3,6 +3,8 @@
 import json
 import re
 
+from ..text import clip, one_line
+
 _CLOSING_QUOTES = {"'": "'’", '"': '"”', "‘": "’‘'", "’": "’'", "“": '”“"', "”": '”"', "„": "“”"}
 _NAME = r"[\s,]{0,40}(?:([A-Za-z_][\w-]{0,30})\s{0,8}[=:]\s{0,8})?"
 _UNQUOTED = r"\[[^\[\]()\n]{0,500}\]|[^\s,()]{1,200}"
@@ -50,10 +52,11 @@ def _json_arguments(text: str) -> list[tuple[str | None, str, bool]]:
         fields, _ = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError):
         return []
-    return [
-        (name, ", ".join(map(str, value)) if isinstance(value, list) else str(value), True)
-        for name, value in list(fields.items())[:_MOST_ARGUMENTS]
-    ]
+    arguments: list[tuple[str | None, str, bool]] = []
+    for name, value in list(fields.items())[:_MOST_ARGUMENTS]:
+        written = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        arguments.append((clip(one_line(name), 30), written, True))
+    return arguments
 
 
 def _closing_quote(text: str, start: int, quotes: str) -> int | None:
