@@ -158,3 +158,13 @@ def test_a_hint_for_a_model_names_no_flag(web, env, reply, hint):
 def test_a_warning_quotes_what_was_looked_for_as_it_was_written(web):
     web.pages["/x"], url = page("<p>A token, in full."), "http://a.example/x"
     assert "token=abc123XYZ789qq" in api.fetch(url, find="token=abc123XYZ789qq").warnings[0].message
+
+
+def test_a_warning_of_hidden_text_offers_a_model_no_flag(web):
+    hidden = "".join(f"<p>Line {number} is shown only by a script.</p>" for number in range(30))
+    web.pages["/a"] = page(f"<p>{'A visible sentence. ' * 20}</p><div hidden>{hidden}</div>")
+    client = api.Client({"fetch.allow_private": True})
+    (warning,) = json.loads(client.handle_tool_call("web_fetch", {"url": f"{web.url}/a"}))[
+        "warnings"
+    ]
+    assert (warning["code"], warning["message"].endswith("were not read.")) == ("hidden_text", True)

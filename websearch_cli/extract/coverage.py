@@ -18,7 +18,7 @@ def coverage_notices(document: Document, *, rendered: bool = False) -> list[Noti
         notices.append(Notice("comments", f"{left_out}. fetch --full shows all of the page."))
     if not rendered and _is_much(document.hidden, document, 1 / 2):
         hidden = f"About {tokens_in(document.hidden)} tokens of text are hidden, and were not read"
-        notices.append(Notice("hidden_text", f"{hidden}. Try --render, if a script shows them."))
+        notices.append(Notice("hidden_text", f"{hidden}. --render may reveal them."))
     return notices
 
 

@@ -32,6 +32,7 @@ _FOR_MODELS = {
     r",? (?:or raise|with a longer|or allow more time with) --timeout": "",
     r"--max-tokens": "The user's max_tokens setting",
     r"Try --(?:render|via).*": "Try another source, or the user can set fetch.fallback.",
+    r" --render may reveal them\.": "",
     r': wsearch "fastapi async"': ".",
 }
 
