@@ -164,7 +164,6 @@ def test_a_warning_of_hidden_text_offers_a_model_no_flag(web):
     hidden = "".join(f"<p>Line {number} is shown only by a script.</p>" for number in range(30))
     web.pages["/a"] = page(f"<p>{'A visible sentence. ' * 20}</p><div hidden>{hidden}</div>")
     client = api.Client({"fetch.allow_private": True})
-    (warning,) = json.loads(client.handle_tool_call("web_fetch", {"url": f"{web.url}/a"}))[
-        "warnings"
-    ]
+    reply = client.handle_tool_call("web_fetch", {"url": f"{web.url}/a"})
+    (warning,) = json.loads(reply)["warnings"]
     assert (warning["code"], warning["message"].endswith("were not read.")) == ("hidden_text", True)

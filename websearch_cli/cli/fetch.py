@@ -94,8 +94,6 @@ def fetch(
       wsearch fetch https://man.archlinux.org/man/bash.1 --find='<<<'
       wsearch fetch https://docs.python.org/3/ --map -q asyncio.gather
     """
-    # A page becomes many objects that all stay in use, so frequent collections would find nothing.
-    gc.set_threshold(100_000)
     gc.enable()
     urls = _with_results(urls)
     if not any(":" in with_scheme(url) for url in urls):
