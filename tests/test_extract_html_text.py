@@ -78,6 +78,19 @@ def cases(**named):
         "This panics:\n\n```\nf()\n```",
     ),
     kept_line_breaks=("<div style='white-space:pre-wrap'>10\n20</div>", "10\n20"),
+    kept_indent=(f"<p class=whitespace-pre-wrap>{CODE}</p>", f"```\n{CODE}\n```"),
+    collapsed_indent=(f"<p style='white-space:pre-line'>{CODE}</p>", "def f():\nreturn 1"),
+    even_indent=("<p class=whitespace-pre-wrap>\n    10\n    20\n  </p>", "10\n20"),
+    link_beside_an_indent=(
+        "<p class=whitespace-pre-wrap>See\n  <a href=/x>this</a></p>",
+        "See\n[this](https://example.org/x)",
+    ),
+    blank_code=(
+        "It defaults to <code> </code>, a space (<code>&nbsp;</code>).",
+        "It defaults to ` `, a space (` `).",
+    ),
+    gap_in_code=("Run <code>ls</code><code> </code><code>-l</code> now", "Run `ls` `-l` now"),
+    gap_set_as_code=("Run<code> </code>it", "Run it"),
 )
 def test_inline_meaning_survives(html, text):
     assert convert(html).text == text

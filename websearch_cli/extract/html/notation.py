@@ -1,6 +1,7 @@
 """Writing out what a browser shows by position or style: powers, indices, readings, edits."""
 
 import re
+from itertools import pairwise
 
 from turbohtml import Element, Text
 
@@ -119,11 +120,28 @@ def _apply_style(element: Element) -> None:
     if element.tag == "span" and (found := re.search(r"vertical-align\s*:\s*(sup|sub)", style)):
         element.tag = found[1]
     if re.search(r"white-space\s*:\s*(?:pre|break)", style) or "whitespace-pre-wrap" in classes:
-        for node in [n for n in element.children if isinstance(n, Text) and "\n" in n.data]:
-            if not element.closest("pre"):
-                first, *rest = node.data.split("\n")
-                node.insert_after(*(n for line in rest for n in (Element("br"), Text(line))))
-                node.data = first
+        _keep_lines(element, shows_indents="pre-line" not in style)
+
+
+def _keep_lines(element: Element, *, shows_indents: bool) -> None:
+    """Keep the line breaks and, since it may be pasted code or YAML, the indents of plain text."""
+    texts = [node for node in element.children if isinstance(node, Text) and "\n" in node.data]
+    if not texts or element.closest("pre"):
+        return
+    is_plain_block = element.tag in ("div", "p") and not element.select_one(":not(br)")
+    if shows_indents and is_plain_block and _has_indented_line(element.text):
+        element.tag = "pre"
+        return
+    for node in texts:
+        first, *rest = node.data.split("\n")
+        node.insert_after(*(n for line in rest for n in (Element("br"), Text(line))))
+        node.data = first
+
+
+def _has_indented_line(text: str) -> bool:
+    lines = [line for line in text.expandtabs().split("\n") if line.strip()]
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    return any(indent >= above + 2 for above, indent in pairwise(indents))
 
 
 def _write_script(element: Element) -> None:

@@ -180,6 +180,9 @@ class PhrasingReader:
             raw = element.text
             self.pending_anchors += [e.attr("id") or "" for e in element.select("[id]")]
         line, code = self.line, " ".join(raw.split())
+        if raw.isspace() and _stands_as_a_word(element):
+            line.write_code(" ")
+            return
         if not code.isprintable():
             code = inline_of(code).plain
         if raw[:1].isspace():
@@ -217,3 +220,11 @@ class PhrasingReader:
         self.line.write_image(alt, url)
         self.line.write(" ")
         self.take_anchors()
+
+
+def _stands_as_a_word(element: Element) -> bool:
+    """Tell the value in `defaults to <code> </code>.` from a gap between words or other code."""
+    before, after = element.previous_sibling, element.next_sibling
+    if not (isinstance(before, Text) and isinstance(after, Text) and before.data.strip()):
+        return False
+    return bool(re.fullmatch(r"[\s(][\s).,;:]", before.data[-1:] + after.data[:1]))
