@@ -117,6 +117,24 @@ def test_sitemaps_are_followed_from_robots_txt_through_loops(site, mapped):
     assert (found["paths"], found["warnings"]) == (["https://www.example.org/docs/a"], {})
 
 
+@pytest.mark.parametrize("named", [["news.xml"], ["news.xml", "sitemap.xml"]])
+def test_the_usual_sitemap_is_read_once_whether_or_not_robots_txt_names_it(site, mapped, named):
+    site.files |= {
+        "/robots.txt": "".join(f"Sitemap: {SITE}/{name}\n" for name in named),
+        "/news.xml": sitemap(f"{SITE}/news"),
+        "/sitemap.xml": sitemap(f"{SITE}/guide"),
+    }
+    assert mapped("/", "--no-cache")["paths"] == ["/news", "/guide"]
+    assert [seen.path for seen in site.seen if "sitemap" in seen.path] == ["/sitemap.xml"]
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_refused_index_is_not_called_absent(site, mapped, status):
+    site.files |= {"/": page("<a href=/a>A</a>"), "/sitemap.xml": page("", status=status)}
+    warning = mapped()["warnings"]["no_index"]
+    assert (f"The site refused {SITE}/sitemap.xml" in warning) == (status == 403)
+
+
 def test_a_mirror_lists_the_pages_of_its_main_host(site, mapped):
     site.files["/sitemap.xml"] = sitemap("https://example.com/docs/a", "https://example.com/b")
     assert mapped("/docs/")["paths"] == ["https://example.com/docs/a"]

@@ -41,6 +41,7 @@ class IndexFiles:
         self._entries = 0
         self._problems: list[str] = []
         self._skipped: list[str] = []
+        self._refused: list[str] = []
         self.cached = True
 
     def page(self, url: str) -> tuple[str, SiteIndex]:
@@ -68,6 +69,19 @@ class IndexFiles:
             listed = self._follow(index.children, parse_listed) if index else []
             found.append([*(index.entries if index else ()), *listed])
         return found
+
+    def has_seen(self, url: str) -> bool:
+        return url in self._seen
+
+    def refusals(self) -> str:
+        """Return a sentence to append about the files that the site refused, if there are any."""
+        if not self._refused:
+            return ""
+        first, *others = sorted(self._refused)
+        more = f" and {plural(len(others), 'other file')}" if others else ""
+        return (
+            f" The site refused {shown_url(self._context, first)}{more}, so it may have an index."
+        )
 
     def notices(self) -> list[Notice]:
         reasons = sorted(self._problems)[:_MOST_PROBLEMS_NAMED]
@@ -142,6 +156,7 @@ class IndexFiles:
             if error.code != "rejected":
                 raise
             if isinstance(error, RefusedError):  # Some hosts answer 403 for a missing file.
+                self._refused.append(url)
                 return None
         self._store(parse.__name__, url, "", index or SiteIndex())
         return index

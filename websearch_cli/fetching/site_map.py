@@ -79,7 +79,7 @@ def _discover(url: str, files: IndexFiles) -> tuple[list[IndexEntry], str, list[
         others = len(_pages_only(elsewhere or _under(own_links, urljoin(scope, "/"))))
         wider = f". {plural(others, 'page')} of the site may be found by mapping a shorter URL."
         message += wider if others else ". If scripts build the page, try --render without --map."
-    return entries, final_url, [Notice("no_index", message)]
+    return entries, final_url, [Notice("no_index", message + files.refusals())]
 
 
 def _from_indexes(
@@ -108,11 +108,14 @@ def _from_indexes(
         (root + "robots.txt", indexes.parse_robots),
         *((root + name, indexes.parse_sitemap) for name in _ROOT_SITEMAPS),
     ]
-    for guess in guesses:
-        (listed,) = files.probe([guess])
+    is_covered = False
+    for url, parse in guesses:
+        listed = [] if files.has_seen(url) else files.probe([(url, parse)])[0]
         seen += listed
         entries += (own := _under(listed, _canonical_scope(scope, listed)))
-        if own and _is_under(scope, urljoin(guess[0], ".")):
+        is_covered = is_covered or (bool(own) and _is_under(scope, urljoin(url, ".")))
+        # robots.txt may name only a sitemap of news or images, so the usual one is read too.
+        if is_covered and parse is not indexes.parse_robots:
             break
     return entries, seen, False
 
