@@ -3,6 +3,7 @@ import importlib
 import io
 import os
 import pkgutil
+import signal
 import sys
 import tempfile
 import time
@@ -22,6 +23,11 @@ _RELAXED = {"deadline": None, "database": None, "suppress_health_check": list(He
 settings.register_profile("quick", max_examples=60, derandomize=True, **_RELAXED)
 settings.register_profile("long", max_examples=10_000, derandomize=True, **_RELAXED)
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():
