@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -224,6 +225,18 @@ def test_a_legacy_console_does_not_crash(web, env, output):
     web.hits = [hit(1, title="中文 🎉")]
     out = subprocess.run([WSEARCH, "q", "--format", output], capture_output=True, check=True).stdout
     assert ("中文 🎉".encode() if output == "json" else "中文 ?".encode("gbk")) in out
+
+
+@pytest.mark.parametrize(
+    ("encoding", "output", "warnings"),
+    [("cp1252", "text", 1), ("cp1252", "json", 0), ("gbk", "text", 0), ("utf-8", "text", 0)],
+)
+def test_characters_that_the_encoding_lacks_are_not_lost_silently(env, encoding, output, warnings):
+    env(PYTHONIOENCODING=encoding)
+    Path("list.txt").write_text("热泵\n价格\n", "utf-8")
+    command = [WSEARCH, "--batch", "list.txt", "--format", output]
+    run = subprocess.run(command, capture_output=True, check=True)
+    assert run.stderr.count(b"are shown as ?") == warnings
 
 
 def test_an_open_stdin_is_not_read():

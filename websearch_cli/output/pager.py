@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 
 from . import terminal
 
@@ -34,7 +33,7 @@ def _run(command: str, text: str) -> int:
     # Ctrl-C is the pager's key now. Unlike SIG_IGN, a handler is not inherited.
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        data = text.encode(sys.stdout.encoding, "replace")
+        data = terminal.encode_for_stdout(text)
         return subprocess.run(command, shell=True, input=data, env=variables).returncode
     finally:
         signal.signal(signal.SIGINT, previous)

@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 from contextlib import suppress
+from functools import cache
 
 from ..text import one_line
 
@@ -56,7 +57,23 @@ def is_file() -> bool:
 
 def write(text: str, *, utf8: bool = False) -> None:
     """Data formats are always UTF-8; text for people follows the console's encoding."""
-    write_bytes(text.encode("utf-8" if utf8 else sys.stdout.encoding, "replace"))
+    write_bytes(text.encode("utf-8", "replace") if utf8 else encode_for_stdout(text))
+
+
+def encode_for_stdout(text: str) -> bytes:
+    """Encode the text. What the encoding lacks becomes `?`, with a warning."""
+    data = text.encode(sys.stdout.encoding, "replace")
+    if data.count(b"?") > text.count("?"):
+        _warn_once_of_encoding(sys.stdout.encoding)
+    return data
+
+
+@cache
+def _warn_once_of_encoding(encoding: str) -> None:
+    tell(
+        f"warning: Characters that {encoding} lacks are shown as ?. "
+        "Set PYTHONIOENCODING=utf-8, or use --json."
+    )
 
 
 def write_bytes(data: bytes) -> None:
