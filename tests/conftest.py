@@ -13,11 +13,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import websearch_cli
+from tests.support.server import Server
+from tests.support.services import Services
+from tests.support.world import Run, bare_environment, enabling
 from websearch_cli.cli.main import main
-
-from .support.server import Server
-from .support.services import Services
-from .support.world import Run, bare_environment, enabling
 
 _RELAXED = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=60, derandomize=True, **_RELAXED)

@@ -15,16 +15,15 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 import websearch_cli as api
-from websearch_cli.cli.commands import build
+from tests.support.server import Reply, Server, page
+from tests.support.services import key_of, success
+from tests.support.world import finish, start
+from websearch_cli.cli.routing import build
 from websearch_cli.errors import TransferError
 from websearch_cli.models import arguments
 from websearch_cli.models.requests import FetchRequest, QuestionsRequest, SearchRequest
 from websearch_cli.models.service import Account, ProviderQuery
 from websearch_cli.providers import PROVIDERS
-
-from .support.server import Reply, Server, page
-from .support.services import key_of, success
-from .support.world import finish, start
 
 # Flags that say where input comes from and how output looks. They have no Python argument.
 OUTPUT_FLAGS = {

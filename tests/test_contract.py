@@ -6,13 +6,12 @@ import shutil
 import pytest
 
 import websearch_cli
-from websearch_cli.cli.commands import build
+from tests.support.data import ROOT
+from tests.support.server import page
+from tests.support.services import NAMES, hit
+from websearch_cli.cli.routing import build
 from websearch_cli.errors import EXIT_CODES
 from websearch_cli.settings.table import SETTINGS
-
-from .support.data import ROOT
-from .support.server import page
-from .support.services import NAMES, hit
 
 RELEASED = ROOT / "tests/released/0.1.0"
 COMMON = (

@@ -5,7 +5,7 @@ import re
 import sys
 import tomllib
 
-from .support.data import ROOT
+from tests.support.data import ROOT
 
 # Where a distribution's name differs from its module's.
 DISTRIBUTIONS = {"dotenv": "python-dotenv", "markdown_it": "markdown-it-py"}

@@ -7,7 +7,6 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack, overload
 
-from .agents.markers import find_markers
 from .client import Client as Client
 from .client import ReloadingClient
 from .errors import WsearchError as WsearchError
@@ -25,6 +24,7 @@ from .output import text as plain
 from .privacy import refuse_oversized
 from .providers.parsing import text_at, texts_at
 from .tools.definitions import definitions
+from .tools.markers import find_markers
 
 SEARCH_TOOL = definitions()[0]
 

@@ -27,7 +27,7 @@ def _dispatch(context: CallContext, request: Request) -> Response:
 
         return fetch(context, request)
     if isinstance(request, QuestionsRequest):
-        from .research.questions import ask_questions, plan_questions
+        from .searching.questions import ask_questions, plan_questions
 
         return (plan_questions if request.dry_run else ask_questions)(context, request)
     from .searching.search import plan_search, search

@@ -9,9 +9,9 @@ from collections import Counter
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from ..support.server import Reply, page
-from ..support.services import NAMES, READERS, Services, hit, key_of, success
-from ..support.sites import ACCOUNTS, Sites, token_of
+from tests.support.server import Reply, page
+from tests.support.services import NAMES, READERS, Services, hit, key_of, success
+from tests.support.sites import ACCOUNTS, Sites, token_of
 
 # Pages are at public-looking names and this server is the proxy, so the address guard stays on.
 SITE = "http://docs.example.org"

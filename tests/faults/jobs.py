@@ -3,12 +3,12 @@
 import gzip
 from dataclasses import dataclass, field
 
-from ..support import site_data as data
-from ..support.indexes import inventory, sitemap, sitemap_index
-from ..support.server import Reply, page
-from ..support.services import NAMES
-from ..support.sites import READABLE
-from .internet import PAGE_PRICES, PAGES, SITE
+from tests.faults.internet import PAGE_PRICES, PAGES, SITE
+from tests.support import site_data as data
+from tests.support.indexes import inventory, sitemap, sitemap_index
+from tests.support.server import Reply, page
+from tests.support.services import NAMES
+from tests.support.sites import READABLE
 
 _CODE = "rejected|blocked|unreadable|auth|rate_limit|quota|budget|network|provider"
 # How each format reports that one page or line failed.

@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support.saved import LIST_EXTENSIONS, records
+from tests.support.terminal import Terminal
+from tests.support.world import WSEARCH
 from websearch_cli import AsyncClient, Client, WsearchError
 from websearch_cli.client import ReloadingClient
 from websearch_cli.errors import EXIT_CODES
-
-from ..support.saved import LIST_EXTENSIONS, records
-from ..support.terminal import Terminal
-from ..support.world import WSEARCH
 
 _METHODS = {"search": "search", "paa": "people_also_ask", "fetch": "fetch"}
 _TOOLS = {"search": "web_search", "paa": "people_also_ask", "fetch": "web_fetch"}

@@ -18,7 +18,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["websearch_cli"]):
-    from .targets import TARGETS, import_parsers
+    from tests.fuzz.targets import TARGETS, import_parsers
 
     import_parsers()
 

@@ -7,9 +7,9 @@ from functools import cache
 
 from pypdf.generic import TextStringObject
 
-from ..support.exports import EXPORTS
-from ..support.extraction import pdf_bytes, pdf_dictionary, pdf_text, pdf_writer
-from ..support.indexes import inventory, sitemap, sitemap_index
+from tests.support.exports import EXPORTS
+from tests.support.extraction import pdf_bytes, pdf_dictionary, pdf_text, pdf_writer
+from tests.support.indexes import inventory, sitemap, sitemap_index
 
 LANGUAGES = ("py", "js", "rs", "go", "c", "rb", "sh", "yaml", "txt")
 SHEET = "xl/worksheets/sheet1.xml"

@@ -12,21 +12,21 @@ from importlib import import_module
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from websearch_cli.agents.markers import find_markers
+from tests.fuzz import seeds
+from tests.support.extraction import SITE, assert_well_formed, download, pdf_bytes, pdf_writer
+from tests.support.indexes import INVENTORY_HEADER
 from websearch_cli.document import excerpts, select, select_across
-from websearch_cli.document.link_ranking import rank_links
 from websearch_cli.errors import WsearchError
-from websearch_cli.extract import indexes, serialize
+from websearch_cli.extract import serialize
 from websearch_cli.extract.convert import page_links, refresh_target, to_document
+from websearch_cli.fetching.sitemap import parsers as indexes
+from websearch_cli.fetching.sitemap.ranking import rank_links
+from websearch_cli.keywords.keyword_list import read_keyword_list
 from websearch_cli.models.selection import View
-from websearch_cli.research.keyword_list import read_keyword_list
 from websearch_cli.text import printable
 from websearch_cli.tools.calls import parse_call
 from websearch_cli.tools.definitions import TOOLS
-
-from ..support.extraction import SITE, assert_well_formed, download, pdf_bytes, pdf_writer
-from ..support.indexes import INVENTORY_HEADER
-from . import seeds
+from websearch_cli.tools.markers import find_markers
 
 
 class Target(NamedTuple):
@@ -38,7 +38,7 @@ class Target(NamedTuple):
 
 def import_parsers():
     """Import what the product imports only on use, so that all of it can be instrumented."""
-    for name in ("extract", "document", "research"):
+    for name in ("extract", "document", "keywords"):
         package = import_module(f"websearch_cli.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             with suppress(ModuleNotFoundError):  # It needs an extra.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .targets import TARGETS
+from tests.fuzz.targets import TARGETS
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -4,7 +4,7 @@ import re
 import threading
 import time
 
-from .server import Reply
+from tests.support.server import Reply
 
 KEYED = ("brave", "scavio", "serper", "tavily", "exa")
 NAMES = ("searxng", *KEYED, "keenable")

@@ -8,9 +8,9 @@ from base64 import b64decode
 from contextlib import contextmanager
 from urllib.parse import unquote
 
-from . import site_data as data
-from .server import Reply, Server
-from .site_data import PAGE, REPO, SHA
+from tests.support import site_data as data
+from tests.support.server import Reply, Server
+from tests.support.site_data import PAGE, REPO, SHA
 
 ACCOUNTS = ("github", "sourcegraph", "stackoverflow", "hackernews", "context7")
 SOURCE_NAMES = ("github", "github-repos", *ACCOUNTS[1:])

@@ -10,7 +10,7 @@ import subprocess
 import termios
 import time
 
-from .world import WSEARCH, Run
+from tests.support.world import WSEARCH, Run
 
 STYLE = r"\x1b\[[\d;]*m|\x1b\]8;[^\x1b]*\x1b\\"
 _STATUS = r"(?:\r\x1b\[K[^\r\n]*)?\r\x1b\[K"

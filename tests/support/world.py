@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from .services import KEYED, NAMES, key_of
-from .sites import site_variables
+from tests.support.services import KEYED, NAMES, key_of
+from tests.support.sites import site_variables
 
 WSEARCH = str(Path(sys.executable).with_name("wsearch"))
 

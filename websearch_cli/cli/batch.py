@@ -9,20 +9,20 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import cast
 
+from ..batch.files import ListFile
+from ..batch.formats import Entry, Layout
+from ..batch.run import Answered, Batch, Row, shown_query
+from ..batch.totals import Totals
 from ..dispatch import execute
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..keywords.keyword_list import KeywordList, Line, read_keyword_list
 from ..models.requests import QuestionsRequest, SearchRequest
 from ..models.responses import Plan
 from ..output import terminal
 from ..output.csv import QUESTION_COLUMNS, SEARCH_COLUMNS
-from ..output.files import ListFile
-from ..output.list_formats import Entry, Layout
-from ..output.progress import Progress
+from ..output.terminal.progress import Progress
 from ..providers import PROVIDERS
-from ..research.batch import Answered, Batch, Row, shown_query
-from ..research.keyword_list import KeywordList, Line, read_keyword_list
-from ..research.totals import Totals
 from ..searching.query import build_query
 from ..searching.routing import for_questions, for_search
 from ..searching.shorten import fit_query
@@ -30,9 +30,9 @@ from ..text import dollars, one_line, plural, printable
 from .batch_printer import BatchPrinter
 from .calls import open_call
 from .closing import closing_with
-from .emit import Printer, fail_if
 from .options import ListSource, OutputTarget, read_bytes
 from .output_file import LIST_FORMATS, Destination, check_target, file_columns, warn_beside
+from .printing import Printer, fail_if
 
 BatchRequest = SearchRequest | QuestionsRequest
 

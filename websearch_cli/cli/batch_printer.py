@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
+from ..batch.formats import Csv, JsonLines, Layout
 from ..errors import WsearchError
+from ..keywords.keyword_list import Line
 from ..models.responses import Plan, Response
 from ..output import markdown, terminal
 from ..output.csv import csv_header
 from ..output.fit import TokenLimit, fit, too_small
-from ..output.list_formats import Csv, JsonLines, Layout
-from ..research.keyword_list import Line
 from ..text import BYTES_PER_TOKEN, size_of
-from .emit import Printer
+from .printing import Printer
 
 # Beside its query, what a line needs for the smallest result or an error.
 _LEAST_LINE_BYTES = 400

@@ -8,7 +8,7 @@ import typer
 from ..dispatch import redact_error
 from ..gateway.context import CallContext
 from ..output import terminal
-from .emit import AlreadyShown
+from .printing import AlreadyShown
 
 
 @contextmanager

@@ -57,8 +57,8 @@ def main(arguments: Sequence[str]) -> int:
     import typer
 
     from ..output.terminal import PipeClosed, status
-    from .commands import route
     from .options import SAFE_FORM
+    from .routing import route
 
     name = ""
     try:
@@ -91,7 +91,7 @@ def _report(error: WsearchError, arguments: Sequence[str]) -> int:
     from ..output.json import to_json
     from ..output.terminal import PipeClosed, tell, write
     from ..settings.loading import Settings
-    from .emit import AlreadyShown
+    from .printing import AlreadyShown
 
     shown = isinstance(error, AlreadyShown)
     own_keys: list[str] = []

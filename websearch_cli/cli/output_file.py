@@ -5,21 +5,21 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from ..batch.files import WorkbookRows, encoded, journal_of, replace_file
+from ..batch.formats import Csv, JsonArray, JsonLines, Layout, ListFormat, Markdown
 from ..dispatch import execute
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..keywords.keyword_list import Line
 from ..models.requests import FetchRequest, QuestionsRequest, Request, SearchRequest
 from ..models.responses import QuestionsResponse, Response, SearchResponse
 from ..output import markdown, svg, terminal
 from ..output import text as plain
 from ..output.csv import CONTENT_COLUMNS, PAGE_COLUMNS, QUESTION_COLUMNS, SEARCH_FILE_COLUMNS
-from ..output.files import WorkbookRows, encoded, journal_of, replace_file
 from ..output.json import to_json
-from ..output.list_formats import Csv, JsonArray, JsonLines, Layout, ListFormat, Markdown
-from ..research.keyword_list import Line
 from .calls import open_call
-from .emit import Printer, fail_if
 from .options import SAFE_FORM, OutputTarget
+from .printing import Printer, fail_if
 
 LIST_FORMATS: dict[str, type[ListFormat]] = {
     ".csv": Csv,

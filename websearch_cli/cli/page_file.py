@@ -5,22 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from ..batch.files import ListFile, encoded, replace_file
+from ..batch.formats import Entry, JsonPages, Layout
+from ..batch.totals import Totals
+from ..batch.workbook import CUT_MARK, fit_cell
 from ..dispatch import execute
 from ..errors import WsearchError, summarize
 from ..fetching.addresses import shown_url
 from ..fetching.fetch import MAX_URLS
 from ..gateway.context import CallContext
+from ..keywords.keyword_list import Line
 from ..models.requests import FetchRequest
 from ..models.responses import FetchResponse, Notice, Page
 from ..net.threads import BackgroundTask
 from ..output import terminal
 from ..output import text as plain
 from ..output.csv import PAGE_COLUMNS
-from ..output.files import ListFile, encoded, replace_file
-from ..output.list_formats import Entry, JsonPages, Layout
-from ..output.workbook import CUT_MARK, fit_cell
-from ..research.keyword_list import Line
-from ..research.totals import Totals
 from ..text import plural
 from ..urls import with_scheme
 from .closing import closing_with

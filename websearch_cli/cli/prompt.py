@@ -12,10 +12,10 @@ from ..output import terminal
 from ..output.fit import TokenLimit
 from ..searching.last_search import LastSearch
 from . import results
-from .commands import are_result_numbers
-from .emit import AlreadyShown, Printer
-from .fetch import show_pages
-from .search import show_search
+from .commands.fetch import show_pages
+from .commands.search import show_search
+from .printing import AlreadyShown, Printer
+from .routing import are_result_numbers
 from .slips import is_url
 
 PROMPT = "wsearch (? for help)> "

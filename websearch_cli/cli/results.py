@@ -12,8 +12,8 @@ from ..searching import last_search
 from ..searching.last_search import LastSearch
 from ..urls import http_url
 from .calls import open_call
-from .emit import Printer
 from .options import SAFE_FORM
+from .printing import Printer
 
 
 def recall() -> LastSearch | None:

@@ -9,14 +9,14 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
+from ..batch.files import ListFile, WorkbookFile, WorkbookRows
+from ..batch.formats import Entry, ForeignFile, ListFormat
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..gateway.operation import digest
+from ..keywords.keyword_list import Line
 from ..output import terminal
 from ..output.csv import inert
-from ..output.files import ListFile, WorkbookFile, WorkbookRows
-from ..output.list_formats import Entry, ForeignFile, ListFormat
-from ..research.keyword_list import Line
 from ..text import clip
 from .output_file import Destination
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..errors import WsearchError
 from ..urls import http_url
-from .commands import COMMANDS, are_result_numbers, build, words_in
 from .options import SAFE_FORM
+from .routing import COMMANDS, are_result_numbers, build, words_in
 
 # How alike a word and a command must be: `confg` and `cahce` are, `pool` and `tool` are not.
 _LIKENESS = 0.8

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from ..batch.totals import Totals
 from ..dispatch import redact_response
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..models.requests import QuestionsRequest
 from ..models.responses import QuestionsResponse
 from ..output import terminal
-from ..output.progress import Progress
-from ..research.questions import explore
-from ..research.totals import Totals
+from ..output.terminal.progress import Progress
+from ..searching.questions import explore
 from ..text import plural
 from .closing import closing_with
 

@@ -8,9 +8,9 @@ from ..errors import WsearchError
 from ..models.document import Document
 from ..models.http import Download
 from ..text import clip, one_line
-from .formats import text_format
-from .plain import clean_lines, from_text
-from .tree import Check, no_check
+from .build.tree import Check, no_check
+from .text.formats import text_format
+from .text.plain import clean_lines, from_text
 
 _BINARY_TYPES = r"(?:image/(?!svg)|audio/|video/|font/|application/(?:x-)?(?:g?zip|tar|wasm)).*"
 _UNTYPED = ("", "application/octet-stream")
@@ -84,19 +84,19 @@ def _from_text_file(page: Download, check: Check) -> Document:
     name = urlsplit(page.url).path.rpartition("/")[2].lower()
     match text_format(name, _media_type(page), text):
         case "markdown":
-            from .markdown import from_markdown
+            from .text.markdown import from_markdown
 
             return from_markdown(text, page.url, check)
         case "rst":
-            from .rst import from_rst
+            from .text.rst import from_rst
 
             return from_rst(text, page.url, check)
         case "json":
-            from .json_text import from_json
+            from .text.json_text import from_json
 
             return from_json(text, check)
         case "code":
-            from .source_code import from_source
+            from .text.source_code import from_source
 
             return from_source(text, name.rpartition(".")[2], check)
     return from_text(text, check)

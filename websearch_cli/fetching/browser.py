@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+from ..browser.render import RenderedPage, RenderJob, find_browser, render_page
 from ..errors import WsearchError
 from ..gateway import gateway
 from ..gateway.context import CallContext
@@ -12,7 +13,6 @@ from ..gateway.operation import Operation, Parsed
 from ..models.http import Download, HttpRequest, HttpResponse
 from ..models.responses import Notice
 from ..net.address import require_public
-from ..net.browser import RenderedPage, RenderJob, find_browser, render_page
 from ..net.deadline import POLL_SECONDS, Deadline
 from ..text import clip
 from .download import MAX_PAGE_BYTES, require_page

@@ -142,7 +142,7 @@ def _page(
 
 
 def _map_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
-    from .site_map import map_site
+    from .sitemap.listing import map_site
 
     outcomes = _read_all(
         request.urls, context, lambda url, call: map_site(url, request.query, call)

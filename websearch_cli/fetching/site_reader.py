@@ -68,7 +68,7 @@ def reader_for(url: str, context: CallContext) -> SiteReader | None:
 
 def read_site(reader: SiteReader, url: str, context: CallContext) -> tuple[Document, list[Notice]]:
     """Read the page. Part of the time is held back, so that the HTML can still be tried."""
-    from ..extract.compose import compose
+    from ..extract.build.compose import compose
     from ..extract.convert import to_document
 
     seconds = context.deadline.left() * _SHARE_OF_TIME

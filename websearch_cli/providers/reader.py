@@ -95,6 +95,6 @@ def _with_title(text: str, title: str) -> str:
 
 def _escaped(title: str) -> str:
     """Escape Markdown's punctuation, but only if some of it would be taken for markup."""
-    from ..extract.markdown_links import plain_text
+    from ..extract.text.markdown_links import plain_text
 
     return title if plain_text(title) == title else re.sub(r"[\\`*_<&\[\]]", r"\\\g<0>", title)

@@ -13,15 +13,7 @@ from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import clip, one_line
 from .parsing import Reply, list_at, result, results, value_at
-from .source_base import (
-    SNIPPET_CHARS,
-    Source,
-    count_at,
-    facts,
-    integer_at,
-    line_at,
-    string_at,
-)
+from .source_base import SNIPPET_CHARS, Source, count_at, facts, integer_at, line_at, string_at
 
 # `count:` limits matches, not files, and one file often has many.
 _MATCHES_PER_RESULT = 20

@@ -8,7 +8,7 @@ from ..models.responses import Notice
 from ..providers.parsing import ShapeError
 
 if TYPE_CHECKING:
-    from ..extract.compose import Part
+    from ..extract.build.compose import Part
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import SplitResult
 
-from ..extract.compose import Part
+from ..extract.build.compose import Part
 from ..models.http import Json
 from ..providers.hackernews import ITEM_URL
 from ..providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at

@@ -5,7 +5,7 @@ from functools import partial
 from urllib.parse import SplitResult
 
 from ..errors import WsearchError
-from ..extract.compose import Part
+from ..extract.build.compose import Part
 from ..models.http import Json
 from ..models.responses import Notice
 from ..providers.source_base import day_at, facts, integer_at

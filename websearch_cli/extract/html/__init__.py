@@ -3,7 +3,7 @@
 from ...errors import WsearchError
 
 try:
-    from .visible import prepare
+    from .clean.visible import prepare
 except ModuleNotFoundError as error:
     if error.name != "turbohtml":
         raise

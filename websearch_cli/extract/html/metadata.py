@@ -5,8 +5,8 @@ import re
 import turbohtml
 
 from ...text import one_line
-from ..addresses import absolute_url
-from ..dates import iso_date
+from ..build.addresses import absolute_url
+from ..build.dates import iso_date
 
 _DATE_META = (
     "article:published_time", "og:published_time", "datepublished", "citation_publication_date",

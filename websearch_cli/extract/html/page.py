@@ -3,15 +3,15 @@
 from turbohtml import Element, Node, Text
 
 from ...models.document import Document
-from ..main_content import main_content
-from ..posts import POST, mark_posts
+from ..build.tree import Check
 from ..substitutes import refuse_shell
-from ..tree import Check
+from .clean.visible import visible_part
+from .content.main_content import main_content
+from .content.posts import POST, mark_posts
 from .dom import anchor_of, parse
 from .metadata import base_of, published_date, title_of
-from .phrasing import MOVED_ANCHORS
-from .render import render
-from .visible import visible_part
+from .render.blocks import render
+from .render.phrasing import MOVED_ANCHORS
 from .walls import refuse_wall
 
 

@@ -8,7 +8,7 @@ from pypdf import PageObject
 
 from ...text import one_line
 from ...urls import http_url
-from ..tree import Check
+from ..build.tree import Check
 from .words import Line, PageText, Word
 
 _HIDDEN = 2 | 32

@@ -11,9 +11,9 @@ from pypdf.errors import DependencyError, FileNotDecryptedError
 from ...errors import WsearchError
 from ...models.document import Document
 from ...text import clip
-from ..inline import inline_of
-from ..tree import Check
-from ..writer import MarkdownWriter
+from ..build.inline import inline_of
+from ..build.tree import Check
+from ..build.writer import MarkdownWriter
 from .annotations import annotated_lines
 from .headings import Bookmark, Heading, find_headings, read_bookmarks
 from .paragraphs import code_of, join_hyphenated, paragraph_of, split_paragraphs

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pypdf import PdfReader
 
 from ...text import one_line
-from ..tree import Check
+from ..build.tree import Check
 from .words import Line
 
 _MOST_LINES = 3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..inline import Inline, Span
+from ..build.inline import Inline, Span
 from .words import Line, Word
 
 # In multiples of the type's size.

@@ -14,7 +14,7 @@ from pypdf import PageObject
 from pypdf.generic import ArrayObject, ContentStream, NameObject
 
 from ...text import printable
-from ..tree import Check
+from ..build.tree import Check
 
 _MOVES = (b"Td", b"TD", b"Tm", b"T*", b"Ts")
 # An operator of our own, which pypdf only passes to the visitors: move right by so many ems.

@@ -4,7 +4,7 @@ from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
 
-from ...extract.compose import Part
+from ...extract.build.compose import Part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.parsing import list_at

@@ -4,7 +4,7 @@ import re
 from math import ceil
 from typing import NamedTuple
 
-from ...extract.compose import Part
+from ...extract.build.compose import Part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.source_base import day_at, facts, integer_at, line_at, string_at

@@ -5,7 +5,7 @@ from base64 import b64decode
 from urllib.parse import quote
 
 from ...errors import WsearchError
-from ...extract.compose import Part
+from ...extract.build.compose import Part
 from ...models.http import Download, Json
 from ...models.responses import Notice
 from ...providers.parsing import ShapeError

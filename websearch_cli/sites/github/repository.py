@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from ...extract.compose import Part
+from ...extract.build.compose import Part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.github_repos import repository_facts

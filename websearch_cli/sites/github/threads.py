@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...extract.compose import Part
+from ...extract.build.compose import Part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.github import is_pull, issue_state

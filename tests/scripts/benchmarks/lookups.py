@@ -1,0 +1,202 @@
+"""How often `fetch --query` keeps the answer, and what a look-up costs.
+
+    python -m tests.scripts.benchmarks.lookups [quality|semantic|speed]
+
+The cases beside this file are model-labelled, and were written before the ranking that they
+measure. Their pages come from Debian packages, which `apt-get download` puts under build/.
+Of the shared sets, the odd-numbered cases were looked at while the ranking was written.
+"""
+
+import gzip
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+from tests.scripts.benchmarks import harness
+from tests.support.data import ROOT, shared, shared_module
+from tests.support.server import Reply, Server
+from websearch_cli.document import excerpts, select, semantic
+from websearch_cli.document.filling import fill_pages
+from websearch_cli.extract.convert import to_document
+from websearch_cli.models.http import Download
+from websearch_cli.models.responses import FetchResponse, Page
+from websearch_cli.models.selection import View
+from websearch_cli.output.fit import TokenLimit, fit
+from websearch_cli.output.text import render
+
+URL = "https://example.org/manual/some-page.html"
+MANUALS = ROOT / "build/benchmarks/manuals"
+
+
+def printed(document, query, tokens):
+    """All that `fetch --query QUERY --max-tokens TOKENS` writes to stdout."""
+    selection, _ = select(document, View(query=query))
+    page = Page(URL, URL, document.title, document=selection, published=document.published)
+    return render(fit(fill_pages(FetchResponse([page])), render, TokenLimit(tokens, chosen=True)))
+
+
+@cache
+def converted(path):
+    body = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return to_document(Download(URL, "text/html", body))
+
+
+def kept(cases, tokens):
+    """For each case with a `file`, whether its answer and its context are both shown."""
+    scorer = shared_module("quality/score_lookups.py")
+    outputs = (printed(converted(case["file"]), case["query"], tokens) for case in cases)
+    return [all(scorer.kept(case, output)) for case, output in zip(cases, outputs, strict=True)]
+
+
+def shares(cases, tokens):
+    by_kind = defaultdict(list)
+    for case, is_kept in zip(cases, kept(cases, tokens), strict=True):
+        by_kind[case["kind"]].append(is_kept)
+        by_kind["all"].append(is_kept)
+    return {kind: round(statistics.mean(rows), 3) for kind, rows in sorted(by_kind.items())}
+
+
+def shared_cases(untouched):
+    cases = shared_module("quality/score_lookups.py").load_cases(shared("quality/lookups"))
+    return [
+        case | {"file": shared(f"quality/lookups/pages/{case['page']}.gz")}
+        for case in cases
+        if (int(case["id"][-2:]) % 2 == 0) == untouched
+    ]
+
+
+def own_cases(name):
+    cases = list(map(json.loads, Path(__file__).with_name(name).read_text().splitlines()))
+    MANUALS.mkdir(parents=True, exist_ok=True)
+    for case in cases:
+        case["file"] = MANUALS / case["path"]
+        if not case["file"].exists():
+            subprocess.run(["apt-get", "download", "-qq", case["package"]], cwd=MANUALS, check=True)
+            archive = max(MANUALS.glob(f"{case['package']}_*.deb"))
+            subprocess.run(["dpkg", "-x", archive, MANUALS], check=True)
+    return cases
+
+
+def shared_lookups(untouched, tokens):
+    return shares(shared_cases(untouched), tokens)
+
+
+def shared_passages(untouched):
+    scorer = shared_module("quality/score_passages.py")
+    cases = scorer.load_cases(shared("quality/passages/cases.jsonl.gz"))[int(untouched) :: 2]
+
+    def choose(text, question, budget):
+        document = to_document(Download(URL, "text/markdown", text.encode()))
+        return printed(document, question, budget // 4)
+
+    return scorer.evaluate(choose, cases, 2000)
+
+
+def without_semantic():
+    return patch.object(semantic, "model_folder", lambda: None)
+
+
+def quality():
+    with without_semantic():
+        for untouched, name in ((False, "looked at"), (True, "untouched")):
+            print(f"shared look-ups, {name}:", shared_lookups(untouched, 600))
+            print(f"shared passages, {name}:", shared_passages(untouched))
+        print("own look-ups:", shares(own_cases("lookups.jsonl"), 600))
+
+
+def with_and_without_semantic():
+    assert semantic.model_folder(), "Install the semantic extra."
+    cases = [*shared_cases(True), *own_cases("lookups.jsonl"), *own_cases("paraphrases.jsonl")]
+    for tokens in (600, 1500):
+        with without_semantic():
+            before = kept(cases, tokens)
+        rows = defaultdict(list)
+        for case, *pair in zip(cases, before, kept(cases, tokens), strict=True):
+            rows["paraphrases" if case["kind"] == "paraphrase" else "others"].append(tuple(pair))
+        for kind, pairs in rows.items():
+            old, new = map(sum, zip(*pairs, strict=True))
+            lost = pairs.count((True, False))
+            print(f"{tokens} tokens, {len(pairs)} {kind}: {old} kept, then {new}; {lost} lost")
+    print("shared passages, untouched:", shared_passages(True))
+    print("shared look-ups, untouched:", shared_lookups(True, 600))
+
+
+def cpu_seconds(command, env):
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = used()
+    harness.run(command, env)
+    return used() - before
+
+
+def speed():
+    manual = gzip.decompress(shared("quality/lookups/pages/bash-doc-bashref.html.gz").read_bytes())
+    prose = to_document(Download(URL, "text/html", manual)).text
+    pages = {
+        "/manual": Reply(manual, headers={"Content-Type": "text/html"}),
+        "/text": Reply((prose * 3)[: 10**6].encode(), headers={"Content-Type": "text/markdown"}),
+    }
+    server = Server(lambda seen: pages.get(seen.path, Reply({"results": []})))
+    plain = harness.installed_wsearch()
+    extra = harness.environment("semantic", f"{ROOT}[semantic]", fresh=True) / "wsearch"
+    fetch = ["fetch", "--allow-private", f"{server.url}/manual"]
+    weak = ["--query", "hide a password while someone is typing it"]
+    commands = {
+        "baseline": harness.baseline_command(server.url, "key"),
+        "name": [plain, *fetch, "--query", "PIPESTATUS"],
+        "question": [plain, *fetch, "--query", "return value of a pipeline with pipefail"],
+        "find": [plain, *fetch, "--find", "pipefail"],
+        "outline": [plain, *fetch, "--outline"],
+        "section": [plain, *fetch, "--section", "Pipelines"],
+        "name, 1 MB text": [plain, *fetch[:2], f"{server.url}/text", "--query", "PIPESTATUS"],
+        "weak": [plain, *fetch, *weak],
+        "weak, semantic": [extra, *fetch, *weak],
+    }
+    with harness.empty_home() as home:
+        env = {"HOME": home, "PATH": os.environ["PATH"]}
+        assert b"weak_match" in harness.run([*commands["weak"], "--json"], env)
+        rounds = [{name: cpu_seconds(c, env) for name, c in commands.items()} for _ in range(16)]
+    medians = {name: statistics.median(each[name] for each in rounds[1:]) for name in commands}
+    print(f"A cached page of {len(manual) / 1e6:.1f} MB of HTML; CPU time of the whole process:")
+    for name, seconds in medians.items():
+        print(f"  {name:<16}{seconds * 1000:5.0f} ms {seconds / medians['baseline']:5.2f}")
+    growth(prose)
+
+
+def growth(prose):
+    line = '{"id":17,"value":"a pipeline may return a status"},'
+    print("Choosing passages in 1 and 10 MB of text:")
+    for name, unit in (("a manual", prose), ("one line", line)):
+        costs = []
+        for size in (10**6, 10**7):
+            body = (unit * (size // len(unit) + 1))[:size].encode()
+            document = to_document(Download(URL, "text/plain", body))
+            started = time.process_time()
+            look_up(document)
+            seconds = time.process_time() - started
+            tracemalloc.start()
+            look_up(document)
+            costs.append(f"{seconds:.2f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB")
+            tracemalloc.stop()
+        print(f"  {name}: {' and '.join(costs)}")
+
+
+def look_up(document):
+    excerpts([select(document, View(query="return value of a pipeline"))[0]], 20_000)
+
+
+if __name__ == "__main__":
+    parts = {"quality": quality, "semantic": with_and_without_semantic, "speed": speed}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

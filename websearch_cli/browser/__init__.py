@@ -1,0 +1,1 @@
+"""Rendering a page in an installed browser, behind the address guard."""

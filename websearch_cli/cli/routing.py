@@ -1,0 +1,65 @@
+"""Finding the command that was asked for, and building that one alone."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from typer.main import get_command
+
+from ..output import terminal
+
+COMMANDS = ("search", "paa", "fetch", "config", "usage", "cache", "tool", "skill", "mcp")
+_ROOT_OPTIONS = ("--help", "-h", "--version", "--completion")
+
+
+@cache
+def build(name: str) -> Any:
+    return get_command(import_module(f".commands.{name}", __package__).app)
+
+
+def route(arguments: list[str]) -> tuple[str, Any, list[str]]:
+    """The command's name, the command, and its arguments. Any other word starts a search."""
+    if terminal.is_interactive() and _command_at(arguments) is None:
+        from .slips import intended
+
+        arguments = intended(arguments, words_in(arguments))
+    if not arguments or arguments[0].partition("=")[0] in _ROOT_OPTIONS:
+        return "", build("root"), arguments
+    if arguments[0] == "open" and are_result_numbers(arguments[1:]) and terminal.is_terminal():
+        from .results import recall
+
+        if recall():
+            return "open", build("open"), arguments[1:]
+    if (first := _command_at(arguments)) is None:
+        return "search", build("search"), arguments
+    # `wsearch -v config set ...` must not become a search for those words.
+    name, leading, rest = arguments[first], arguments[:first], arguments[first + 1 :]
+    end = rest.index("--") if "--" in rest else len(rest)
+    return name, build(name), [*rest[:end], *leading, *rest[end:]]
+
+
+def are_result_numbers(words: Sequence[str]) -> bool:
+    """Return True for one or more numbers of up to three digits. `open 2026` is a query."""
+    return bool(words) and all(w.isascii() and w.isdigit() and len(w) <= 3 for w in words)
+
+
+def words_in(arguments: Sequence[str], command: str = "search") -> list[str]:
+    return [arguments[index] for index in _word_places(arguments, command)]
+
+
+def _command_at(arguments: Sequence[str]) -> int | None:
+    first = next(_word_places(arguments, "search"), None)
+    return first if first is not None and arguments[first] in COMMANDS else None
+
+
+def _word_places(arguments: Sequence[str], command: str) -> Iterator[int]:
+    """Where the words stand, before any `--`, that are neither options nor their values."""
+    index = 0
+    while index < len(arguments) and arguments[index] != "--":
+        if not arguments[index].startswith("-") or arguments[index] == "-":
+            yield index
+        else:
+            options = (p for p in build(command).params if arguments[index] in p.opts)
+            index += any(not option.is_flag for option in options)
+        index += 1

@@ -1,0 +1,1 @@
+"""Building a Document: its text, blocks, links and anchors."""

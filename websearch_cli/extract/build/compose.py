@@ -1,0 +1,142 @@
+"""Putting the parts that a site reader got from an API together as one `Document`."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ...models.document import Block, Document, Link
+from ...text import one_line
+from ..text.plain import clean_lines, from_text
+from .inline import inline_of, shifted
+from .tree import Check, no_check
+from .writer import MarkdownWriter
+
+# In a post, the highest level that a heading is written at, so that it reads as the post's own.
+_TOP_LEVEL_IN_POST = 3
+
+
+class Part(NamedTuple):
+    """A heading, a post or some text. Any of them may have a body."""
+
+    kind: Literal["heading", "post", "text"]
+    # A heading's words, or a post's author and date.
+    label: str = ""
+    body: str = ""
+    syntax: Literal["markdown", "html", "text", "code"] = "markdown"
+    anchors: tuple[str, ...] = ()
+    # For a post, how deeply it is nested as a reply. A heading of depth 0 is just under the title.
+    depth: int = 0
+    # What the body's relative links are relative to.
+    base_url: str = ""
+    language: str = ""
+
+
+def compose(
+    title: str, parts: Sequence[Part], *, published: str | None = None, check: Check = no_check
+) -> Document:
+    """The title as the first heading, then the parts. No body can affect what follows it."""
+    writer = MarkdownWriter(check)
+    if one_line(title):
+        writer.heading(1, inline_of(title), ["top"])  # Its slug would be long to print.
+    level = 1
+    reserved = {anchor for part in parts for anchor in part.anchors}
+    open_posts: list[int] = []
+    for part in parts:
+        check()
+        while open_posts and (part.kind != "post" or open_posts[-1] >= part.depth):
+            open_posts.pop()
+            writer.tree.leave()
+        if part.kind == "post":
+            writer.post(part.label, len(open_posts), part.anchors)
+            writer.tree.enter()
+            open_posts.append(part.depth)
+            _write_body(writer, part, max(level + 1, _TOP_LEVEL_IN_POST), reserved, check)
+            continue
+        if part.kind == "heading":
+            level = 2 + max(part.depth, 0)
+            writer.heading(level, inline_of(part.label), part.anchors)
+        elif one_line(part.label):
+            writer.block("paragraph", inline_of(part.label), part.anchors)
+        _write_body(writer, part, level + 1, reserved, check)
+    return writer.document("site", one_line(title) or None, published)
+
+
+def _write_body(
+    writer: MarkdownWriter, part: Part, top_level: int, reserved: set[str], check: Check
+) -> None:
+    text = clean_lines(part.body)
+    if not text.strip():
+        return
+    if part.syntax == "code":
+        writer.code(text.rstrip("\n"), part.language, part.anchors)
+        return
+    if part.syntax == "html":
+        from ..html.page import from_fragment
+
+        body = from_fragment(text, part.base_url, check)
+    elif part.syntax == "markdown":
+        from ..text.markdown import from_markdown
+
+        body = from_markdown(text, part.base_url, check, is_file=False)
+    else:
+        body = from_text(text, check, find_headings=False)
+    # An author's heading must not take the anchor of a later post.
+    blocks = [
+        b._replace(anchors=tuple(a for a in b.anchors if a not in reserved)) for b in body.blocks
+    ]
+    _embed(writer, body._replace(blocks=tuple(blocks)), part.anchors, top_level)
+
+
+def _embed(writer: MarkdownWriter, body: Document, anchors: tuple[str, ...], top: int) -> None:
+    """Copy the blocks, with headings moved down to level `top` or lower and fences closed."""
+    if not body.blocks:
+        return
+    tree, first = writer.tree, len(writer.tree.blocks)
+    levels = [block.level for block in body.blocks if block.kind == "heading"]
+    lowered = max(0, top - min(levels, default=top))
+    link_starts = [link.start for link in body.links]
+    position = body.blocks[0].start
+    writer.blank_line()
+    for number, block in enumerate(body.blocks):
+        writer.append(body.text[position : block.start])
+        position, start = block.end, writer.length
+        shift = start - block.start
+        source = body.text[block.start : block.end]
+        if block.kind == "heading":
+            block = block._replace(level=block.level + lowered)
+            indent = source[: len(source) - len(source.lstrip())]
+            writer.append(f"{indent}{'#' * min(block.level, 6)} {block.label}")
+        else:
+            span = slice(bisect_left(link_starts, block.start), bisect_left(link_starts, block.end))
+            _write_linked(writer, body.text, block, body.links[span])
+        if block.inner:
+            block = block._replace(inner=_close_fence(writer, block, source, shift))
+        names = (*anchors, *block.anchors) if number == 0 else block.anchors
+        tree.graft(block._replace(start=start, end=writer.length, anchors=names), first)
+
+
+def _write_linked(writer: MarkdownWriter, text: str, block: Block, links: Sequence[Link]) -> None:
+    """Copy a block with whole link targets, since a relative one is relative to its own part."""
+    position = block.start
+    for link in links:
+        writer.append(text[position : link.start])
+        opening = text[link.start : link.label_end]
+        markup = f"{opening}{'' if opening[0] == '!' else ']'}({link.url})"
+        writer.append(markup, [shifted(link, -link.start)._replace(end=len(markup))])
+        position = link.end
+    writer.append(text[position : block.end])
+
+
+def _close_fence(writer: MarkdownWriter, block: Block, source: str, shift: int) -> tuple[int, int]:
+    """Write the closing fence if the author did not, and return where the code is."""
+    start, end = block.inner or (block.end, block.end)
+    if end < block.end:
+        return start + shift, end + shift
+    opening = source.partition("\n")[0]
+    prefix = opening[: min(i for i in map(opening.find, "`~") if i >= 0)]
+    rest = opening[len(prefix) :]
+    fence = rest[: len(rest) - len(rest.lstrip(rest[0]))]
+    writer.append("\n")
+    inner = (start + shift if "\n" in source else writer.length, writer.length)
+    writer.append("".join(c if c in ">\t" else " " for c in prefix) + fence)
+    return inner

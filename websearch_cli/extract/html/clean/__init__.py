@@ -1,0 +1,1 @@
+"""Reducing a page to what a reader sees."""

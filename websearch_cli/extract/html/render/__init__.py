@@ -1,0 +1,1 @@
+"""Turning HTML elements into blocks."""

@@ -1,0 +1,278 @@
+"""Markdown files. Their text is kept as it is, and blocks are spans of whole lines."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from ...models.document import BlockKind, Document, Link
+from ..build.dates import iso_date
+from ..build.tree import BlockTree, Check, checked
+from .lines import Lines
+from .markdown_links import find_links, plain_text
+from .plain import paragraphs
+
+_FRONT_MATTER = r"(---|\+\+\+)[ \t]*\n(?=[\w\"#-][^\n]*[:=])(?:.*\n){1,200}?\1[ \t]*(?=\n|\Z)"
+_CALLOUT_KINDS = "note|tip|hint|info|important|warning|caution|danger"
+_QUOTED_CALLOUT = rf"(?i)(?:\[!(\w+)\][-+]?|\*\*({_CALLOUT_KINDS}):?\*\*:?)[ \t]*(?:\n|\Z)"
+# Docusaurus and VitePress close a call-out with `:::`; MkDocs indents its body under `!!!`.
+_DIRECTIVE = r"""(:{3,}|!!!|\?\?\?\+?|===) *(?:([a-zA-Z][\w-]*)|(?="))[ \["]*(.*?)[\]" ]*"""
+_HEADING_ID = r"\s*(?:\{:? ?#([^\s{}]+)[^{}]{0,80}\}|\{/\* ?#?([\w-]+) ?\*/\})$"
+_HTML_ANCHOR = r"""<\w+\s(?:[^<>]{0,200}\s)?(?:id|name)=["']([^"'<>]{1,200})["']"""
+_SUMMARY = r"(?ms)<details[^<>]{0,80}>\s{0,80}<summary[^<>]{0,80}>(.{1,300}?)</summary>[ \t]*$"
+_NAME = r"(?:\*\*[^*\n]{1,200}\*\*|`[^`\n]{1,200}`)"
+_LONGEST_TERM = 200
+_LONGEST_COMMENT = 20_000
+
+
+def from_markdown(text: str, url: str, check: Check, *, is_file: bool = True) -> Document:
+    front = re.match(_FRONT_MATTER, text) if is_file else None
+    head = front[0] if front else ""
+    environment: dict[str, Any] = {}
+    tokens = _parser(check).parse("\n" * head.count("\n") + text[len(head) :], environment)
+    reader = _Reader(text, check)
+    reader.read(tokens)
+    blocks = reader.tree.finish()
+    references = {name: r["href"] for name, r in environment.get("references", {}).items()}
+    links: list[Link] = []
+    for block in checked(blocks, check):
+        if block.kind != "code":
+            links += checked(find_links(text, block.start, block.end, url, references), check)
+    fields = dict(re.findall(r"""(?m)^(title|date) ?[:=] *["']?(.*?)["']?$""", head))
+    title = fields.get("title") or next((b.label for b in blocks if b.kind == "heading"), None)
+    return Document(text, blocks, tuple(links), "markdown", title, iso_date(fields.get("date", "")))
+
+
+def _parser(check: Check) -> MarkdownIt:
+    calls = 0
+
+    def poll(*_: object) -> bool:
+        nonlocal calls
+        calls += 1
+        if calls % 256 == 0:
+            check()
+        return False
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable("table")
+    # Without HTML blocks, Markdown within <details> or a JSX tag is still parsed.
+    parser.disable(["inline", "text_join", "html_block"])
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    parser.block.ruler.before("table", "poll", poll, {"alt": interrupts})
+    parser.block.ruler.before("table", "directive", _directive, {"alt": interrupts})
+    parser.block.ruler.before("table", "details", _details, {"alt": interrupts})
+    parser.block.ruler.before("table", "comment", _comment)
+    return parser
+
+
+def _line_of(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+
+def _comment(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    """Take an HTML comment or <pre> whole, so that a `#` within it starts no heading."""
+    opening = _line_of(state, first)[:5]
+    if not opening.startswith(("<!--", "<pre>", "<pre ")) or state.is_code_block(first):
+        return False
+    closing = "-->" if opening.startswith("<!") else "</pre>"
+    start = state.bMarks[first]
+    end = state.src.find(closing, start, min(state.eMarks[stop - 1], start + _LONGEST_COMMENT))
+    state.line = first + 1 + state.src.count("\n", start, max(start, end))
+    state.push("code_block" if closing == "</pre>" else "comment", "", 0).map = [first, state.line]
+    return True
+
+
+def _directive(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    line = _line_of(state, first)
+    if not line.startswith((":::", "!!!", "???", "===")) or len(line) > _LONGEST_TERM:
+        return False
+    found = re.fullmatch(_DIRECTIVE, line)
+    if not (found or re.fullmatch(":{3,} *", line)) or state.is_code_block(first):
+        return False
+    if silent:
+        return True
+    token = state.push("callout" if found else "callout_end", "", 0)
+    token.map, state.line = [first, first + 1], first + 1
+    if found:
+        token.content = found[3] or (found[2] or "").capitalize()
+    if found and not line.startswith(":"):
+        outer, state.blkIndent = state.blkIndent, state.sCount[first] + 4
+        state.level += 1
+        state.md.block.tokenize(state, first + 1, stop)
+        state.level -= 1
+        state.blkIndent = outer
+        state.push("callout_end", "", 0)
+    return True
+
+
+def _details(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    """Take the lines that open or close `<details>`, where they hold no other text."""
+    line = _line_of(state, first).rstrip()
+    if not line.startswith(("<details", "</details>")) or state.is_code_block(first):
+        return False
+    start = state.bMarks[first] + state.tShift[first]
+    end = min(state.eMarks[stop - 1], start + _LONGEST_COMMENT)
+    opening = re.compile(_SUMMARY).match(state.src, start, end)
+    if opening:
+        # Without a closing line of its own, the rest of the file would fall under the summary.
+        closing = state.src.find("</details>", opening.end(), end)
+        margin = state.src[state.src.rfind("\n", 0, closing) + 1 : closing]
+        if closing < 0 or margin != state.src[state.bMarks[first] : start]:
+            return False
+    elif line != "</details>":
+        return False
+    if not silent:
+        state.line = first + 1 + (opening[0].count("\n") if opening else 0)
+        token = state.push("details" if opening else "details_end", "", 0)
+        token.map, token.content = [first, state.line], opening[1] if opening else ""
+    return True
+
+
+class _Reader:
+    def __init__(self, text: str, check: Check) -> None:
+        self.tree = BlockTree(check)
+        self._text = text
+        self._lines = Lines(text)
+        self._next_line = 0
+        self._anchors: list[str] = []
+        # Each open container: its kind, its block's index, and the name that it starts with.
+        self._open: list[tuple[str, int, str]] = []
+        self._quotes = 0
+
+    def read(self, tokens: Sequence[Token]) -> None:
+        for index, token in enumerate(tokens):
+            first, stop = token.map or (0, 0)
+            match token.type:
+                case "heading_open":
+                    self._heading(first, stop, int(token.tag[1]), tokens[index + 1].content)
+                case "paragraph_open":
+                    self._paragraph(first, stop, tokens[index + 1].content)
+                case "fence":
+                    self._fence(first, stop, token)
+                case "code_block" | "comment":
+                    self._add("code" if token.type == "code_block" else "paragraph", first, stop)
+                case "table_open":
+                    self._enter("table", self._add("table", first, first + 2))
+                case "tr_open":
+                    self._add("row", first, stop)
+                case "list_item_open":
+                    self._item(first, tokens[index + 1 : index + 3])
+                case "blockquote_open":
+                    self._quote(first, tokens[index + 1 : index + 3])
+                case "callout":
+                    self._enter("callout", self._add("callout", first, stop, label=token.content))
+                case "callout_end" if self._open and self._open[-1][0] == "callout":
+                    self._leave("callout")
+                case "details":
+                    label = plain_text(token.content)
+                    self._enter("details", self._add("term", first, stop, label=label))
+                case "details_end" if any(kind == "details" for kind, *_ in self._open[-1:]):
+                    self._add("paragraph", first, stop)
+                    self._leave("details")
+                case "table_close" | "list_item_close" | "blockquote_close":
+                    self._leave(token.type.removesuffix("_close"))
+                case "hr":
+                    self.tree.close_term()
+                    self._cover(first)
+                    self._next_line = max(self._next_line, stop)
+        self._cover(len(self._lines))
+
+    def _add(self, kind: BlockKind, first: int, stop: int, **fields: Any) -> bool:
+        """Add those of the lines that no block has yet. Return whether there were any."""
+        self._cover(first)
+        first = max(first, self._next_line)
+        if first >= stop:
+            return False
+        start, end = self._lines.span(first, stop)
+        source = self._text[start:end]
+        found = re.findall(_HTML_ANCHOR, source) if kind != "code" and "<" in source else []
+        # An anchor on a line of its own belongs to what follows.
+        is_bare = bool(found) and kind == "paragraph" and not plain_text(source)
+        self.tree.add(kind, start, end, () if is_bare else self._anchors + found, **fields)
+        self._anchors = self._anchors + found if is_bare else []
+        self._next_line = stop
+        return True
+
+    def _cover(self, stop: int) -> None:
+        """Make paragraphs of the lines that gave no token: front matter and link definitions."""
+        if self._next_line < stop:
+            for start, end in paragraphs(self._text, *self._lines.span(self._next_line, stop)):
+                if self._text[start:end].strip("> \t\n"):
+                    self.tree.add("paragraph", start, end)
+            self._next_line = stop
+
+    def _enter(self, kind: str, has_block: bool, name: str = "") -> None:
+        self._open.append((kind, len(self.tree.blocks) - 1 if has_block else -1, name))
+        if has_block:
+            self.tree.enter()
+
+    def _leave(self, kind: str) -> None:
+        """Close the container, and any call-out within it that was left open."""
+        while self._open:
+            opened, index, name = self._open.pop()
+            if index >= 0:
+                self.tree.leave()
+                if name and len(self.tree.blocks) > index + 1:
+                    self.tree.mark_as_term(index, name)
+            if opened == kind:
+                break
+        self._quotes -= kind == "blockquote"
+
+    def _heading(self, first: int, stop: int, level: int, content: str) -> None:
+        if self._quotes:  # A quoted heading is not one of this document's.
+            self._add("quote", first, stop)
+            return
+        if explicit := re.search(_HEADING_ID, content[-300:]):
+            self._anchors.insert(0, explicit[1] or explicit[2])
+            content = content.removesuffix(explicit[0])
+        self._add("heading", first, stop, level=level, label=plain_text(content))
+
+    def _paragraph(self, first: int, stop: int, content: str) -> None:
+        html_heading = re.fullmatch(r"(?s)<h([1-6])\b[^>]*>(.{1,1000})</h\1>", content)
+        term, is_defined, _ = content.partition("\n: ")
+        if first < self._next_line:
+            self._add("paragraph", first, stop)
+        elif html_heading:
+            self._heading(first, stop, int(html_heading[1]), html_heading[2])
+        elif self._quotes:
+            self._add("quote", first, stop)
+        elif is_defined and len(term) <= _LONGEST_TERM:
+            self._add("term", first, first + term.count("\n") + 1, label=plain_text(term))
+            self.tree.enter()
+            self._add("paragraph", first, stop)
+            self.tree.leave()
+        elif re.fullmatch(r"\*\*[^*\n]{0,200}[^*\n.!,]\*\*:?", content):
+            self.tree.close_term()
+            self._add("term", first, stop, label=plain_text(content).rstrip(":"))
+            self.tree.open_term()
+        else:
+            self._add("paragraph", first, stop)
+
+    def _fence(self, first: int, stop: int, token: Token) -> None:
+        count = token.content.count("\n") + (token.content[-1:] not in ("", "\n"))
+        end = self._lines.span(first, stop)[1]
+        starts = self._lines.starts
+        inner = (min(starts[first + 1], end), min(starts[first + 1 + count], end))
+        self._add("code", first, stop, inner=inner)
+
+    def _item(self, first: int, inside: Sequence[Token]) -> None:
+        """An item that starts with code, a heading or another list has no text of its own."""
+        head = inside[0]
+        if head.type == "paragraph_open" and head.map:
+            content = inside[1].content
+            is_name = len(content) <= _LONGEST_TERM and re.match(_NAME, content)
+            name = plain_text(content) if is_name else ""
+            self._enter("list_item", self._add("item", first, head.map[1]), name)
+        else:
+            self._enter("list_item", False)
+
+    def _quote(self, first: int, inside: Sequence[Token]) -> None:
+        is_paragraph = inside[0].type == "paragraph_open"
+        found = re.match(_QUOTED_CALLOUT, inside[1].content) if is_paragraph else None
+        label = (found[1] or found[2]).capitalize() if found else ""
+        self._enter(
+            "blockquote", bool(found) and self._add("callout", first, first + 1, label=label)
+        )
+        self._quotes += 1

@@ -1,0 +1,1 @@
+"""Finding a site's pages, from its indexes or its links."""

@@ -1,0 +1,250 @@
+"""Parsers for the files in which sites list their pages.
+
+Each takes a file's bytes and URL. Many sites answer any path with their home page, so each returns
+None for content that is not its format.
+"""
+
+import html
+import json
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
+from xml.parsers import expat
+
+from ...text import clip, one_line, printable
+from ...urls import http_url
+from .entries import IndexEntry, SiteIndex
+
+MAX_ENTRIES = 100_000
+MAX_INFLATED_MB = 50
+_MEGABYTE = 1024 * 1024
+_MAX_TITLE = 200
+_MAX_INVENTORY_LINE = 2000
+_TOO_MANY = f"it lists more than {MAX_ENTRIES:,} entries"
+_DAMAGED = "it is damaged"
+_ERROR_PAGE = (
+    r"(?is)\s*+(?>(?:<!--.*?-->\s*+)*)"
+    r"(?:<(?:!doctype|\?xml|html|head|meta|body|script)|#* *+(?:404\b|(?:page )?not found))"
+)
+_FENCED_CODE = r"(?m)^ {0,3}```[^`\n]*+\n(?:(?! {0,3}```).*+\n)*+.*+"
+# A title may hold one level of brackets, and a URL one level of parentheses.
+_MARKDOWN_LINK = (
+    r"\[(?<![!\\]\[)(?P<title>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]"
+    r"\(<?(?P<url>(?:[^()<>\s]|\([^()\s]*+\))++)>?(?: \"[^\"\n]*+\")?\)(?P<notes>[^\[\n]*+)"
+)
+# A code span, an escaped character or bold type.
+_INLINE_MARKUP = r"`([^`]++)`|\\([!-/:-@\[-`{-~])|\*\*"
+# Sphinx generates these pages for every site.
+_SPHINX_GENERATED = ("genindex", "modindex", "py-modindex", "search")
+
+
+def absolute_url(base: str, link: str) -> str | None:
+    """The link as a whole http(s) URL, or None if it is anything else."""
+    if link.startswith(("https://", "http://")):
+        return http_url(link)
+    try:
+        return http_url(urljoin(base, link.strip()))
+    except ValueError:
+        return None
+
+
+def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = None) -> SiteIndex:
+    """Resolve the entries' URLs, clean their titles and limit their number."""
+    kept: list[IndexEntry] = []
+    size = 0
+    for count, entry in enumerate(entries):
+        if count == MAX_ENTRIES:
+            return SiteIndex(tuple(kept), problem=_TOO_MANY)
+        if url := absolute_url(base, entry.url):
+            kept.append(entry._replace(url=url, title=clip(one_line(entry.title), _MAX_TITLE)))
+            size += len(url)
+        # A long base makes every short link long.
+        if size > MAX_INFLATED_MB * _MEGABYTE:
+            return SiteIndex(tuple(kept), problem=f"its URLs fill over {MAX_INFLATED_MB} MB")
+    return SiteIndex(tuple(kept), problem=problem)
+
+
+def parse_llms_txt(body: bytes, url: str) -> SiteIndex | None:
+    text = body.decode("utf-8-sig", "replace")
+    # A site that serves Markdown to programs serves its error page that way too.
+    if re.match(_ERROR_PAGE, text):
+        return None
+    base = url
+    if declared := re.search(r"(?m)^Base URL: *+(\S+)", text.partition("\n## ")[0]):
+        base = absolute_url(url, declared[1].strip("<>").rstrip("/") + "/") or url
+    index = index_of(_markdown_links(text), base)
+    site = urlsplit(base).netloc
+    nested = [
+        entry.url
+        for entry in index.entries
+        if entry.url.endswith("/llms.txt") and urlsplit(entry.url).netloc == site
+    ]
+    return index._replace(children=tuple(nested)) if index.entries else None
+
+
+def _markdown_links(text: str) -> Iterator[IndexEntry]:
+    """Yield each link outside code blocks, with the notes that follow it on its line."""
+    # A Markdown parser takes seconds for each megabyte, and these files can have many.
+    for link in re.finditer(_MARKDOWN_LINK, re.sub(_FENCED_CODE, "", text)):
+        if not link["url"].startswith("#"):
+            title = re.sub(_INLINE_MARKUP, lambda m: m[1] or m[2] or "", link["title"])
+            yield IndexEntry(link["url"], html.unescape(title), text=link["notes"].rstrip())
+
+
+def parse_inventory(body: bytes, url: str) -> SiteIndex | None:
+    """Read Sphinx's objects.inv."""
+    *header, packed = body.split(b"\n", 4)
+    if len(header) < 4 or header[0].strip() != b"# Sphinx inventory version 2":
+        return None
+    data, problem = _inflate(packed)
+    text = data.decode(errors="replace")
+    *lines, rest = text.split("\n", MAX_ENTRIES)
+    if len(lines) == MAX_ENTRIES and rest:
+        problem = _TOO_MANY
+    whole_lines = lines if problem else [*lines, rest]
+    return index_of(_inventory_entries(whole_lines), urljoin(url, "."), problem)
+
+
+def _inventory_entries(lines: list[str]) -> Iterator[IndexEntry]:
+    # The name and the title may hold spaces, and the location may be empty.
+    fields = re.compile(r" ([^\s:]++):(\S++) (-?\d++) (\S*+) ")
+    for line in lines:
+        if len(line) > _MAX_INVENTORY_LINE or not (found := fields.search(line)):
+            continue
+        name, title = line[: found.start()], line[found.end() :].strip()
+        domain, role, _, location = found.groups()
+        if location.endswith("$"):
+            location = location[:-1] + name
+        if title in ("-", "<no title>"):
+            title = name
+        if domain != "std" or role not in ("doc", "label"):
+            yield IndexEntry(location, title, name)
+        elif role == "doc" or name not in _SPHINX_GENERATED:
+            yield IndexEntry(location, title, text=name)
+
+
+def parse_mkdocs_index(body: bytes, url: str) -> SiteIndex | None:
+    """Read MkDocs' search/search_index.json, whose locations start from the folder above."""
+    try:
+        documents = json.loads(body)["docs"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
+    if not isinstance(documents, list):
+        return None
+    entries = (
+        IndexEntry(item["location"], _plain(item.get("title")), text=_plain(item.get("text")))
+        for item in documents
+        if isinstance(item, dict) and isinstance(item.get("location"), str)
+    )
+    return index_of(entries, urljoin(url, ".."))
+
+
+def _plain(value: object) -> str:
+    """Remove the few tags that the Material theme keeps. Other angle brackets are text."""
+    if not isinstance(value, str):
+        return ""
+    value = re.sub(r"</?(?:p|pre|li|ol|ul)>", " ", value)
+    return printable(html.unescape(re.sub(r"</?(?:code|sub|sup|small)>", "", value)))
+
+
+def parse_robots(body: bytes, url: str) -> SiteIndex | None:
+    """Read the sitemaps that robots.txt names."""
+    lines = re.findall(
+        r"(?im)^[ \t]*+sitemap[ \t]*+:[ \t]*+(\S+)", body.decode("utf-8-sig", "replace")
+    )
+    sitemaps = tuple(filter(None, (absolute_url(url, line) for line in lines[:MAX_ENTRIES])))
+    return SiteIndex(children=sitemaps) if sitemaps else None
+
+
+def parse_sitemap(body: bytes, url: str) -> SiteIndex | None:
+    """Read a sitemap or sitemap index: XML or one URL a line, gzipped or not."""
+    problem = None
+    for _ in range(2):  # Some servers compress the .gz file again.
+        if body.startswith(b"\x1f\x8b"):
+            body, failure = _inflate(body)
+            problem = problem or failure
+    body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if body.startswith((b"http://", b"https://")):
+        whole_lines = body.rpartition(b"\n")[0] if problem else body
+        lines = re.finditer(rb"(?m)^https?://\S+", whole_lines)
+        return index_of(
+            (IndexEntry(line[0].decode(errors="replace")) for line in lines), url, problem
+        )
+    sitemap = _SitemapReader()
+    failure = sitemap.read(body)
+    if sitemap.root is None:
+        return SiteIndex(problem=problem) if problem else None
+    index = index_of(map(IndexEntry, sitemap.locations), url, problem or failure)
+    if sitemap.root == "sitemapindex":
+        return SiteIndex((), tuple(entry.url for entry in index.entries), index.problem)
+    return index
+
+
+class _StopReading(Exception):
+    pass
+
+
+class _SitemapReader:
+    """Collects `<loc>` values as the XML streams by, so a damaged file keeps its good part."""
+
+    _MAX_DEPTH = 20
+
+    def __init__(self) -> None:
+        self.root: str | None = None
+        self.locations: list[str] = []
+        self._depth = self._elements = 0
+        self._text: list[str] | None = None
+
+    def read(self, xml: bytes) -> str | None:
+        """Return the reason if the end of the file was not reached."""
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartDoctypeDeclHandler = self._refuse_doctype
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters
+        # The last two are raised for an encoding that expat does not know.
+        with suppress(_StopReading, expat.ExpatError, LookupError, ValueError):
+            parser.Parse(xml, True)
+            return None
+        return _TOO_MANY if self._is_full() else _DAMAGED
+
+    def _refuse_doctype(self, *_: object) -> None:
+        raise _StopReading  # Its entities could expand without limit.
+
+    def _start(self, tag: str, _attributes: object) -> None:
+        name = tag.rpartition(":")[2]
+        self._depth += 1
+        self._elements += 1
+        if self._depth == 1 and name in ("urlset", "sitemapindex"):
+            self.root = name
+        if self.root is None or self._depth > self._MAX_DEPTH or self._is_full():
+            raise _StopReading
+        # Images and videos have a <loc> too, one level deeper.
+        self._text = [] if name == "loc" and self._depth == 3 else None
+
+    def _characters(self, text: str) -> None:
+        if self._text is not None:
+            self._text.append(text)
+
+    def _end(self, _tag: str) -> None:
+        if location := "".join(self._text or ()).strip():
+            self.locations.append(location)
+        self._depth, self._text = self._depth - 1, None
+
+    def _is_full(self) -> bool:
+        return len(self.locations) > MAX_ENTRIES or self._elements > 20 * MAX_ENTRIES
+
+
+def _inflate(packed: bytes) -> tuple[bytes, str | None]:
+    """Unpack zlib or gzip data up to the size limit. Also return why it is incomplete, if it is."""
+    inflater, limit = zlib.decompressobj(zlib.MAX_WBITS | 32), MAX_INFLATED_MB * _MEGABYTE
+    try:
+        data = inflater.decompress(packed, limit)
+    except zlib.error:
+        return b"", _DAMAGED
+    if inflater.eof:
+        return data, None
+    return data, f"it unpacks to over {MAX_INFLATED_MB} MB" if len(data) == limit else _DAMAGED

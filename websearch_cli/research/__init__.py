@@ -1,1 +1,0 @@
-"""Keyword research: question trees and keyword lists."""

@@ -1,0 +1,129 @@
+"""People Also Ask, expanded breadth first."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..batch.totals import Totals
+from ..errors import WsearchError
+from ..gateway.context import CallContext
+from ..models.requests import QuestionsRequest, SearchRequest
+from ..models.responses import Notice, Plan, Question, QuestionsResponse
+from ..models.service import ProviderQuery
+from .fallback import first_answer
+from .provider_search import Answer
+from .query import build_query, clean_text
+from .routing import QUESTIONS_HINT, for_questions
+from .search import plan
+
+# One failed question may be that question's fault; this many in a row is an outage.
+_MOST_FAILURES_IN_A_ROW = 2
+
+
+def _query(context: CallContext, request: QuestionsRequest, text: str) -> ProviderQuery:
+    query = build_query(context, SearchRequest(text, location=request.location), text)
+    return query._replace(wants_questions=True)
+
+
+def plan_questions(context: CallContext, request: QuestionsRequest) -> Plan:
+    redacted, providers = clean_text(context, request.query), for_questions(context.settings)
+    repeats = 1 if request.depth == 1 else request.max_requests
+    query = _query(context, request, redacted.text)
+    return plan(context, providers, query, redacted.kinds, repeats=repeats)
+
+
+def ask_questions(context: CallContext, request: QuestionsRequest) -> QuestionsResponse:
+    return deque(explore(context, request, Totals()), maxlen=1)[0]
+
+
+def explore(
+    context: CallContext, request: QuestionsRequest, totals: Totals
+) -> Iterator[QuestionsResponse]:
+    """Yield the tree so far after each request, so that stopping loses nothing paid for.
+
+    `totals` is brought up to date each time.
+    """
+    redacted, providers = clean_text(context, request.query), for_questions(context.settings)
+    answers: list[Answer] = []
+    questions: dict[str, Question] = {}
+    failures: list[WsearchError] = []
+    waiting: deque[Question] = deque()
+
+    def ask(text: str, parent: Question | None) -> None:
+        timed, query = context.with_deadline(context.new_deadline()), _query(context, request, text)
+        answers.append(first_answer(timed, providers, query, context.settings.paa_ttl))
+        for found in answers[-1].reply.questions:
+            key = _question_key(found.question)
+            if key not in questions:
+                questions[key] = question = (
+                    found._replace(depth=parent.depth + 1, parent=parent.question)
+                    if parent
+                    else found
+                )
+                if question.depth < request.depth and key != _question_key(redacted.text):
+                    waiting.append(question)
+
+    def so_far() -> QuestionsResponse:
+        totals.done, totals.failed, totals.cost_usd = len(answers), len(failures), context.cost
+        totals.cached = sum(answer.cached for answer in answers)
+        totals.expected = min(request.max_requests, totals.finished + len(waiting))
+        names = list(dict.fromkeys(answer.provider for answer in answers))
+        notices = context.notices + [notice for answer in answers for notice in answer.notices]
+        if not questions and all(p.question_source == "faq" for p in providers if p.name in names):
+            reason = (
+                f"{names[0]} has no People Also Ask, only the FAQs of some pages, and none here."
+            )
+            notices.append(Notice("no_questions", f"{reason} {QUESTIONS_HINT}"))
+        return QuestionsResponse(
+            query=answers[0].text,
+            provider=",".join(names),
+            questions=list(questions.values()),
+            cached=all(answer.cached for answer in answers),
+            cost_usd=context.cost,
+            truncated=bool(waiting or failures),
+            redacted=redacted.kinds,
+            warnings=list(dict.fromkeys(notices + context.price_notices(names))),
+        )
+
+    ask(redacted.text, None)
+    in_a_row = 0
+    while waiting and len(answers) + len(failures) < request.max_requests:
+        yield so_far()
+        parent = waiting.popleft()
+        try:
+            ask(clean_text(context.subcall(), parent.question).text, parent)
+            in_a_row = 0
+        except WsearchError as error:
+            failures.append(error)
+            in_a_row += 1
+            if error.needs_user or in_a_row == _MOST_FAILURES_IN_A_ROW:
+                break
+    yield _conclude(so_far(), failures, len(waiting), request)
+
+
+def _conclude(
+    response: QuestionsResponse,
+    failures: list[WsearchError],
+    unasked: int,
+    request: QuestionsRequest,
+) -> QuestionsResponse:
+    """Add the error or warning that says why the tree is incomplete, if it is."""
+    if failures:
+        cause = failures[-1]
+        message = (
+            f"{unasked + len(failures)} of the questions could not be followed: {cause.message}"
+        )
+        error = WsearchError("partial", message, cause.hint, causes=[cause])
+        return replace(
+            response, error=error, warnings=[*response.warnings, Notice("partial", message)]
+        )
+    if unasked:
+        message = (
+            f"Stopped at --max-requests {request.max_requests}, with {unasked} more to follow."
+        )
+        return replace(response, warnings=[*response.warnings, Notice("max_requests", message)])
+    return response
+
+
+def _question_key(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").split()).strip("¿?？.! ")
