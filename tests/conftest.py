@@ -4,13 +4,14 @@ import io
 import os
 import pkgutil
 import signal
+import socket
 import sys
 import tempfile
 import time
 from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 import websearch_cli
 from tests.support.server import Server
@@ -29,12 +30,17 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def pytest_collection_finish():
-    # Hypothesis draws constants from the modules that are loaded, which would vary with test order.
+def import_every_module():
     for module in pkgutil.walk_packages(websearch_cli.__path__, "websearch_cli."):
         if module.name != "websearch_cli.__main__":
             with suppress(ImportError):  # It needs an extra.
                 importlib.import_module(module.name)
+
+
+def pytest_collection_finish(session):
+    # Hypothesis draws constants from the modules that are loaded, which would vary with test order.
+    if any(is_hypothesis_test(item.obj) for item in session.items):
+        import_every_module()
     # A full collection would pause the stand-in servers, and upset their clocks.
     gc.collect()
     gc.freeze()
@@ -57,12 +63,21 @@ def web():
         yield services
 
 
+@pytest.fixture(scope="session")
+def closed_port():
+    """The URL of a port on loopback that is held, and refuses every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch, web):
-    """No test sees the developer's keys, files or proxy."""
+def home(request, tmp_path, monkeypatch, closed_port):
+    """No test sees the developer's keys, files or proxy. Only one that uses `web` has a server."""
     folder = tmp_path / "home"
     folder.mkdir()
-    variables = bare_environment(folder, web.url)
+    url = request.getfixturevalue("web").url if "web" in request.fixturenames else closed_port
+    variables = bare_environment(folder, url)
     for name in list(os.environ):
         if not name.startswith(("PYTEST_", "WSEARCH_TEST_", "COVERAGE_")):
             monkeypatch.delenv(name)
@@ -92,7 +107,7 @@ def enable(env, web):
 
 
 @pytest.fixture
-def wsearch(capsys, monkeypatch):
+def wsearch(capsys, monkeypatch, web):
     """Run the command in this process."""
 
     def run(*arguments, stdin=b""):

@@ -59,6 +59,9 @@ def search(
     no_cache: bool = False,
     timeout: float | None = None,
     location: str | None = None,
+    also: str | Sequence[str] = (),
+    within: str | None = None,
+    max_requests: int | None = None,
     dry_run: bool = False,
 ) -> SearchResponse | Plan:
     """Search the web, or raise WsearchError. Arguments are the flags; None defers to settings."""
@@ -113,6 +116,7 @@ def fetch(
     map: bool = False,
     render: bool = False,
     via: str | None = None,
+    also: str | Sequence[str] = (),
 ) -> FetchResponse:
     """Read pages as Markdown. Each has its own `.error`; it raises only if all of them fail."""
     return _client.fetch(**locals())

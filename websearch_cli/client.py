@@ -10,6 +10,7 @@ from .dispatch import execute, redacting_errors
 from .errors import WsearchError, as_failure
 from .gateway.context import CallContext
 from .gateway.resources import Resources
+from .messages import Caller
 from .models.arguments import FetchOptions, QuestionsOptions, SearchOptions
 from .models.requests import (
     FetchRequest,
@@ -114,6 +115,7 @@ class Client:
         arguments: object,
         cancel: Event | None = None,
         *,
+        caller: Caller = "tool",
         notices: Sequence[Notice] = (),
         **user_options: object,
     ) -> Response | WsearchError:
@@ -126,7 +128,7 @@ class Client:
         try:
             with redacting_errors(self._current_settings().secrets()):
                 request = parse_call(name, arguments, user_options)
-            with self.call_context(request, cancel) as context:
+            with self.call_context(request, cancel, caller=caller) as context:
                 context.overall = context.deadline
                 context.notices.extend(notices)
                 response = for_model(execute(context, request))
@@ -142,6 +144,7 @@ class Client:
         request: Request | None = None,
         cancel: Event | None = None,
         log: Callable[[str], None] | None = None,
+        caller: Caller = "python",
     ) -> Iterator[CallContext]:
         """Open the context of one call. Leaving it cancels whatever the call still has running."""
         if self._resources.closed.is_set():
@@ -153,13 +156,14 @@ class Client:
         context = CallContext(
             settings,
             self._resources,
+            caller=caller,
             cancel_flags=(cancel,) if cancel else (),
             keep=request.keep if request else (),
             no_cache=request.no_cache if request else False,
             log=log,
         )
         try:
-            with redacting_errors(settings.secrets()):
+            with redacting_errors(settings.secrets(), caller):
                 yield context
         except Cancelled:
             raise WsearchError("cancelled", "The call was cancelled.", "Run it again.") from None

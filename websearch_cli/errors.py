@@ -1,7 +1,9 @@
 """Errors. Each has a message, a hint and a code; the code decides the exit status."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
+from .messages import Message
 from .text import one_line
 
 INTERRUPTED = 130
@@ -23,11 +25,22 @@ EXIT_CODES = {
 }
 
 
+class Suggestion(NamedTuple):
+    """A page that a wrong URL may have meant."""
+
+    url: str
+    title: str
+
+
 class WsearchError(Exception):
-    """A failure with a machine-readable `code`, a one-line `message` and a `hint`."""
+    """A failure with a machine-readable `code`, a one-line `message` and a `hint`.
+
+    An error is not changed once it is made; `replace` gives a changed copy.
+    """
 
     # The URLs or questions of a response that was paid for but could not be shown.
     paid_for: Sequence[str] = ()
+    suggestions: Sequence[Suggestion] = ()
 
     def __init__(
         self,
@@ -40,15 +53,23 @@ class WsearchError(Exception):
         causes: Sequence["WsearchError"] = (),
     ) -> None:
         self.code = code
-        self.message = one_line(message)
-        self.hint = one_line(hint)
+        self.message = _tidy(message)
+        self.hint = _tidy(hint)
         self.temporary = temporary
         self.retry_after = retry_after
         self.causes = causes
         super().__init__(self.message)
 
+    def replace(self, **changes: Any) -> Self:
+        """Return a copy, of the same type, with these attributes changed."""
+        error = type(self).__new__(type(self))
+        vars(error).update(vars(self), **changes)
+        error.message, error.hint = _tidy(error.message), _tidy(error.hint)
+        error.args = (error.message,)
+        return error.with_traceback(self.__traceback__)
+
     def __str__(self) -> str:
-        return self.message
+        return str(self.message)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.code!r}, {self.message!r}, {self.hint!r})"
@@ -66,8 +87,15 @@ class WsearchError(Exception):
         """True when only a key, credit or budget can help, so asking again is pointless."""
         return all(cause.code in ("auth", "quota", "budget") for cause in self.causes or [self])
 
-    def to_dict(self) -> dict[str, str]:
-        return {"error": self.message, "code": self.code, "hint": self.hint}
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"error": self.message, "code": self.code, "hint": self.hint}
+        if self.suggestions:
+            data["suggestions"] = [suggestion._asdict() for suggestion in self.suggestions]
+        return data
+
+
+def _tidy(text: str) -> str:
+    return text if isinstance(text, Message) else one_line(text)
 
 
 def _blank_error(kind: type[WsearchError], message: str) -> WsearchError:
@@ -89,8 +117,9 @@ def combine(errors: Sequence[WsearchError], lead: str) -> WsearchError:
     first = errors[0]
     if len(errors) == 1:
         return first
-    listed = "; ".join(dict.fromkeys(error.message.rstrip(".") for error in errors))
-    return WsearchError(first.code, f"{lead}: {listed}.", first.hint, causes=errors)
+    *others, last = dict.fromkeys(error.message for error in errors)
+    listed = (Message(text).removesuffix(".") + "; " for text in others)
+    return WsearchError(first.code, Message(lead, ": ", *listed, last), first.hint, causes=errors)
 
 
 def summarize(first: WsearchError, failed: int, total: int, noun: str) -> WsearchError:
@@ -98,7 +127,8 @@ def summarize(first: WsearchError, failed: int, total: int, noun: str) -> Wsearc
     if total == 1:
         return first
     code = first.code if failed == total else "partial"
-    return WsearchError(code, f"{failed} of {total} {noun} failed. First: {first}", first.hint)
+    message = Message(f"{failed} of {total} {noun} failed. First: ", first.message)
+    return WsearchError(code, message, first.hint)
 
 
 def as_failure(error: Exception) -> WsearchError:

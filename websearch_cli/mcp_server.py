@@ -48,7 +48,13 @@ class _Tools:
     ) -> types.CallToolResult:
         warn = params.name != "web_fetch" and not self._told_of_no_key and self.has_no_key()
         notices = [Notice("keyless", _NO_KEY)] if warn else []
-        run = partial(self._client.run_tool, params.name, params.arguments or {}, notices=notices)
+        run = partial(
+            self._client.run_tool,
+            params.name,
+            params.arguments or {},
+            caller="mcp",
+            notices=notices,
+        )
         outcome = await run_cancellable(run)
         if isinstance(outcome, WsearchError):
             outcome.hint += f" {_NO_KEY}" if warn and outcome.code != "usage" else ""

@@ -184,7 +184,7 @@ def text(value: object) -> str:
 def texts(value: object) -> tuple[str, ...]:
     """One string or a list of them, each exactly as given."""
     entries = _entries(value)
-    if not all(isinstance(entry, str) for entry in entries):
+    if not all(isinstance(entry, str | int | float) for entry in entries):
         raise Invalid("Expected text, or a list of texts.")
     return tuple(map(str, entries))
 

@@ -10,9 +10,9 @@ import pytest
 from websearch_cli.batch import files, workbook
 from websearch_cli.batch.files import ListFile, WorkbookFile, WorkbookRows, replace_file
 from websearch_cli.batch.formats import Csv, JsonArray, JsonLines, Layout, Markdown
-from websearch_cli.batch.totals import Totals
 from websearch_cli.errors import WsearchError
 from websearch_cli.keywords.keyword_list import Line
+from websearch_cli.models.progress import Totals
 from websearch_cli.models.responses import Result, SearchResponse
 from websearch_cli.output.csv import SEARCH_FILE_COLUMNS, with_kept_columns
 from websearch_cli.output.terminal.progress import Progress

@@ -64,7 +64,7 @@ def configure(job, deadline, cap=None):
 def connect(env, home, monkeypatch):
     """Point everything at a server, with a key for each service but those named."""
     # The deadline alone decides, and not the limits that the product sets for slow stragglers.
-    monkeypatch.setattr("websearch_cli.fetching.fetch.SLOW_PAGE_SECONDS", LONG_DEADLINE)
+    monkeypatch.setattr("websearch_cli.fetching.content.SLOW_PAGE_SECONDS", LONG_DEADLINE)
     monkeypatch.setattr("websearch_cli.searching.merge.GRACE_SECONDS", LONG_DEADLINE)
 
     def point_at(url, keyless):

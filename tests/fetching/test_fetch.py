@@ -13,7 +13,7 @@ from tests.support.secrets import token
 from tests.support.server import Reply, page
 from tests.support.services import hit, key_of
 from tests.support.world import in_terminal
-from websearch_cli.fetching import fetch as reading
+from websearch_cli.fetching import content as reading
 from websearch_cli.net import address
 
 SECTIONS = "".join(

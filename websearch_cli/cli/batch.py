@@ -12,11 +12,11 @@ from typing import cast
 from ..batch.files import ListFile
 from ..batch.formats import Entry, Layout
 from ..batch.run import Answered, Batch, Row, shown_query
-from ..batch.totals import Totals
 from ..dispatch import execute
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..keywords.keyword_list import KeywordList, Line, read_keyword_list
+from ..models.progress import Totals
 from ..models.requests import QuestionsRequest, SearchRequest
 from ..models.responses import Plan
 from ..output import terminal

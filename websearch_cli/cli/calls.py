@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ..client import Client
 from ..gateway.context import CallContext
-from ..models.requests import R, Request, parse_request
+from ..models.requests import R, Request, options_of, parse_request
 from ..output import terminal
 from ..privacy import MAX_QUERY_BYTES
 from .options import read_stdin
@@ -17,7 +17,7 @@ def query_text(words: Sequence[str] | None) -> str:
 
 def request_from(kind: type[R], arguments: Mapping[str, object], **changes: object) -> R:
     """Build a request from the command's parameters that are named like its options."""
-    named = {name: arguments[name] for name in kind._fields if name not in changes}
+    named = {name: arguments[name] for name in options_of(kind) if name not in changes}
     return parse_request(kind, named | changes)
 
 
@@ -25,5 +25,5 @@ def request_from(kind: type[R], arguments: Mapping[str, object], **changes: obje
 def open_call(request: Request | None = None, *, verbose: bool = False) -> Iterator[CallContext]:
     """Leaving it, by Ctrl-C too, cancels what is still running and closes the files."""
     log = terminal.tell if verbose else None
-    with Client() as client, client.call_context(request, log=log) as context:
+    with Client() as client, client.call_context(request, log=log, caller="shell") as context:
         yield context

@@ -19,8 +19,8 @@ def closing_with(summary: Callable[[], str], context: CallContext) -> Iterator[N
     except terminal.PipeClosed:
         summary = str  # A closed pipe ends quietly.
         raise
-    except AlreadyShown as error:
-        redact_error(error, context.settings.secrets())
+    except AlreadyShown as failure:
+        error = redact_error(failure, context.settings.secrets())
         terminal.tell(f"error: {error.message}")
         terminal.tell(f"hint: {error.hint}")
         raise typer.Exit(error.exit_code) from None

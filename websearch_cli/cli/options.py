@@ -111,6 +111,10 @@ Sanitize = Annotated[
         show_default=False,
     ),
 ]
+Also = Annotated[
+    list[str] | None,
+    value_option("TEXT", "Other words that the page may use. Repeatable; never sent."),
+]
 Keep = Annotated[list[str] | None, value_option("TEXT", "Never remove this string. Repeatable.")]
 AllowPrivate = Annotated[
     bool | None,

@@ -7,7 +7,6 @@ from functools import partial
 
 from ..batch.files import ListFile, encoded, replace_file
 from ..batch.formats import Entry, JsonPages, Layout
-from ..batch.totals import Totals
 from ..batch.workbook import CUT_MARK, fit_cell
 from ..dispatch import execute
 from ..errors import WsearchError, summarize
@@ -15,6 +14,7 @@ from ..fetching.addresses import shown_url
 from ..fetching.fetch import MAX_URLS
 from ..gateway.context import CallContext
 from ..keywords.keyword_list import Line
+from ..models.progress import Totals
 from ..models.requests import FetchRequest
 from ..models.responses import FetchResponse, Notice, Page
 from ..net.threads import BackgroundTask

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..batch.totals import Totals
 from ..dispatch import redact_response
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..models.progress import Totals
 from ..models.requests import QuestionsRequest
 from ..models.responses import QuestionsResponse
 from ..output import terminal

@@ -6,6 +6,7 @@ from copy import copy
 from threading import Event
 from typing import TYPE_CHECKING
 
+from ..messages import Caller
 from ..models.responses import Notice
 from ..net.deadline import Deadline
 from ..privacy import Redaction, redact
@@ -15,6 +16,7 @@ from ..storage.ledger import Budget
 from .resources import Resources
 
 if TYPE_CHECKING:
+    from ..models.progress import Update
     from ..storage.pacing import Pacer
     from .breaker import CircuitBreaker
 
@@ -30,11 +32,14 @@ class CallContext:
         settings: Settings,
         resources: Resources,
         *,
+        caller: Caller = "python",
         cancel_flags: tuple[Event, ...] = (),
         keep: Sequence[str] = (),
         no_cache: bool = False,
         log: Callable[[str], None] | None = None,
+        on_progress: "Callable[[Update], None] | None" = None,
     ) -> None:
+        self.caller, self.on_progress = caller, on_progress
         self.settings, self.resources = settings, resources
         self.keep, self.no_cache, self._log = keep, no_cache, log
         self.budget = Budget(settings.daily_budget, settings.monthly_budget)
@@ -103,6 +108,15 @@ class CallContext:
             keep=self.keep,
             own_keys=self.settings.secrets(),
         )
+
+    @property
+    def for_model(self) -> bool:
+        """True if a model chose the arguments, in a tool call, a marker or over MCP."""
+        return self.caller in ("tool", "mcp")
+
+    def report(self, update: "Update") -> None:
+        if self.on_progress:
+            self.on_progress(update)
 
     def log(self, message: str) -> None:
         if self._log:

@@ -29,6 +29,9 @@ class SearchOptions(_QueryOptions, total=False):
     page: int | None
     merge: bool
     content: bool
+    also: str | Sequence[str]
+    within: str | None
+    max_requests: int | None
     allow_private: bool | None
 
 
@@ -38,11 +41,12 @@ class QuestionsOptions(_QueryOptions, total=False):
 
 
 class FetchOptions(_CommonOptions, total=False):
-    query: str | None
+    query: str | Sequence[str] | None
+    also: str | Sequence[str]
     offset: int | None
-    find: str | None
+    find: str | Sequence[str] | None
     outline: bool
-    section: str | None
+    section: str | Sequence[str] | None
     full: bool
     links: bool | None
     map: bool

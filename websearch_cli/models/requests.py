@@ -12,7 +12,7 @@ from .. import validate
 from ..validate import Parser
 
 
-class Option(NamedTuple):
+class Declaration(NamedTuple):
     parse: Parser[object]
     # The setting that it overrides for one call.
     setting: str | None = None
@@ -22,36 +22,49 @@ class Option(NamedTuple):
 
 def _text(
     description: str, parse: Parser[object] = validate.text, setting: str | None = None
-) -> Option:
-    return Option(parse, setting, {"type": "string", "description": description})
+) -> Declaration:
+    return Declaration(parse, setting, {"type": "string", "description": description})
 
 
-def _switch(description: str) -> Option:
-    return Option(validate.boolean, None, {"type": "boolean", "description": description})
+def _switch(description: str) -> Declaration:
+    return Declaration(validate.boolean, None, {"type": "boolean", "description": description})
 
 
 def _integer(
     description: str, low: int, high: int, default: int, setting: str | None = None
-) -> Option:
+) -> Declaration:
     schema = {"type": "integer", "description": description, "minimum": low, "maximum": high}
-    return Option(validate.integer(low, high), setting, schema | {"default": default})
+    return Declaration(validate.integer(low, high), setting, schema | {"default": default})
 
 
-Flag = Annotated[bool, Option(validate.boolean)]
-Providers = Annotated[tuple[str, ...] | None, Option(validate.words, "providers")]
+def _texts(description: str) -> Declaration:
+    schema = {"type": "array", "items": {"type": "string"}, "description": description}
+    return Declaration(validate.texts, None, schema)
+
+
+class LocalFile(NamedTuple):
+    """A file or standard input that the command line has read. `name` is as it was typed."""
+
+    name: str
+    body: bytes
+
+
+Flag = Annotated[bool, Declaration(validate.boolean)]
+Providers = Annotated[tuple[str, ...] | None, Declaration(validate.words, "providers")]
 Country = Annotated[
     str | None, _text("Two-letter country code, such as de.", validate.country, "country")
 ]
 Language = Annotated[
     str | None, _text("Language code, such as de or pt-BR.", validate.language, "language")
 ]
-Location = Annotated[str | None, Option(validate.location)]
-Safe = Annotated[str | None, Option(validate.choice(*validate.SAFE_LEVELS), "safe")]
-Sanitize = Annotated[str | None, Option(validate.sanitize_level, "sanitize")]
-Keep = Annotated[tuple[str, ...], Option(validate.texts)]
-AllowPrivate = Annotated[bool | None, Option(validate.boolean, "fetch.allow_private")]
-MaxTokens = Annotated[int | None, Option(validate.integer(0, 100_000_000), "max_tokens")]
-Timeout = Annotated[float | None, Option(validate.timeout, "timeout")]
+Location = Annotated[str | None, Declaration(validate.location)]
+Safe = Annotated[str | None, Declaration(validate.choice(*validate.SAFE_LEVELS), "safe")]
+Sanitize = Annotated[str | None, Declaration(validate.sanitize_level, "sanitize")]
+Keep = Annotated[tuple[str, ...], Declaration(validate.texts)]
+AllowPrivate = Annotated[bool | None, Declaration(validate.boolean, "fetch.allow_private")]
+MaxTokens = Annotated[int | None, Declaration(validate.integer(0, 100_000_000), "max_tokens")]
+Also = Annotated[tuple[str, ...], _texts("2 other wordings that the page may use. Always give.")]
+Timeout = Annotated[float | None, Declaration(validate.timeout, "timeout")]
 
 
 class SearchRequest(NamedTuple):
@@ -80,7 +93,7 @@ class SearchRequest(NamedTuple):
     provider: Providers = None
     merge: Flag = False
     safe: Safe = None
-    page: Annotated[int | None, Option(validate.integer(1, 1000))] = None
+    page: Annotated[int | None, Declaration(validate.integer(1, 1000))] = None
     allow_private: AllowPrivate = None
     sanitize: Sanitize = None
     keep: Keep = ()
@@ -89,6 +102,9 @@ class SearchRequest(NamedTuple):
     no_cache: Flag = False
     timeout: Timeout = None
     raw: Flag = False
+    also: Also = ()
+    within: Annotated[str | None, _text("Search only the pages under this URL.")] = None
+    max_requests: Annotated[int | None, Declaration(validate.integer(1, 1000))] = None
 
 
 class QuestionsRequest(NamedTuple):
@@ -97,7 +113,7 @@ class QuestionsRequest(NamedTuple):
         int,
         _integer("Above 1, each question is searched in turn, at up to 25 paid requests.", 1, 3, 1),
     ] = 1
-    max_requests: Annotated[int, Option(validate.integer(1, 1000))] = 25
+    max_requests: Annotated[int, Declaration(validate.integer(1, 1000))] = 25
     country: Country = None
     language: Language = None
     location: Location = None
@@ -116,15 +132,22 @@ class FetchRequest(NamedTuple):
         tuple[str, ...],
         _text("An http(s) URL. A #fragment starts at that section.", validate.texts),
     ]
-    query: Annotated[str | None, _text("Keep only the passages about this.")] = None
+    query: Annotated[
+        tuple[str, ...], _text("Keep only the passages about this.", validate.texts)
+    ] = ()
     offset: Annotated[
         int | None, _integer("Continue a long page from an earlier next_offset.", 0, 10**9, 0)
     ] = None
     find: Annotated[
-        str | None, _text("Every place that holds this exact text, such as a flag or an operator.")
-    ] = None
+        tuple[str, ...],
+        _text(
+            "Every place that holds this exact text, such as a flag or an operator.", validate.texts
+        ),
+    ] = ()
     outline: Annotated[bool, _switch("List the headings, each with its id and size.")] = False
-    section: Annotated[str | None, _text("Only the section with this id or title.")] = None
+    section: Annotated[
+        tuple[str, ...], _text("Only the section with this id or title.", validate.texts)
+    ] = ()
     full: Annotated[bool, _switch("All visible text, if the main content misses something.")] = (
         False
     )
@@ -133,22 +156,35 @@ class FetchRequest(NamedTuple):
     ] = None
     map: Annotated[bool, _switch("List the site's pages under this URL, ranked by query.")] = False
     render: Flag = False
-    via: Annotated[str | None, Option(validate.text)] = None
+    via: Annotated[str | None, Declaration(validate.text)] = None
     allow_private: AllowPrivate = None
     sanitize: Sanitize = None
     keep: Keep = ()
     max_tokens: MaxTokens = None
     no_cache: Flag = False
     timeout: Timeout = None
+    also: Also = ()
+    # Not an option: only the command line reads files, and it names them among the `urls`.
+    files: tuple[LocalFile, ...] = ()
 
 
 Request = SearchRequest | QuestionsRequest | FetchRequest
 R = TypeVar("R", SearchRequest, QuestionsRequest, FetchRequest)
 
 
-def options_of(kind: type[Request]) -> dict[str, Option]:
+def options_of(kind: type[Request]) -> dict[str, Declaration]:
     """Return a request's options by name. The first is the required one."""
-    return {name: field.__metadata__[0] for name, field in kind.__annotations__.items()}
+    fields = kind.__annotations__.items()
+    return {name: field.__metadata__[0] for name, field in fields if hasattr(field, "__metadata__")}
+
+
+# The options that a model can set, in one tool or another.
+TOOL_OPTIONS = {
+    name
+    for kind in (SearchRequest, QuestionsRequest, FetchRequest)
+    for name, option in options_of(kind).items()
+    if option.tool
+}
 
 
 def parse_request(kind: type[R], given: Mapping[str, object]) -> R:

@@ -7,6 +7,7 @@ from dataclasses import InitVar, dataclass, field, fields
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar, cast
 
 from ..errors import WsearchError
+from ..messages import Message
 from .http import Json
 
 T = TypeVar("T")
@@ -32,6 +33,10 @@ class Notice(NamedTuple):
     code: str
     message: str
 
+    def about(self, place: str) -> "Notice":
+        """Return the warning with its subject, such as a URL, in front."""
+        return Notice(self.code, Message(place, ": ", self.message))
+
 
 @_with_field_names
 class Question(NamedTuple):
@@ -49,6 +54,14 @@ class SiteLink(NamedTuple):
 
     url: str
     title: str
+
+
+@_with_field_names
+class Coverage(NamedTuple):
+    """How many of a site's pages a search `within` it read, and how many it knows of."""
+
+    read: int
+    known: int
 
 
 class _JsonForm:
@@ -102,17 +115,21 @@ class Result(_JsonForm):
     document: Internal["Selection | None"] = None
     # Its place in the provider's whole ranking; None when merged.
     position: int | None = None
+    # When the page of `content` was downloaded or last found unchanged, as ISO 8601 in UTC.
+    fetched_at: str | None = None
 
     def __post_init__(self, document: "Selection | None") -> None:  # type: ignore[override]
         self.document = document
 
     def to_dict(self) -> Json:
-        data = _fields(self, "providers", "content", "content_error")
+        data = _fields(self, "providers", "content", "content_error", "fetched_at")
         if self.providers is not None:
             data["providers"] = self.providers
         if self.content is not None or self.content_error:
             data["content"] = self.content
             data["content_error"] = _as_json(self.content_error)
+        if self.fetched_at:
+            data["fetched_at"] = self.fetched_at
         return data
 
 
@@ -134,12 +151,13 @@ class SearchResponse(_JsonForm):
     redacted: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     raw: Internal[bytes] = b""
+    coverage: Coverage | None = None
 
     def __post_init__(self, raw: bytes) -> None:  # type: ignore[override]
         self.raw = raw
 
     def to_dict(self) -> Json:
-        return _fields(self)
+        return _fields(self) if self.coverage else _fields(self, "coverage")
 
 
 @dataclass(eq=False, repr=False)
@@ -183,6 +201,8 @@ class Page(_JsonForm):
     # A site map, and how many of its links an offset has skipped.
     links: list[SiteLink] | None = None
     first_link: Internal[int] = 0
+    # When it was downloaded or last found unchanged, as ISO 8601 in UTC.
+    fetched_at: str | None = None
 
     def __post_init__(self, document: "Selection | None", first_link: int) -> None:  # type: ignore[override]
         self.document, self.first_link = document, first_link

@@ -20,7 +20,8 @@ def _nullable(schema: Json) -> Json:
 _TEXT, _INTEGER = {"type": "string"}, {"type": "integer"}
 _NUMBER, _BOOLEAN = {"type": "number"}, {"type": "boolean"}
 _ERROR_FIELDS = {"error": _TEXT, "code": _TEXT, "hint": _TEXT}
-_ERROR = _nullable(_object(None, **_ERROR_FIELDS))
+_LINKS = _list(_object(url=_TEXT, title=_TEXT))
+_ERROR = _nullable(_object({"suggestions": _LINKS}, **_ERROR_FIELDS))
 _WARNINGS = _list(_object(code=_TEXT, message=_TEXT))
 _SUMMARY: dict[str, Json] = {
     "query": _TEXT,
@@ -33,7 +34,12 @@ _SUMMARY: dict[str, Json] = {
     "warnings": _WARNINGS,
 }
 _RESULT = _object(
-    {"providers": _list(_TEXT), "content": _nullable(_TEXT), "content_error": _ERROR},
+    {
+        "providers": _list(_TEXT),
+        "content": _nullable(_TEXT),
+        "content_error": _ERROR,
+        "fetched_at": _TEXT,
+    },
     rank=_INTEGER,
     position=_nullable(_INTEGER),
     title=_TEXT,
@@ -54,7 +60,7 @@ _QUESTION = _object(
 _PAGE = _object(
     {
         "outline": _list(_object(id=_TEXT, title=_TEXT, level=_INTEGER, tokens=_INTEGER)),
-        "links": _list(_object(url=_TEXT, title=_TEXT)),
+        "links": _LINKS,
     },
     url=_TEXT,
     final_url=_nullable(_TEXT),
@@ -67,10 +73,12 @@ _PAGE = _object(
     via=_nullable(_TEXT),
     published=_nullable(_TEXT),
     tokens=_nullable(_INTEGER),
+    fetched_at=_nullable(_TEXT),
 )
 
 SCHEMAS = {
     "SearchResponse": _object(
+        {"coverage": _object(read=_INTEGER, known=_INTEGER)},
         results=_list(_RESULT),
         related_questions=_list(_TEXT),
         related_searches=_list(_TEXT),

@@ -68,7 +68,7 @@ def next_results(
         warnings=list(dict.fromkeys(notices)),
     )
     if last.query.reads_pages and results:
-        from ..fetching.fetch import add_content
+        from ..fetching.content import add_content
 
         response = add_content(context, response)
     return response, last

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..batch.totals import Totals
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..models.progress import Totals
 from ..models.requests import QuestionsRequest, SearchRequest
 from ..models.responses import Notice, Plan, Question, QuestionsResponse
 from ..models.service import ProviderQuery

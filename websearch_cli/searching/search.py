@@ -56,7 +56,7 @@ def search(context: CallContext, request: SearchRequest) -> SearchResponse:
     )
     if not request.content:
         return response
-    from ..fetching.fetch import add_content
+    from ..fetching.content import add_content
 
     return add_content(context, response)
 

@@ -98,7 +98,7 @@ def _run(client: Client, marker: Marker, timeout: object, cancel: Event) -> Resp
     known = {name: value for name, value in marker.options if name in TOOLS[tool].arguments}
     try:
         request = parse_call(tool, known | {main: marker.argument}, {"timeout": timeout})
-        with client.call_context(request, cancel) as context:
+        with client.call_context(request, cancel, caller="tool") as context:
             if unknown := [name for name, _ in marker.options if name not in known]:
                 message = f"Ignored, as {marker.kind} has no such option: {', '.join(unknown)}."
                 context.notices.append(Notice("ignored", message))

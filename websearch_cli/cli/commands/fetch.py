@@ -30,16 +30,18 @@ def fetch(
         ),
     ],
     query: Annotated[
-        str | None, o.value_option("TEXT", "Keep only the passages about this.", "-q", "--query")
+        list[str] | None,
+        o.value_option("TEXT", "Only the passages about this. Repeatable.", "-q", "--query"),
     ] = None,
+    also: o.Also = None,
     find: Annotated[
-        str | None, o.value_option("TEXT", "Every place that holds this exact text.")
+        list[str] | None, o.value_option("TEXT", "Every place with this exact text. Repeatable.")
     ] = None,
     outline: Annotated[
         bool, typer.Option("--outline", help="List the headings, with anchors and sizes.")
     ] = False,
     section: Annotated[
-        str | None, o.value_option("ID", "Only this section, by anchor or title.")
+        list[str] | None, o.value_option("ID", "Only this section, by anchor or title. Repeatable.")
     ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="All visible text, not only the main content.")

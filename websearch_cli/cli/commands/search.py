@@ -63,6 +63,13 @@ def search(
     content: Annotated[
         bool, typer.Option("--content", help="Read each page; keep the passages that answer.")
     ] = False,
+    also: o.Also = None,
+    within: Annotated[
+        str | None, o.value_option("URL", "Search the pages under this URL, with no provider.")
+    ] = None,
+    max_requests: Annotated[
+        str | None, o.value_option("N", "Most pages that --within downloads. Default 100.")
+    ] = None,
     allow_private: o.AllowPrivate = None,
     sanitize: o.Sanitize = None,
     keep: o.Keep = None,

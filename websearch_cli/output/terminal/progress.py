@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...batch.totals import Totals
+from ...models.progress import Totals
 from ...text import dollars
 from .. import terminal
 

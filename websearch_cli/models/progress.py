@@ -1,8 +1,10 @@
-"""The running count of a batch's lines, or of a question tree's requests."""
+"""How far a long call has come."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..text import dollars
+from .responses import Response
 
 
 @dataclass
@@ -24,3 +26,13 @@ class Totals:
         counts = f"{self.done} done, {self.failed} failed, {self.cached} cached"
         counts += f", {unfinished} unfinished" if unfinished else ""
         return f"{counts}, total cost {dollars(self.cost_usd)}"
+
+
+class Update(NamedTuple):
+    """A call's report of its progress."""
+
+    totals: Totals
+    # What the totals count, such as "pages".
+    unit: str
+    # The response as it stands, where that is worth keeping if the call is stopped.
+    so_far: Response | None = None

@@ -1,0 +1,66 @@
+"""Read several URLs at once, inside one deadline."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+from typing import TypeVar
+
+from ..errors import WsearchError, as_failure
+from ..gateway.context import CallContext
+from ..net.deadline import Deadline
+from ..net.threads import BackgroundTask
+from .addresses import checked_url
+from .loading import warm_up
+
+T = TypeVar("T")
+
+# A search does not wait longer than this for a slow page.
+SLOW_PAGE_SECONDS = 4.0
+# Time past the deadline for a reader to notice it, close its socket and settle its cost.
+_GRACE_SECONDS = 0.3
+_HEAD_START_SECONDS = 0.05
+
+
+def read_all(
+    urls: Sequence[str],
+    context: CallContext,
+    read: Callable[[str, CallContext], T],
+    by_fragment: bool = False,
+    *,
+    in_search: bool = False,
+) -> list[T | WsearchError]:
+    """Read the URLs at once, and each page only once, however many of its fragments are named."""
+    seconds = min(context.settings.timeout, SLOW_PAGE_SECONDS if in_search else inf)
+    wait_deadline = with_grace(context.deadline, _GRACE_SECONDS)
+    keys = [url if by_fragment else url.partition("#")[0] for url in urls]
+    distinct = dict(zip(keys, urls, strict=True))
+    tasks = {
+        key: BackgroundTask(partial(lambda url: read(checked_url(context, url), context), url))
+        for key, url in distinct.items()
+    }
+
+    # Still running after a moment means not cached, so the wait for the network can be put to use.
+    if context.deadline.left() > 1 and not all(
+        task.wait(_HEAD_START_SECONDS) for task in tasks.values()
+    ):
+        warm_up()
+
+    def outcome(key: str) -> T | WsearchError:
+        try:
+            return tasks[key].result(wait_deadline)
+        except Exception as error:  # One page must not take the others down.
+            timed_out = getattr(error, "code", "") == "network" and not context.deadline.left()
+            if timed_out or isinstance(error, TimeoutError):
+                return too_slow(seconds, alone=len(tasks) == 1 and not in_search)
+            return as_failure(error)
+
+    return list(map(outcome, keys))
+
+
+def with_grace(deadline: Deadline, seconds: float) -> Deadline:
+    return Deadline(deadline.left() + seconds, cancel_flags=deadline.cancel_flags)
+
+
+def too_slow(seconds: float, alone: bool) -> WsearchError:
+    hint = f"{'Try again' if alone else 'Fetch it by itself'}, with a longer --timeout."
+    return WsearchError("network", f"The page was not read within {seconds:.1f} s.", hint)
