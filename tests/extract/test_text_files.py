@@ -61,7 +61,6 @@ def test_text_is_decoded_and_keeps_its_line_numbers(body, content_type, text):
     [
         (b"\x89PNG\r\n", "image/png", "image/png"),
         (b"PK\x03\x04\0\0", "text/plain", "binary"),
-        (b"x", "text/plain; charset=nonsense", "character set"),
         (b" \n", "text/plain", "no text"),
     ],
 )

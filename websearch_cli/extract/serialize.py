@@ -9,7 +9,7 @@ from typing import Any
 from ..models.document import Block, Document, Link
 
 # Raise it when the format or any extractor's output changes, so that cached pages are read anew.
-VERSION = 5
+VERSION = 6
 _MAGIC = b"wsearch document %d\n" % VERSION
 
 
@@ -30,7 +30,12 @@ def loads(data: bytes) -> Document:
     blocks, links, *rest = json.loads(fields)
     blocks["anchors"] = map(tuple, blocks["anchors"])
     blocks["inner"] = [span and tuple(span) for span in blocks["inner"]]
-    return Document(text.decode(), _rows(Block, blocks), _rows(Link, links), *rest)
+    return Document(text.decode(), _rows(Block, blocks), _rows(Link, links), *map(_frozen, rest))
+
+
+def _frozen(value: Any) -> Any:
+    """The value with its tuples back, which JSON turned into lists."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _checksum(payload: bytes) -> bytes:

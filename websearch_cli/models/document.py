@@ -14,7 +14,8 @@ BlockKind = Literal[
     "term",  # What a definition defines. Its children are the definition.
     "post",  # The line with a post's author and date. Its children are the body and any replies.
 ]
-Source = Literal["html", "markdown", "rst", "code", "text", "json", "pdf", "site"]
+# How a document's text is marked up. "data" is JSON or YAML, whose blocks are labelled by key.
+Syntax = Literal["markdown", "rst", "text", "code", "data"]
 
 
 class Block(NamedTuple):
@@ -55,7 +56,8 @@ class Document(NamedTuple):
     text: str
     blocks: tuple[Block, ...]
     links: tuple[Link, ...]
-    source: Source
+    # The name of the format that it was made from. To decide anything, use the fields below.
+    source: str
     title: str | None = None
     # The page's own date, as YYYY-MM-DD.
     published: str | None = None
@@ -64,3 +66,10 @@ class Document(NamedTuple):
     omitted_comments: int = 0
     # Characters of text that the page hides, not counting menus, dialogs and repeats.
     hidden: int = 0
+    syntax: Syntax = "markdown"
+    # The text is the file itself, line for line, so its line numbers mean something to a reader.
+    is_verbatim: bool = False
+    # Where in the text each page starts, in a format that has pages.
+    pages: tuple[int, ...] = ()
+    # Warnings about what could not be read, each a code and a message.
+    notices: tuple[tuple[str, str], ...] = ()

@@ -1,14 +1,15 @@
 """Putting the parts that a site reader got from an API together as one `Document`."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from ...models.document import Block, Document, Link
 from ...text import one_line
-from ..text.plain import clean_lines, from_text
+from ..file import clean_lines
+from ..text.plain import from_text
+from .check import Check, no_deadline
 from .inline import inline_of, shifted
-from .tree import Check, no_check
 from .writer import MarkdownWriter
 
 # In a post, the highest level that a heading is written at, so that it reads as the post's own.
@@ -32,9 +33,14 @@ class Part(NamedTuple):
 
 
 def compose(
-    title: str, parts: Sequence[Part], *, published: str | None = None, check: Check = no_check
+    title: str,
+    parts: Sequence[Part],
+    *,
+    published: str | None = None,
+    check: Callable[[], None] = no_deadline,
 ) -> Document:
     """The title as the first heading, then the parts. No body can affect what follows it."""
+    check = Check(len(title) + sum(len(part.label) + len(part.body) for part in parts), check)
     writer = MarkdownWriter(check)
     if one_line(title):
         writer.heading(1, inline_of(title), ["top"])  # Its slug would be long to print.

@@ -1,26 +1,16 @@
 """Collecting a document's blocks: who stands under whom, and which anchors lead where."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from ...models.document import Block, BlockKind
+from .check import STEPS_PER_CHECK
+from .check import Check as _Check
+from .check import checked as checked
 
-Check = Callable[[], None]
-T = TypeVar("T")
-_BLOCKS_PER_CHECK = 256
-
-
-def no_check() -> None:
-    """The `check` of a caller that has no deadline."""
-
-
-def checked(items: Iterable[T], check: Check) -> Iterator[T]:
-    """The items, with a call to `check` every so often."""
-    for count, item in enumerate(items, 1):
-        if count % _BLOCKS_PER_CHECK == 0:
-            check()
-        yield item
+Check = Any
+no_check = _Check(10**12)
 
 
 def slug(title: str) -> str:
@@ -40,7 +30,7 @@ class BlockTree:
     stays open until `leave`, and no heading inside it can close it.
     """
 
-    def __init__(self, check: Check = no_check) -> None:
+    def __init__(self, check: Check) -> None:
         self.blocks: list[Block] = []
         self._check = check
         self._open: list[int] = []
@@ -61,7 +51,7 @@ class BlockTree:
         inner: tuple[int, int] | None = None,
     ) -> None:
         index = len(self.blocks)
-        if index % _BLOCKS_PER_CHECK == 0:
+        if index % STEPS_PER_CHECK == 0:
             self._check()
         if kind == "heading":
             self._close_while(lambda block: block.kind != "heading" or block.level >= level)

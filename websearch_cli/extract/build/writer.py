@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ...models.document import BlockKind, Document, Link, Source
+from ...models.document import BlockKind, Document, Link
+from .check import Check
 from .inline import Inline, backticks_for, inline_of, shifted, widened
-from .tree import BlockTree, Check
+from .tree import BlockTree
 
 _DEEPEST_REPLY_SHOWN = 12
 
@@ -14,6 +15,8 @@ class MarkdownWriter:
     def __init__(self, check: Check) -> None:
         self.tree = BlockTree(check)
         self.length = 0
+        self._check = check
+        self._pages: list[int] = []
         self._parts: list[str] = []
         self._links: list[Link] = []
         # What starts each line: the indents and quote marks of the open containers.
@@ -78,17 +81,23 @@ class MarkdownWriter:
 
     def append(self, text: str, links: Sequence[Link] = ()) -> None:
         """Write text as it is. The links' positions are within that text."""
+        self._check.grow(len(text))
         if links:
+            self._check.grow(sum(len(link.url) for link in links))
             self._links += [shifted(link, self.length) for link in links]
         self._parts.append(text)
         self.length += len(text)
 
+    def start_page(self) -> None:
+        """Note that what is written next is on a new page."""
+        self._pages.append(self.length)
+
     def blank_line(self) -> None:
         self._start_block(tight=False)
 
-    def document(self, source: Source, title: str | None, published: str | None) -> Document:
-        text = "".join(self._parts)
-        return Document(text, self.tree.finish(), tuple(self._links), source, title, published)
+    def document(self, source: str, title: str | None, published: str | None) -> Document:
+        text, blocks, links = "".join(self._parts), self.tree.finish(), tuple(self._links)
+        return Document(text, blocks, links, source, title, published, pages=tuple(self._pages))
 
     def _start_block(self, tight: bool) -> int:
         if self.length:

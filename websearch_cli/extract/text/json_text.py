@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ...models.document import BlockKind, Document
-from ..build.tree import BlockTree, Check, checked
+from ..build.check import Check, checked
+from ..build.tree import BlockTree
+from ..file import File
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 # A larger object or array is a term, with its members under it.
@@ -14,8 +16,9 @@ _SMALLEST_BLOCK = 160
 _DEEPEST_TERM = 30
 
 
-def from_json(text: str, check: Check) -> Document:
+def convert(file: File) -> Document:
     """Invalid JSON is read as far as its brackets and quotes allow; nothing is left out."""
+    text, check = file.text, file.check
     large = _large_containers(text, check)
     blocks = _Blocks(text, check)
     # For each open container, whether it is a term.
@@ -34,7 +37,7 @@ def from_json(text: str, check: Check) -> Document:
             if member - blocks.end >= _SMALLEST_BLOCK:
                 blocks.add("code", member)
     blocks.add("code", len(text))
-    return Document(text, blocks.tree.finish(), (), "json")
+    return Document(text, blocks.tree.finish(), (), "json", syntax="data", is_verbatim=True)
 
 
 def _punctuation(text: str, signs: str, check: Check) -> Iterator[tuple[int, str]]:

@@ -9,8 +9,10 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from ...models.document import BlockKind, Document, Link
+from ..build.check import Check, checked
 from ..build.dates import iso_date
-from ..build.tree import BlockTree, Check, checked
+from ..build.tree import BlockTree
+from ..file import File
 from .lines import Lines
 from .markdown_links import find_links, plain_text
 from .plain import paragraphs
@@ -28,6 +30,10 @@ _LONGEST_TERM = 200
 _LONGEST_COMMENT = 20_000
 
 
+def convert(file: File) -> Document:
+    return from_markdown(file.text, file.url, file.check)
+
+
 def from_markdown(text: str, url: str, check: Check, *, is_file: bool = True) -> Document:
     front = re.match(_FRONT_MATTER, text) if is_file else None
     head = front[0] if front else ""
@@ -43,7 +49,8 @@ def from_markdown(text: str, url: str, check: Check, *, is_file: bool = True) ->
             links += checked(find_links(text, block.start, block.end, url, references), check)
     fields = dict(re.findall(r"""(?m)^(title|date) ?[:=] *["']?(.*?)["']?$""", head))
     title = fields.get("title") or next((b.label for b in blocks if b.kind == "heading"), None)
-    return Document(text, blocks, tuple(links), "markdown", title, iso_date(fields.get("date", "")))
+    published = iso_date(fields.get("date", ""))
+    return Document(text, blocks, tuple(links), "markdown", title, published, is_verbatim=True)
 
 
 def _parser(check: Check) -> MarkdownIt:

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 
 from ...models.document import Document
-from ...text import printable
-from ..build.tree import BlockTree, Check
+from ..build.check import Check
+from ..build.tree import BlockTree
+from ..file import File
 
 _LONGEST_HEADING = 200
 _UNDERLINED = r"(\w.*)\n(={3,}|-{3,}|~{3,}) *"
 _NUMBERED = r"(?:Appendix )?((?:\d+|[A-Z](?=\.))(?:\.\d+)*)\.? +[^\s.].*(?:\n {3,}\S.*)?"
 
 
-def clean_lines(text: str) -> str:
-    """The text without control characters. Only a real line ending starts a new line."""
-    return printable(re.sub("[\x0b\x85\u2028\u2029]", " ", text.replace("\x0c", "")))
+def convert(file: File) -> Document:
+    return from_text(file.text, file.check)
 
 
 def paragraphs(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
@@ -37,4 +37,4 @@ def from_text(text: str, check: Check, *, find_headings: bool = True) -> Documen
             tree.add("heading", start, end, [anchor], level=level, label=" ".join(source.split()))
         else:
             tree.add("paragraph", start, end)
-    return Document(text, tree.finish(), (), "text")
+    return Document(text, tree.finish(), (), "text", syntax="text", is_verbatim=True)

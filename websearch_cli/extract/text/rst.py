@@ -7,7 +7,9 @@ from typing import Any
 
 from ...models.document import BlockKind, Document, Link
 from ..build.addresses import absolute_url
-from ..build.tree import BlockTree, Check
+from ..build.check import Check
+from ..build.tree import BlockTree
+from ..file import File
 from .lines import Lines
 
 _ADORNMENT = r"([!-/:-@\[-`{-~])\1+ *"
@@ -25,7 +27,8 @@ _LINK = r"(?s)``.{1,500}?``|`([^`<]{1,300}?)\s+<([^<>`\s]{1,2000})>`__?"
 _DEEPEST = 30
 
 
-def from_rst(text: str, url: str, check: Check) -> Document:
+def convert(file: File) -> Document:
+    text, url, check = file.text, file.url, file.check
     reader = _Reader(text, check)
     reader.read()
     blocks = reader.tree.finish()
@@ -36,7 +39,7 @@ def from_rst(text: str, url: str, check: Check) -> Document:
         for link in _links(text, block.start, block.end, url, check)
     ]
     title = next((block.label for block in blocks if block.kind == "heading"), None)
-    return Document(text, blocks, tuple(links), "rst", title)
+    return Document(text, blocks, tuple(links), "rst", title, syntax="rst", is_verbatim=True)
 
 
 def _links(text: str, start: int, end: int, base: str, check: Check) -> Iterator[Link]:

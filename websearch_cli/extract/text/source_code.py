@@ -3,7 +3,9 @@
 import re
 
 from ...models.document import Document
-from ..build.tree import BlockTree, Check, checked
+from ..build.check import checked
+from ..build.tree import BlockTree
+from ..file import File
 from .lines import Lines
 
 _MODIFIERS = (
@@ -24,7 +26,8 @@ _LONGEST_SIGNATURE = 300
 _DEEPEST_TERM = 30
 
 
-def from_source(text: str, extension: str, check: Check) -> Document:
+def convert(file: File) -> Document:
+    text, extension, check = file.text, file.extension, file.check
     has_sections = extension in ("toml", "ini", "cfg")
     pattern = re.compile(
         _SECTION if has_sections else _YAML_KEY if extension in ("yml", "yaml") else _DEFINITION
@@ -67,4 +70,4 @@ def from_source(text: str, extension: str, check: Check) -> Document:
             first = number
         in_string ^= line.count('"""') % 2 == 1
     end_run(len(lines))
-    return Document(text, tree.finish(), (), "code")
+    return Document(text, tree.finish(), (), "code", syntax="code", is_verbatim=True)
