@@ -51,7 +51,7 @@ def require_shareable(context: CallContext, url: str, provider: str) -> None:
     """Refuse to tell a provider a private address or a secret, whatever the user has allowed."""
     from ..net.connect import is_private
 
-    if is_private(url, context.deadline):
+    if is_private(url, context.deadline, context.settings.allow_ranges or ()):
         problem = "is not a public address"
     elif "@" in urlsplit(url).netloc or secrets_in_url(context, url):
         problem = "holds a secret"

@@ -11,12 +11,13 @@ from ..models.responses import Notice
 from ..net.deadline import Deadline
 from ..privacy import Redaction, redact
 from ..settings.loading import Settings
-from ..settings.table import DEFAULT
+from ..settings.table import DEFAULT, SETTINGS
 from ..storage.ledger import Budget
 from .resources import Resources
 
 if TYPE_CHECKING:
     from ..models.progress import Update
+    from ..providers.base import Provider
     from ..storage.pacing import Pacer
     from .breaker import CircuitBreaker
 
@@ -45,8 +46,10 @@ class CallContext:
         self.budget = Budget(settings.daily_budget, settings.monthly_budget)
         self._stores = resources.stores(settings.state_dir)
         self.cache, self.ledger = self._stores.cache, self._stores.ledger
-        # Set for a batch, whose lines may wait for a slot without using up their deadline.
+        # Pauses a provider that keeps failing. A batch sets one.
         self.breaker: CircuitBreaker | None = None
+        # True if time spent queued for a provider does not use up the deadline, as in a batch.
+        self.waits_outside_deadline = False
         # Set when all of the call's requests share one deadline, as in a tool call.
         self.overall: Deadline | None = None
         # The cost of each request of the call and its subcalls: its most, until it has ended.
@@ -113,6 +116,11 @@ class CallContext:
     def for_model(self) -> bool:
         """True if a model chose the arguments, in a tool call, a marker or over MCP."""
         return self.caller in ("tool", "mcp")
+
+    def may_read_private(self, provider: "Provider") -> bool:
+        """Return False if a model would be using a token that was set for other programs."""
+        from_environment = provider.account.key_source in SETTINGS["github.api_key"].variables
+        return not (self.for_model and from_environment) or self.settings.github_private
 
     def report(self, update: "Update") -> None:
         if self.on_progress:

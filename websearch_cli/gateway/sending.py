@@ -120,7 +120,8 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
     if not context.deadline.left():
         message = f"No time was left to ask {name}."
         raise WsearchError("network", message, "Try again, or raise --timeout.")
-    transfer, cost = Transfer(context.deadline), operation.max_cost
+    transfer = Transfer(context.deadline, context.settings.allow_ranges or ())
+    cost = operation.max_cost
     reservation = _reserve(name, cost, context) if provider else None
     context.request_costs[attempt := object()] = cost
     try:

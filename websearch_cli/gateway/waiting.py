@@ -13,12 +13,13 @@ from .operation import Operation, T
 _PAGE_LIMITS = Limits(concurrency=6)
 # With another provider to turn to, a longer wait is not worth it.
 _MAX_WAIT_WITH_FALLBACK = 5.0
-_MAX_WAIT_IN_BATCH = 65.0
+# Outside the deadline, a pause of a minute is waited out.
+_MAX_FREE_WAIT = 65.0
 
 
 def max_wait(context: CallContext, has_fallback: bool) -> float:
     """Return the longest pause that is worth waiting out."""
-    left = max(context.deadline.left(), _MAX_WAIT_IN_BATCH if context.breaker else 0)
+    left = max(context.deadline.left(), _MAX_FREE_WAIT if context.waits_outside_deadline else 0)
     return min(left, _MAX_WAIT_WITH_FALLBACK) if has_fallback else left
 
 
@@ -55,7 +56,11 @@ def wait_for_slot(operation: Operation[T], context: CallContext, longest: float)
             )
 
     with ExitStack() as stack:
-        with context.deadline.paused() if context.breaker and provider else nullcontext():
+        with (
+            context.deadline.paused()
+            if context.waits_outside_deadline and provider
+            else nullcontext()
+        ):
             queued = context.pacer.slot(operation.queue_key, limits, on_wait, context.started)
             slot = stack.enter_context(queued)
         yield slot
@@ -74,7 +79,7 @@ def wait_for_identical_request(key: str, name: str, context: CallContext) -> Ite
         _require_allowed(context, name, 0, too_late)
 
     with ExitStack() as stack:
-        with context.deadline.paused() if context.breaker else nullcontext():
+        with context.deadline.paused() if context.waits_outside_deadline else nullcontext():
             stack.enter_context(context.pacer.slot(key, Limits(1), on_wait, context.started))
         yield
 
@@ -85,5 +90,5 @@ def _require_allowed(
     context.deadline.raise_if_cancelled()
     if error := spending_error(context, name, cost):
         raise error
-    if not context.deadline.left() and (is_page or not context.breaker):
+    if not context.deadline.left() and (is_page or not context.waits_outside_deadline):
         raise too_late

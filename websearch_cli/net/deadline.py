@@ -74,8 +74,10 @@ class Deadline:
 class Transfer:
     """The state of one request, shared with whichever pooled connection carries it."""
 
-    def __init__(self, deadline: Deadline) -> None:
+    def __init__(self, deadline: Deadline, allow_ranges: tuple[str, ...] = ()) -> None:
         self.deadline = deadline
+        # Private ranges that the address guard lets a host name resolve to.
+        self.allow_ranges = allow_ranges
         # True while it is certain that no byte of the request has left.
         self.unsent = False
         self.sent_at = time.time()

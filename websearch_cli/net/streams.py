@@ -41,7 +41,13 @@ class Backend(httpcore.NetworkBackend):
     ) -> httpcore.NetworkStream:
         transfer = current_transfer.get()
         transfer.unsent = True
-        connection = open_socket(host, port, transfer.deadline, public_only=self._public_only)
+        connection = open_socket(
+            host,
+            port,
+            transfer.deadline,
+            public_only=self._public_only,
+            allow_ranges=transfer.allow_ranges,
+        )
         return _TcpStream(connection)
 
 

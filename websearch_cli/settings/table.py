@@ -8,6 +8,7 @@ from ..errors import WsearchError
 from ..providers.registry import PROVIDERS, REGISTRY, with_role
 from ..text import safe_to_quote, suggest
 from ..validate import Parser
+from . import parsers
 
 T = TypeVar("T", covariant=True)
 
@@ -94,6 +95,9 @@ class SettingValues:
     max_tokens: "Setting[int | None]" = Setting(
         "max_tokens", validate.integer(0, 100_000_000), None, "Output limit; 0 is unbounded"
     )
+    contact: "Setting[str | None]" = Setting(
+        "contact", parsers.contact, None, "Your URL or e-mail address, for the User-Agent"
+    )
     cache_ttl = Setting(
         "cache.ttl", validate.duration, "1h", "How long searches are reused; 0 is never"
     )
@@ -112,6 +116,12 @@ class SettingValues:
         "budget.monthly", validate.usd, None, "Most US dollars to spend in a UTC month"
     )
     allow_private = _switch("fetch.allow_private", False, "Allow pages on private addresses")
+    allow_ranges: "Setting[tuple[str, ...] | None]" = Setting(
+        "fetch.allow_ranges",
+        parsers.address_ranges,
+        None,
+        "Private ranges that a page's host name may resolve to",
+    )
     fetch_fallback = _list_of(
         "fetch.fallback",
         ("browser", *READERS),
@@ -121,6 +131,9 @@ class SettingValues:
         "fetch.browser", validate.path, None, "Chrome, Edge or Chromium; else it is looked for"
     )
     browser_sandbox = _switch("fetch.browser_sandbox", True, "Run the browser in its sandbox")
+    github_private = _switch(
+        "github.private", False, "Let a model read private data with a token from the environment"
+    )
     scavio_api = _one_of(
         "scavio.api", ("v2", "v1"), "v2", "Which of Scavio's request forms to send"
     )
