@@ -71,7 +71,7 @@ class Resources:
         from ..net import tls
         from ..net.threads import BackgroundTask
 
-        if url.startswith("https:") and not tls.is_loaded():
+        if url.startswith("https:") and not self._connections:
             BackgroundTask(tls.context)  # OpenSSL reads the certificates during the next import.
         from ..net.http import Connections
 

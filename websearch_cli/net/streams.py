@@ -118,7 +118,9 @@ class _TlsStream(_Stream):
     def __init__(self, inner: _Stream, context: ssl.SSLContext, host: str | None) -> None:
         self._inner = inner
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self._tls = context.wrap_bio(self._incoming, self._outgoing, server_hostname=host)
+        # A certificate names a host without the final dot that a URL may have.
+        name = host and host.removesuffix(".")
+        self._tls = context.wrap_bio(self._incoming, self._outgoing, server_hostname=name)
         self._pump(self._tls.do_handshake)
 
     def _pump(self, operation: Callable[[], T]) -> T:
