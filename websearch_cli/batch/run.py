@@ -56,6 +56,7 @@ class Batch:
         self._context, self._lines, self._work = context, lines, work
         self._on_finished = on_finished
         context.breaker = CircuitBreaker(announce)
+        context.waits_outside_deadline = True
         concurrency = max(context.settings.limits(p.name).concurrency for p in providers)
         self._workers = min(concurrency, _MOST_WORKERS, len(lines))
         self._changed = threading.Condition()

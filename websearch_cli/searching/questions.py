@@ -82,7 +82,7 @@ def explore(
             cost_usd=context.cost,
             truncated=bool(waiting or failures),
             redacted=redacted.kinds,
-            warnings=list(dict.fromkeys(notices + context.price_notices(names))),
+            warnings=list(dict.fromkeys(notices)),
         )
 
     ask(redacted.text, None)
