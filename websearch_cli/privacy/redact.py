@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import WsearchError
 from ..text import printable
+from .keys import find_key
 
 if TYPE_CHECKING:
     from .rule import Finding, Rule, Scanner
@@ -84,8 +85,8 @@ def redact(
     for _ in range(_MAX_PASSES):
         previous = text
         for key in own_keys:
-            if key and key in text:
-                text = _cut(text, ((start, end, "") for start, end in _occurrences(text, key)))
+            if spans := find_key(text, key):
+                text = _cut(text, ((start, end, "") for start, end in spans))
                 kinds["api_key"] = None
         lowered = text.lower()
         for rule in _rules(lowered, level, language):
