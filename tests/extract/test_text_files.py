@@ -47,10 +47,16 @@ def test_the_format_is_told_by_type_name_and_content(name, content_type, body, e
         ("“5 €”".encode("cp1252"), "text/plain; charset=iso-8859-1", "“5 €”"),
         ("<meta charset=shift_jis>日本語".encode("shift_jis"), "text/html", "日本語"),
         ("<p>café", "text/html; charset=nonsense", "café"),
+        ("镕基".encode("gbk"), "text/plain; charset=gb2312", "镕基"),
+        ("①㈱".encode("cp932"), "text/plain; charset=shift_jis", "①㈱"),
+        ("“a”".encode("cp1252"), "text/plain; charset=us-ascii", "“a”"),
+        ("똠".encode("cp949"), "text/markdown; charset=ks_c_5601-1987", "똠"),
+        ("café-a", "text/plain; charset=punycode", "café-a"),
+        ("\\u0041", "text/plain; charset=unicode_escape", "\\u0041"),
         ("if x:\r\n\tpass\x1b[31m\n", "text/x-python", "if x:\n\tpass\n"),
         ("one\n\f\nthree\u2028still\nfour\n", "text/plain", "one\n\nthree still\nfour\n"),
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_text_is_decoded_and_keeps_its_line_numbers(body, content_type, text):
     assert convert(body, content_type).text == text

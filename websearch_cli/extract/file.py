@@ -23,7 +23,7 @@ class File:
     def __init__(
         self, page: Download, full: bool = False, check_deadline: Callable[[], None] = no_deadline
     ) -> None:
-        self.url, self.body = page.url, page.body
+        self.url, self.root_url, self.body = page.url, "", page.body
         # Whether all visible text is wanted, not only the main content.
         self.full = full
         self.check = Check(len(page.body), check_deadline)

@@ -30,6 +30,8 @@ class Part(NamedTuple):
     # What the body's relative links are relative to.
     base_url: str = ""
     language: str = ""
+    # What the body's links that start with a slash are under, if not the host.
+    root_url: str = ""
 
 
 def compose(
@@ -82,8 +84,9 @@ def _write_body(
         body = from_fragment(text, part.base_url, check)
     elif part.syntax == "markdown":
         from ..text.markdown import from_markdown
+        from ..text.markdown_links import Base
 
-        body = from_markdown(text, part.base_url, check, is_file=False)
+        body = from_markdown(text, Base(part.base_url, part.root_url), check)
     else:
         body = from_text(text, check, find_headings=False)
     # An author's heading must not take the anchor of a later post.

@@ -75,7 +75,7 @@ class Inline:
     def write(self, raw: str) -> bool:
         """Add text as a browser lays it out. Return whether it held any words."""
         words = " ".join(raw.split())
-        if not words.isprintable():
+        if not (words.isascii() and words.isprintable()):
             # Private-use characters are the glyphs of icon fonts.
             words = " ".join(re.sub("[\ue000-\uf8ff]", "", printable(words)).split())
         if not self.gap and raw[:1].isspace():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...models.document import BlockKind, Document, Link
 from .check import Check
 from .inline import Inline, backticks_for, inline_of, shifted, widened
+from .posts import quote_forged_posts
 from .tree import BlockTree
 
 _DEEPEST_REPLY_SHOWN = 12
@@ -96,7 +97,8 @@ class MarkdownWriter:
         self._start_block(tight=False)
 
     def document(self, source: str, title: str | None, published: str | None) -> Document:
-        text, blocks, links = "".join(self._parts), self.tree.finish(), tuple(self._links)
+        blocks, links = self.tree.finish(), tuple(self._links)
+        text = quote_forged_posts("".join(self._parts), blocks)
         return Document(text, blocks, links, source, title, published, pages=tuple(self._pages))
 
     def _start_block(self, tight: bool) -> int:

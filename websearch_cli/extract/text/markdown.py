@@ -1,11 +1,9 @@
-"""Markdown files. Their text is kept as it is, and blocks are spans of whole lines."""
+"""Markdown files. Their text is kept, but for comments, and blocks are spans of whole lines."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from ...models.document import BlockKind, Document, Link
@@ -14,127 +12,57 @@ from ..build.dates import iso_date
 from ..build.tree import BlockTree
 from ..file import File
 from .lines import Lines
-from .markdown_links import find_links, plain_text
-from .plain import paragraphs
+from .markdown_html import without_comments
+from .markdown_links import Base, find_links, plain_text
+from .markdown_syntax import parse_blocks
+from .plain import comment_notices, paragraphs
 
 _FRONT_MATTER = r"(---|\+\+\+)[ \t]*\n(?=[\w\"#-][^\n]*[:=])(?:.*\n){1,200}?\1[ \t]*(?=\n|\Z)"
 _CALLOUT_KINDS = "note|tip|hint|info|important|warning|caution|danger"
 _QUOTED_CALLOUT = rf"(?i)(?:\[!(\w+)\][-+]?|\*\*({_CALLOUT_KINDS}):?\*\*:?)[ \t]*(?:\n|\Z)"
-# Docusaurus and VitePress close a call-out with `:::`; MkDocs indents its body under `!!!`.
-_DIRECTIVE = r"""(:{3,}|!!!|\?\?\?\+?|===) *(?:([a-zA-Z][\w-]*)|(?="))[ \["]*(.*?)[\]" ]*"""
 _HEADING_ID = r"\s*(?:\{:? ?#([^\s{}]+)[^{}]{0,80}\}|\{/\* ?#?([\w-]+) ?\*/\})$"
 _HTML_ANCHOR = r"""<\w+\s(?:[^<>]{0,200}\s)?(?:id|name)=["']([^"'<>]{1,200})["']"""
-_SUMMARY = r"(?ms)<details[^<>]{0,80}>\s{0,80}<summary[^<>]{0,80}>(.{1,300}?)</summary>[ \t]*$"
 _NAME = r"(?:\*\*[^*\n]{1,200}\*\*|`[^`\n]{1,200}`)"
 _LONGEST_TERM = 200
-_LONGEST_COMMENT = 20_000
 
 
 def convert(file: File) -> Document:
-    return from_markdown(file.text, file.url, file.check)
-
-
-def from_markdown(text: str, url: str, check: Check, *, is_file: bool = True) -> Document:
-    front = re.match(_FRONT_MATTER, text) if is_file else None
+    front = re.match(_FRONT_MATTER, file.text)
     head = front[0] if front else ""
-    environment: dict[str, Any] = {}
-    tokens = _parser(check).parse("\n" * head.count("\n") + text[len(head) :], environment)
+    # Blank lines stand in for the front matter, so that line numbers hold.
+    margin = "\n" * head.count("\n")
+    body = without_comments(margin + file.text[len(head) :], file.check, keep_lines=True)
+    text = head + body[len(margin) :]
+    document = _document(text, body, Base(file.url, file.root_url), file.check)
+    fields = dict(re.findall(r"""(?m)^(title|date) ?[:=] *["']?(.*?)["']?$""", head))
+    headings = (block.label for block in document.blocks if block.kind == "heading")
+    return document._replace(
+        title=fields.get("title") or next(headings, None),
+        published=iso_date(fields.get("date", "")),
+        notices=comment_notices(file.text, text),
+    )
+
+
+def from_markdown(text: str, base: Base, check: Check) -> Document:
+    """A piece of Markdown, such as the body of a post."""
+    text = without_comments(text, check, keep_lines=False)
+    return _document(text, text, base, check)
+
+
+def _document(text: str, body: str, base: Base, check: Check) -> Document:
+    """`body` is what is parsed. It has the same lines as `text`."""
+    tokens, references = parse_blocks(body, check)
     reader = _Reader(text, check)
     reader.read(tokens)
     blocks = reader.tree.finish()
-    references = {name: r["href"] for name, r in environment.get("references", {}).items()}
+    targets = {name: reference["href"] for name, reference in references.items()}
     links: list[Link] = []
     for block in checked(blocks, check):
         if block.kind != "code":
-            links += checked(find_links(text, block.start, block.end, url, references), check)
-    fields = dict(re.findall(r"""(?m)^(title|date) ?[:=] *["']?(.*?)["']?$""", head))
-    title = fields.get("title") or next((b.label for b in blocks if b.kind == "heading"), None)
-    published = iso_date(fields.get("date", ""))
-    return Document(text, blocks, tuple(links), "markdown", title, published, is_verbatim=True)
-
-
-def _parser(check: Check) -> MarkdownIt:
-    calls = 0
-
-    def poll(*_: object) -> bool:
-        nonlocal calls
-        calls += 1
-        if calls % 256 == 0:
-            check()
-        return False
-
-    parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable("table")
-    # Without HTML blocks, Markdown within <details> or a JSX tag is still parsed.
-    parser.disable(["inline", "text_join", "html_block"])
-    interrupts = ["paragraph", "reference", "blockquote", "list"]
-    parser.block.ruler.before("table", "poll", poll, {"alt": interrupts})
-    parser.block.ruler.before("table", "directive", _directive, {"alt": interrupts})
-    parser.block.ruler.before("table", "details", _details, {"alt": interrupts})
-    parser.block.ruler.before("table", "comment", _comment)
-    return parser
-
-
-def _line_of(state: StateBlock, number: int) -> str:
-    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
-
-def _comment(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
-    """Take an HTML comment or <pre> whole, so that a `#` within it starts no heading."""
-    opening = _line_of(state, first)[:5]
-    if not opening.startswith(("<!--", "<pre>", "<pre ")) or state.is_code_block(first):
-        return False
-    closing = "-->" if opening.startswith("<!") else "</pre>"
-    start = state.bMarks[first]
-    end = state.src.find(closing, start, min(state.eMarks[stop - 1], start + _LONGEST_COMMENT))
-    state.line = first + 1 + state.src.count("\n", start, max(start, end))
-    state.push("code_block" if closing == "</pre>" else "comment", "", 0).map = [first, state.line]
-    return True
-
-
-def _directive(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
-    line = _line_of(state, first)
-    if not line.startswith((":::", "!!!", "???", "===")) or len(line) > _LONGEST_TERM:
-        return False
-    found = re.fullmatch(_DIRECTIVE, line)
-    if not (found or re.fullmatch(":{3,} *", line)) or state.is_code_block(first):
-        return False
-    if silent:
-        return True
-    token = state.push("callout" if found else "callout_end", "", 0)
-    token.map, state.line = [first, first + 1], first + 1
-    if found:
-        token.content = found[3] or (found[2] or "").capitalize()
-    if found and not line.startswith(":"):
-        outer, state.blkIndent = state.blkIndent, state.sCount[first] + 4
-        state.level += 1
-        state.md.block.tokenize(state, first + 1, stop)
-        state.level -= 1
-        state.blkIndent = outer
-        state.push("callout_end", "", 0)
-    return True
-
-
-def _details(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
-    """Take the lines that open or close `<details>`, where they hold no other text."""
-    line = _line_of(state, first).rstrip()
-    if not line.startswith(("<details", "</details>")) or state.is_code_block(first):
-        return False
-    start = state.bMarks[first] + state.tShift[first]
-    end = min(state.eMarks[stop - 1], start + _LONGEST_COMMENT)
-    opening = re.compile(_SUMMARY).match(state.src, start, end)
-    if opening:
-        # Without a closing line of its own, the rest of the file would fall under the summary.
-        closing = state.src.find("</details>", opening.end(), end)
-        margin = state.src[state.src.rfind("\n", 0, closing) + 1 : closing]
-        if closing < 0 or margin != state.src[state.bMarks[first] : start]:
-            return False
-    elif line != "</details>":
-        return False
-    if not silent:
-        state.line = first + 1 + (opening[0].count("\n") if opening else 0)
-        token = state.push("details" if opening else "details_end", "", 0)
-        token.map, token.content = [first, state.line], opening[1] if opening else ""
-    return True
+            for link in checked(find_links(text, block.start, block.end, base, targets), check):
+                check.grow(len(link.url))
+                links.append(link)
+    return Document(text, blocks, tuple(links), "markdown", is_verbatim=True)
 
 
 class _Reader:
@@ -158,11 +86,13 @@ class _Reader:
                     self._paragraph(first, stop, tokens[index + 1].content)
                 case "fence":
                     self._fence(first, stop, token)
-                case "code_block" | "comment":
-                    self._add("code" if token.type == "code_block" else "paragraph", first, stop)
+                case "code_block" | "pre":
+                    self._add("code", first, stop)
+                case "html":
+                    self._add("paragraph", first, stop)
                 case "table_open":
-                    self._enter("table", self._add("table", first, first + 2))
-                case "tr_open":
+                    self._enter("table", self._add("table", first, stop))
+                case "row":
                     self._add("row", first, stop)
                 case "list_item_open":
                     self._item(first, tokens[index + 1 : index + 3])

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ...models.document import Link
 from ...text import one_line
@@ -24,8 +25,21 @@ _EMPHASIS = (
 )
 
 
+class Base(NamedTuple):
+    """What a link's target is relative to."""
+
+    url: str
+    # In a repository, a target that starts with a slash is under this URL.
+    root_url: str = ""
+
+    def resolve(self, target: str) -> str | None:
+        if self.root_url and re.match("/(?!/)", target):
+            return absolute_url(f"{self.root_url.rstrip('/')}/", f".{target}")
+        return absolute_url(self.url, target)
+
+
 def find_links(
-    text: str, start: int, end: int, base: str, references: Mapping[str, str]
+    text: str, start: int, end: int, base: Base, references: Mapping[str, str]
 ) -> Iterator[Link]:
     if text.find("]", start, end) < 0:
         return
@@ -42,7 +56,7 @@ def find_links(
         if not target:
             continue
         target = re.sub(r"\\(\W)", r"\1", target.strip("<>")).replace("&amp;", "&")
-        url = absolute_url(base, target) or ("" if ":" not in target else None)
+        url = base.resolve(target) or ("" if ":" not in target else None)
         if url is not None:
             label = (
                 (match.start(), match.end("label") + 1) if match["image"] else match.span("label")

@@ -4,17 +4,29 @@ import re
 from collections.abc import Iterator
 
 from ...models.document import Document
+from ...models.responses import Notice
+from ...text import plural, tokens_in
 from ..build.check import Check
 from ..build.tree import BlockTree
 from ..file import File
 
 _LONGEST_HEADING = 200
+_LEAST_HIDDEN = 500
 _UNDERLINED = r"(\w.*)\n(={3,}|-{3,}|~{3,}) *"
 _NUMBERED = r"(?:Appendix )?((?:\d+|[A-Z](?=\.))(?:\.\d+)*)\.? +[^\s.].*(?:\n {3,}\S.*)?"
 
 
 def convert(file: File) -> Document:
     return from_text(file.text, file.check)
+
+
+def comment_notices(text: str, shown: str) -> tuple[Notice, ...]:
+    """A warning, if the comments that were left out are much of the file."""
+    size = len(text) - len(shown)
+    if size < min(_LEAST_HIDDEN, len(text) / 3) or not size:
+        return ()
+    left_out = f"About {plural(tokens_in(size), 'token')} of comments were left out"
+    return (Notice("hidden_text", f"{left_out}, as a reader of the page does not see them."),)
 
 
 def paragraphs(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:

@@ -11,6 +11,7 @@ from ..build.check import Check
 from ..build.tree import BlockTree
 from ..file import File
 from .lines import Lines
+from .plain import comment_notices
 
 _ADORNMENT = r"([!-/:-@\[-`{-~])\1+ *"
 _CODE = ("code", "code-block", "sourcecode", "doctest", "testcode", "parsed-literal", "math", "raw")
@@ -24,6 +25,8 @@ _OBJECTS = (
 )
 _MARKER = r"(?:[-*+•]|\(?(?:\d{1,4}|#|[a-z])[.)]|:[^:`\n]{1,80}:)(?: +|$)"
 _LINK = r"(?s)``.{1,500}?``|`([^`<]{1,300}?)\s+<([^<>`\s]{1,2000})>`__?"
+# After two dots, whatever is no label, footnote, substitution or directive.
+_COMMENT = r"\.\.(?:$| ++(?![_\[|]|[\w:.+-]{1,80} ?::))"
 _DEEPEST = 30
 
 
@@ -31,6 +34,11 @@ def convert(file: File) -> Document:
     text, url, check = file.text, file.url, file.check
     reader = _Reader(text, check)
     reader.read()
+    if reader.comments:  # Their lines are left blank, so that line numbers hold.
+        lines = enumerate(text.split("\n"))
+        text = "\n".join("" if number in reader.comments else line for number, line in lines)
+        reader = _Reader(text, check)
+        reader.read()
     blocks = reader.tree.finish()
     links = [
         link
@@ -39,13 +47,17 @@ def convert(file: File) -> Document:
         for link in _links(text, block.start, block.end, url, check)
     ]
     title = next((block.label for block in blocks if block.kind == "heading"), None)
-    return Document(text, blocks, tuple(links), "rst", title, syntax="rst", is_verbatim=True)
+    notices = comment_notices(file.text, text)
+    return Document(
+        text, blocks, tuple(links), "rst", title, syntax="rst", is_verbatim=True, notices=notices
+    )
 
 
 def _links(text: str, start: int, end: int, base: str, check: Check) -> Iterator[Link]:
     for match in re.compile(_LINK).finditer(text, start, end):
         check()
         if match[2] and (url := absolute_url(base, match[2])):
+            check.grow(len(url))
             yield Link(*match.span(), *match.span(1), url)
 
 
@@ -62,6 +74,8 @@ def _identifier(name: str) -> str:
 class _Reader:
     def __init__(self, text: str, check: Check) -> None:
         self.tree = BlockTree(check)
+        # The numbers of the lines that comments take up.
+        self.comments: set[int] = set()
         self._lines = Lines(text)
         # Each line's indent, or -1 if it is blank.
         self._indents = [
@@ -130,6 +144,10 @@ class _Reader:
     def _explicit(self, first: int) -> int | None:
         """A label, a directive or a comment."""
         line, indent = self._lines[first].strip(), self._indents[first]
+        if re.match(_COMMENT, line) and (line != ".." or self._indents[first + 1] > indent):
+            stop = self._end_of_indented(first + 1, indent, past_blanks=True)
+            self.comments.update(range(first, stop))
+            return stop
         if not line.startswith(".. "):
             return None
         if label := re.fullmatch(r"\.\. _`?([^:`]+)`?:", line):
