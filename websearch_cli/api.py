@@ -10,8 +10,9 @@ from typing import Any, Literal, Unpack, overload
 from .client import Client as Client
 from .client import ReloadingClient
 from .errors import WsearchError as WsearchError
-from .models.arguments import QuestionsOptions, SearchOptions
-from .models.requests import SearchRequest
+from .models.arguments import FetchOptions, QuestionsOptions, SearchOptions
+from .models.requests import QuestionsRequest, SearchRequest
+from .models.responses import Response
 from .models.responses import FetchResponse as FetchResponse
 from .models.responses import Notice as Notice
 from .models.responses import Page as Page
@@ -37,35 +38,9 @@ def search(
 ) -> SearchResponse: ...
 @overload
 def search(query: str, *, dry_run: Literal[True], **options: Unpack[SearchOptions]) -> Plan: ...
-def search(
-    query: str,
-    *,
-    num_results: int | None = None,
-    country: str | None = None,
-    language: str | None = None,
-    sanitize: bool | str | None = None,
-    provider: str | Sequence[str] | None = None,
-    freshness: str | None = None,
-    site: str | Sequence[str] = (),
-    exclude_site: str | Sequence[str] = (),
-    news: bool = False,
-    safe: str | None = None,
-    page: int | None = None,
-    merge: bool = False,
-    content: bool = False,
-    allow_private: bool | None = None,
-    keep: str | Sequence[str] = (),
-    max_tokens: int | None = None,
-    no_cache: bool = False,
-    timeout: float | None = None,
-    location: str | None = None,
-    also: str | Sequence[str] = (),
-    within: str | None = None,
-    max_requests: int | None = None,
-    dry_run: bool = False,
-) -> SearchResponse | Plan:
-    """Search the web, or raise WsearchError. Arguments are the flags; None defers to settings."""
-    return _client.search(**locals())  # type: ignore[no-any-return]
+def search(query: str, **options: object) -> Response:
+    """Search the web, or raise WsearchError. The options are the command's flags."""
+    return _client.run(_client.parse(SearchRequest, query=query, **options))
 
 
 @overload
@@ -76,50 +51,14 @@ def people_also_ask(
 def people_also_ask(
     query: str, *, dry_run: Literal[True], **options: Unpack[QuestionsOptions]
 ) -> Plan: ...
-def people_also_ask(
-    query: str,
-    *,
-    depth: int = 1,
-    max_requests: int = 25,
-    country: str | None = None,
-    language: str | None = None,
-    sanitize: bool | str | None = None,
-    provider: str | Sequence[str] | None = None,
-    keep: str | Sequence[str] = (),
-    no_cache: bool = False,
-    timeout: float | None = None,
-    location: str | None = None,
-    safe: str | None = None,
-    max_tokens: int | None = None,
-    dry_run: bool = False,
-) -> QuestionsResponse | Plan:
+def people_also_ask(query: str, **options: object) -> Response:
     """List questions about a topic. A failure after the first request is in `.error`."""
-    return _client.people_also_ask(**locals())  # type: ignore[no-any-return]
+    return _client.run(_client.parse(QuestionsRequest, query=query, **options))
 
 
-def fetch(
-    urls: str | Sequence[str],
-    *,
-    query: str | None = None,
-    offset: int | None = None,
-    allow_private: bool | None = None,
-    sanitize: bool | str | None = None,
-    max_tokens: int | None = None,
-    no_cache: bool = False,
-    timeout: float | None = None,
-    keep: str | Sequence[str] = (),
-    find: str | None = None,
-    outline: bool = False,
-    section: str | None = None,
-    full: bool = False,
-    links: bool | None = None,
-    map: bool = False,
-    render: bool = False,
-    via: str | None = None,
-    also: str | Sequence[str] = (),
-) -> FetchResponse:
+def fetch(urls: str | Sequence[str], **options: Unpack[FetchOptions]) -> FetchResponse:
     """Read pages as Markdown. Each has its own `.error`; it raises only if all of them fail."""
-    return _client.fetch(**locals())
+    return _client.fetch(urls, **options)
 
 
 def search_web(query: str, num_results: int = 5) -> dict[str, Any]:
@@ -132,6 +71,11 @@ def search_web(query: str, num_results: int = 5) -> dict[str, Any]:
 def handle_tool_call(name: str, arguments: Mapping[str, Any] | str) -> str:
     """Run a model's tool call and return JSON text. It never raises."""
     return _client.handle_tool_call(name, arguments)
+
+
+def handle_markers(text: str) -> str | None:
+    """Run the markers in a model's text. Return the block to send back, or None if it has none."""
+    return _client.handle_markers(text)
 
 
 def find_search_calls(text: str) -> list[str]:

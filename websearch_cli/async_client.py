@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from threading import Event, Thread
-from typing import Literal, Self, TypeVar, Unpack, cast, overload
+from typing import Literal, Self, TypeVar, Unpack, overload
 
-from .client import Client
+from .client import Client, whole_or_raise
 from .models.arguments import FetchOptions, QuestionsOptions, SearchOptions
 from .models.requests import FetchRequest, QuestionsRequest, R, SearchRequest
 from .models.responses import FetchResponse, Plan, QuestionsResponse, Response, SearchResponse
-from .output.json import to_json
+from .output.json import to_compact_json
 
 T = TypeVar("T")
 
@@ -81,11 +81,16 @@ class AsyncClient:
         self, urls: str | Sequence[str], **options: Unpack[FetchOptions]
     ) -> FetchResponse:
         """Read pages as Markdown. Each has its own `.error`; it raises only if all of them fail."""
-        return cast(FetchResponse, await self._run(FetchRequest, urls=urls, **options))
+        return whole_or_raise(await self._run(FetchRequest, urls=urls, **options))
 
     async def handle_tool_call(self, name: str, arguments: Mapping[str, object] | str) -> str:
         """Run a model's tool call and return JSON text. It raises only if it is cancelled."""
-        return to_json(await run_cancellable(partial(self._client.run_tool, name, arguments)))
+        outcome = await run_cancellable(partial(self._client.run_tool, name, arguments))
+        return to_compact_json(outcome)
+
+    async def handle_markers(self, text: str) -> str | None:
+        """Run the markers in a model's text. Return the block to send back, or None."""
+        return await run_cancellable(partial(self._client.handle_markers, text))
 
     async def _run(self, kind: type[R], /, **given: object) -> Response:
         return await run_cancellable(partial(self._client.run, self._client.parse(kind, **given)))

@@ -1,12 +1,14 @@
 """The Client. Every way in, the command included, starts here."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from threading import Event
-from typing import Literal, Self, Unpack, cast, overload
+from typing import TYPE_CHECKING, Literal, Self, Unpack, cast, overload
 
-from .dispatch import execute, redacting_errors
+from .dispatch import execute, redact_error, redact_response, redacting_errors
+from .display import Display
 from .errors import WsearchError, as_failure
 from .gateway.context import CallContext
 from .gateway.resources import Resources
@@ -30,9 +32,15 @@ from .models.responses import (
     SearchResponse,
 )
 from .net.deadline import Cancelled
-from .output.fit import fit, limit_for
-from .output.json import to_json
+from .output.fit import TokenLimit, fit, limit_for, require_room
+from .output.json import to_compact_json
 from .settings.loading import Settings
+
+if TYPE_CHECKING:
+    from .models.last_search import LastSearch
+    from .models.progress import Update
+
+_PYTHON = Display()
 
 
 class Client:
@@ -86,28 +94,49 @@ class Client:
 
     def fetch(self, urls: str | Sequence[str], **options: Unpack[FetchOptions]) -> FetchResponse:
         """Read pages as Markdown. Each has its own `.error`; it raises only if all of them fail."""
-        return cast(FetchResponse, self.run(self.parse(FetchRequest, urls=urls, **options)))
+        return whole_or_raise(self.run(self.parse(FetchRequest, urls=urls, **options)))
 
     def handle_tool_call(self, name: str, arguments: Mapping[str, object] | str) -> str:
         """Run a model's tool call and return JSON text. It never raises."""
-        return to_json(self.run_tool(name, arguments))
+        return to_compact_json(self.run_tool(name, arguments))
+
+    def handle_markers(self, text: str, cancel: Event | None = None) -> str | None:
+        """Run the markers in a model's text. Return the block to send back, or None if it has none.
+
+        It never raises: the block reports a call that failed.
+        """
+        from .output import text as plain
+
+        try:
+            return self.run_markers(text, cancel=cancel)[0] or None
+        except WsearchError as error:
+            return plain.render(error)
 
     def parse(self, kind: type[R], /, **given: object) -> R:
         """Validate options into a request for `run`."""
         with redacting_errors(self._current_settings().secrets()):
-            return parse_request(kind, given)
+            return parse_request(kind, **given)
 
-    def run(self, request: Request, cancel: Event | None = None) -> Response:
-        """Run a request. Setting `cancel` stops it, with a `cancelled` error."""
-        with self.call_context(request, cancel) as context:
-            response = execute(context, request)
-            if isinstance(response, FetchResponse) and response.error:
-                raise response.error
-            # Dropping questions that were paid for takes more than a standing setting.
-            is_tree = isinstance(request, QuestionsRequest)
-            tokens = request.max_tokens if is_tree else context.settings.max_tokens
-            limit = limit_for(tokens, bounded_by_default=False)
-            return _without_documents(fit(response, to_json, limit))
+    def run(
+        self, request: Request, cancel: Event | None = None, display: Display = _PYTHON
+    ) -> Response:
+        """Run a request, and cut its response to the token limit. Every way in ends here.
+
+        Setting `cancel` stops it, with a `cancelled` error.
+        """
+        with self.call_context(request, cancel, display.log, display.caller) as context:
+            context.notices.extend(display.notices)
+            if context.for_model:
+                context.overall = context.deadline
+            limit, render = _limit(context, request, display), display.render or str
+            if display.on_progress:
+                context.on_progress = partial(_report, context, display, limit)
+            require_room(request, render, limit)
+            whole = execute(context, request)
+            response = fit(whole, render, limit)
+            if display.session is not None and isinstance(request, SearchRequest):
+                return _remembered(context, display.session, request, whole, response)
+            return _without_documents(response) if display.caller == "python" else response
 
     def run_tool(
         self,
@@ -123,20 +152,48 @@ class Client:
 
         `notices` are added to the warnings. `user_options` come from the user, not the model.
         """
-        from .tools.calls import for_model, parse_call
+        from .tools.calls import parse_call, without_repeats
 
         try:
-            with redacting_errors(self._current_settings().secrets()):
-                request = parse_call(name, arguments, user_options)
-            with self.call_context(request, cancel, caller=caller) as context:
-                context.overall = context.deadline
-                context.notices.extend(notices)
-                response = for_model(execute(context, request))
-                bounded = not isinstance(request, QuestionsRequest)
-                limit = limit_for(context.settings.max_tokens, bounded_by_default=bounded)
-                return fit(response, to_json, limit._replace(in_tool=True))
+            settings = self._current_settings()
+            with redacting_errors(settings.secrets(), caller):
+                request = parse_call(name, arguments, user_options, settings.max_tokens)
+            display = Display(caller, to_compact_json, bounded=True, notices=notices)
+            return without_repeats(self.run(request, cancel, display))
         except Exception as error:
-            return for_model(as_failure(error))
+            return redact_error(as_failure(error), (), caller)
+
+    def run_markers(
+        self,
+        text: str,
+        most: int = 5,
+        cancel: Event | None = None,
+        max_tokens: object = None,
+        timeout: object = None,
+    ) -> tuple[str, WsearchError | None]:
+        """Run up to `most` markers. Return the block to send back, and the error if any failed."""
+        from .tools.markers import find_markers, run_markers
+
+        if not (markers := find_markers(text)):
+            return "", None
+        options = self.parse(SearchRequest, query="", max_tokens=max_tokens, timeout=timeout)
+        with self.call_context(options, cancel, caller="tool") as context:
+            limit = limit_for(context.settings.max_tokens, bounded_by_default=True, caller="tool")
+            return run_markers(self.run, markers, most, limit, context.deadline, timeout)
+
+    def last_search(self, session: str) -> "LastSearch | None":
+        """Return what a terminal remembers of its last search."""
+        from .searching.last_search import load
+
+        with self.call_context() as context:
+            return load(context, session)
+
+    def redacted(self, error: WsearchError) -> WsearchError:
+        """Return an error that arose outside a call, worded for the shell and without secrets."""
+        own_keys: Sequence[str] = ()
+        with suppress(WsearchError):
+            own_keys = self._current_settings().for_call({}).secrets()
+        return redact_error(error, own_keys)
 
     @contextmanager
     def call_context(
@@ -151,7 +208,7 @@ class Client:
             raise WsearchError("usage", "The client is closed.", "Make a new one.")
         settings = self._current_settings()
         also_named = [request.via] if isinstance(request, FetchRequest) and request.via else []
-        with redacting_errors(settings.secrets()):
+        with redacting_errors(settings.secrets(), caller):
             settings = settings.for_call(setting_overrides(request) if request else {}, also_named)
         context = CallContext(
             settings,
@@ -183,6 +240,44 @@ class ReloadingClient(Client):
     def _current_settings(self) -> Settings:
         with redacting_errors(()):
             return Settings()
+
+
+def whole_or_raise(response: Response) -> FetchResponse:
+    """Return the response to a fetch, or raise its error if no page could be read."""
+    if response.error:
+        raise response.error
+    return cast(FetchResponse, response)
+
+
+def _limit(context: CallContext, request: Request, display: Display) -> TokenLimit:
+    """Choose the token limit. A tree's questions were paid for, so no default limit cuts it."""
+    if not display.render:
+        return TokenLimit()
+    is_tree, tokens = isinstance(request, QuestionsRequest), context.settings.max_tokens
+    if is_tree and display.caller == "python":
+        tokens = request.max_tokens
+    bounded = display.bounded and not is_tree
+    return limit_for(tokens, bounded_by_default=bounded, caller=display.caller)
+
+
+def _report(context: CallContext, display: Display, limit: TokenLimit, update: "Update") -> None:
+    """Pass on a call's progress, with the response so far ready to be shown."""
+    if so_far := update.so_far:
+        so_far = redact_response(so_far, context.settings.secrets(), display.caller)
+        with suppress(WsearchError):  # The limit is too small, as the end of the call will say.
+            so_far = fit(so_far, display.render or str, limit)
+    if display.on_progress:
+        display.on_progress(update._replace(so_far=so_far))
+
+
+def _remembered(
+    context: CallContext, session: str, request: SearchRequest, whole: Response, shown: Response
+) -> Response:
+    from .searching.last_search import remember
+
+    if not (isinstance(whole, SearchResponse) and isinstance(shown, SearchResponse)):
+        return shown
+    return replace(shown, place=remember(context, session, request, whole, shown.count))
 
 
 def _without_documents(response: Response) -> Response:

@@ -1,4 +1,4 @@
-"""Running a request in a call's context, with secrets removed from its errors and warnings."""
+"""Run a request, and word its warnings and errors for the caller, without secrets."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from .errors import WsearchError
 from .gateway.context import CallContext
 from .messages import Caller, render
 from .models.requests import TOOL_OPTIONS, FetchRequest, QuestionsRequest, Request
-from .models.responses import FetchResponse, Notice, Plan, Response, SearchResponse
+from .models.responses import FetchResponse, Notice, QuestionsResponse, Response, SearchResponse
 from .privacy import redact
 
 # Warnings that quote what was looked for in a page. Changing a word would make them false.
@@ -31,6 +31,10 @@ def _dispatch(context: CallContext, request: Request) -> Response:
         from .searching.questions import ask_questions, plan_questions
 
         return (plan_questions if request.dry_run else ask_questions)(context, request)
+    if request.after:
+        from .searching.last_search import following
+
+        return following(context, request, request.after)
     from .searching.search import plan_search, search
 
     return (plan_search if request.dry_run else search)(context, request)
@@ -41,7 +45,7 @@ def redact_response(
 ) -> Response:
     """Word a response's warnings and errors for the caller, without secrets, in place."""
     response.warnings[:] = [
-        Notice(code, _worded(text, own_keys, caller, "off" if code in QUOTING else "secrets"))
+        Notice(code, worded(text, caller, own_keys, "off" if code in QUOTING else "secrets"))
         for code, text in response.warnings
     ]
     if isinstance(response, FetchResponse):
@@ -51,19 +55,9 @@ def redact_response(
         for result in response.results:
             error = result.content_error
             result.content_error = error and redact_error(error, own_keys, caller)
-    elif not isinstance(response, Plan):
+    if isinstance(response, FetchResponse | QuestionsResponse):
         response.error = response.error and redact_error(response.error, own_keys, caller)
     return response
-
-
-def errors_in(response: Response) -> list[WsearchError]:
-    """Return the response's own error and those of its pages."""
-    errors = [getattr(response, "error", None)]
-    if isinstance(response, FetchResponse):
-        errors += [page.error for page in response.pages]
-    elif isinstance(response, SearchResponse):
-        errors += [result.content_error for result in response.results]
-    return [error for error in errors if error]
 
 
 def redact_error(
@@ -71,8 +65,8 @@ def redact_error(
 ) -> WsearchError:
     """Return the error worded for the caller, without secrets. Errors quote what was typed."""
     return error.replace(
-        message=_worded(error.message, own_keys, caller, "secrets"),
-        hint=_worded(error.hint, own_keys, caller, "off"),
+        message=worded(error.message, caller, own_keys, "secrets"),
+        hint=worded(error.hint, caller, own_keys),
         causes=[redact_error(cause, own_keys, caller) for cause in error.causes],
     )
 
@@ -85,7 +79,9 @@ def redacting_errors(own_keys: Sequence[str], caller: Caller = "python") -> Iter
         raise redact_error(error, own_keys, caller) from None
 
 
-def _worded(message: str, own_keys: Sequence[str], caller: Caller, level: str) -> str:
+def worded(message: str, caller: Caller, own_keys: Sequence[str] = (), level: str = "off") -> str:
+    """Return the message as the caller reads it. Quotes lose only `own_keys`."""
+
     def clean(text: str, is_quote: bool) -> str:
         return redact(text, "off" if is_quote else level, own_keys=own_keys).text
 

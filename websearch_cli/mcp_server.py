@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from datetime import date
 from functools import partial
 
 import anyio
@@ -14,7 +15,7 @@ from .async_client import run_cancellable
 from .client import ReloadingClient
 from .errors import WsearchError
 from .models.responses import Notice
-from .output.json import to_json
+from .output.json import to_compact_json
 from .searching.routing import uses_keyless_default
 from .tools.definitions import definitions
 from .version import __version__
@@ -33,7 +34,7 @@ class _Tools:
 
     def has_no_key(self) -> bool:
         try:
-            with self._client.call_context() as context:
+            with self._client.call_context(caller="mcp") as context:
                 return uses_keyless_default(context.settings)
         except WsearchError:
             return False  # The call itself reports the bad settings.
@@ -46,7 +47,8 @@ class _Tools:
     async def call_tool(
         self, _context: object, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        warn = params.name != "web_fetch" and not self._told_of_no_key and self.has_no_key()
+        needs_provider = params.name != "web_fetch" and not (params.arguments or {}).get("within")
+        warn = needs_provider and not self._told_of_no_key and self.has_no_key()
         notices = [Notice("keyless", _NO_KEY)] if warn else []
         run = partial(
             self._client.run_tool,
@@ -56,13 +58,13 @@ class _Tools:
             notices=notices,
         )
         outcome = await run_cancellable(run)
-        if isinstance(outcome, WsearchError):
-            outcome.hint += f" {_NO_KEY}" if warn and outcome.code != "usage" else ""
-        else:
-            self._told_of_no_key |= params.name != "web_fetch"
+        if not isinstance(outcome, WsearchError):
+            self._told_of_no_key |= warn
+        elif warn and outcome.code not in ("usage", "config", "auth"):
+            outcome = outcome.replace(hint=f"{outcome.hint} {_NO_KEY}")
         data = outcome.to_dict()
         return types.CallToolResult(
-            content=[types.TextContent(type="text", text=to_json(data))],
+            content=[types.TextContent(type="text", text=to_compact_json(data))],
             # An error does not have the shape that the output schema promises.
             structured_content=None if isinstance(outcome, WsearchError) else data,
             # A partial answer is still an answer; its JSON says what is missing.
@@ -71,10 +73,12 @@ class _Tools:
 
 
 async def _serve(tools: _Tools) -> None:
+    # Without it, a model takes the last year of its training for the present.
+    today = f"Today is {date.today()}."
     server = Server(
         "wsearch",
         version=__version__,
-        instructions=_NO_KEY if tools.has_no_key() else None,
+        instructions=f"{today} {_NO_KEY}" if tools.has_no_key() else today,
         on_list_tools=tools.list_tools,
         on_call_tool=tools.call_tool,
     )

@@ -12,18 +12,22 @@ _UNSAFE = (
     r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
 )
+_SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
+# One variation selector picks a form of the emoji or ideograph before it. More only hide text.
+_STRAY_SELECTOR = rf"[{_SELECTORS}](?<![^\x00-\x7f{_SELECTORS}].)(?!\u20e3)"
 
 
 def printable(text: str) -> str:
     """Remove escape sequences, control and invisible characters. Newlines and tabs stay."""
-    if text.isprintable():
-        return text
-    return re.sub(_UNSAFE, "", re.sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
+    if not text.isprintable():
+        text = re.sub(_UNSAFE, "", re.sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text))
+    return text if text.isascii() else re.sub(_STRAY_SELECTOR, "", text)
 
 
 def one_line(text: str) -> str:
     line = " ".join(text.split())
-    return line if line.isprintable() else " ".join(printable(line).split())
+    cleaned = printable(line)
+    return line if cleaned == line else " ".join(cleaned.split())
 
 
 def clip(text: str, length: int) -> str:

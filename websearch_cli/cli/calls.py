@@ -18,7 +18,7 @@ def query_text(words: Sequence[str] | None) -> str:
 def request_from(kind: type[R], arguments: Mapping[str, object], **changes: object) -> R:
     """Build a request from the command's parameters that are named like its options."""
     named = {name: arguments[name] for name in options_of(kind) if name not in changes}
-    return parse_request(kind, named | changes)
+    return parse_request(kind, **named | changes)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The entry point: picks the command, and turns every error into an exit code."""
 
-import atexit
 import gc
 import os
 import signal
@@ -24,23 +23,12 @@ def console() -> None:
             setattr(sys, stream, open(os.devnull, "w"))  # noqa: SIM115
     if sys.platform != "win32":
         signal.signal(signal.SIGTSTP, lambda *_: Thread(target=_suspend, daemon=True).start())
-    code = 1
-    # Exit handlers run in reverse order, so this would cut off any that a profiler has registered.
-    if not atexit._ncallbacks():
-        atexit.register(lambda: _exit_at_once(code))
     try:
         code = main(sys.argv[1:])
     except KeyboardInterrupt:
         code = INTERRUPTED
+    gc.freeze()  # Spares the exit a last collection over every module.
     sys.exit(code)
-
-
-def _exit_at_once(code: int) -> None:
-    """End the process without freeing each object, which would take about 3 ms."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            stream.flush()
-    os._exit(code)
 
 
 def _suspend() -> None:
@@ -57,8 +45,7 @@ def main(arguments: Sequence[str]) -> int:
     import typer
 
     from ..output.terminal import PipeClosed, status
-    from .options import SAFE_FORM
-    from .routing import route
+    from .routing import route, usage_hint
 
     name = ""
     try:
@@ -71,8 +58,7 @@ def main(arguments: Sequence[str]) -> int:
     except typer.Abort:
         return INTERRUPTED
     except typer.TyperException as error:
-        help_call = " ".join(filter(None, ("wsearch", name, "--help")))
-        hint = f"See `{help_call}`. To search for these words, use {SAFE_FORM}"
+        hint = usage_hint(name, arguments)
         message = error.format_message()
         if name == "config":  # A stray word there is likely to be a key.
             message = " ".join(word if safe_to_quote(word) else "..." for word in message.split())
@@ -87,24 +73,21 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _report(error: WsearchError, arguments: Sequence[str]) -> int:
-    from ..dispatch import redact_error
+    from ..client import ReloadingClient
+    from ..output import terminal
     from ..output.json import to_json
-    from ..output.terminal import PipeClosed, tell, write
-    from ..settings.loading import Settings
     from .printing import AlreadyShown
 
-    shown = isinstance(error, AlreadyShown)
-    own_keys: list[str] = []
-    with suppress(WsearchError):
-        own_keys = Settings().for_call({}).secrets()
-    failure = redact_error(error, own_keys)
-    if not shown and _wants_json(arguments):
-        with suppress(PipeClosed, OSError):
-            write(to_json(failure), utf8=True)
-    tell(f"error: {failure.message}")
-    tell(f"hint: {failure.hint}")
+    failure = ReloadingClient().redacted(error)
+    is_in_output = isinstance(error, AlreadyShown) and error.is_in_output
+    if not isinstance(error, AlreadyShown) and _wants_json(arguments):
+        with suppress(terminal.PipeClosed, OSError):
+            terminal.write(to_json(failure), utf8=True)
+            is_in_output = True
+    if not (is_in_output and terminal.streams_are_joined()):
+        terminal.tell_error(failure)
     for found in failure.paid_for:
-        tell(f"paid for: {found}")
+        terminal.tell(f"paid for: {found}")
     return failure.exit_code
 
 

@@ -8,7 +8,8 @@ import typer
 
 from .. import validate
 from ..errors import WsearchError
-from ..text import decode_saved
+from ..privacy import MAX_QUERY_BYTES
+from ..text import decode_saved, safe_to_quote
 
 SAFE_FORM = 'wsearch search [OPTIONS] -- "QUERY"'
 MAX_INPUT_BYTES = 20 * 1024 * 1024
@@ -46,6 +47,15 @@ def output_target(path: str | None, force: bool, resume: bool) -> OutputTarget |
         flag = "--force" if force else "--resume"
         raise WsearchError("usage", f"{flag} needs -o FILE.", f"To search for it, use {SAFE_FORM}")
     return None if path is None else OutputTarget(path, force, resume)
+
+
+def search_hint(words: Sequence[str]) -> str:
+    """Return a hint with the command that searches for the words, ready to paste."""
+    from shlex import quote
+
+    if not all(map(safe_to_quote, words)):
+        return f"To search for these words, use {SAFE_FORM}"
+    return f"To search for these words, use wsearch search -- {quote(' '.join(words))}"
 
 
 def new_app(**settings: Any) -> typer.Typer:
@@ -91,6 +101,10 @@ def read_stdin(limit: int = MAX_INPUT_BYTES) -> str:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"Standard input is not UTF-8 at line {line}."
         raise WsearchError("usage", message, "Send it as UTF-8.") from None
+
+
+def query_text(words: Sequence[str] | None) -> str:
+    return read_stdin(MAX_QUERY_BYTES) if words == ["-"] else " ".join(words or ())
 
 
 Words = Annotated[

@@ -1,12 +1,15 @@
 """Choosing a format and a token limit, and printing a response with its warnings."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..client import Client
+from ..display import Display
 from ..errors import WsearchError
-from ..models.responses import FetchResponse, Response
+from ..models.requests import Request
+from ..models.responses import FetchResponse, Notice, QuestionsResponse, Response, SearchResponse
 from ..output import terminal
 from ..output import text as plain
 from ..output.fit import TokenLimit, fit, limit_for
@@ -15,8 +18,11 @@ from ..settings.loading import Settings
 from ..text import printable
 from .options import one_of
 
+if TYPE_CHECKING:
+    from ..models.progress import Update
+
 NoPager = Annotated[
-    bool, typer.Option("--no-pager", help="Print a long page whole, not through $PAGER.")
+    bool, typer.Option("--no-pager", help="Print long output whole, not through $PAGER.")
 ]
 FORMATS = ("table", "text", "json", "csv", "markdown")
 
@@ -24,12 +30,14 @@ FORMATS = ("table", "text", "json", "csv", "markdown")
 class AlreadyShown(WsearchError):
     """A failure whose output is already on stdout; only stderr and the exit code remain."""
 
+    # True if that output spells out the error too.
+    is_in_output = False
 
-def fail_if(error: WsearchError | None) -> None:
+
+def fail_if(error: WsearchError | None, *, is_in_output: bool = False) -> None:
     if error:
         shown = AlreadyShown(error.code, error.message, error.hint)
-        shown.paid_for = error.paid_for
-        raise shown
+        raise shown.replace(paid_for=error.paid_for, is_in_output=is_in_output)
 
 
 def chosen_format(typed: str | None, as_json: bool, choices: Sequence[str] = FORMATS) -> str | None:
@@ -42,12 +50,27 @@ def chosen_format(typed: str | None, as_json: bool, choices: Sequence[str] = FOR
 class Printer:
     """Prints in the chosen format; else a table on a terminal, and `piped` elsewhere.
 
-    With `pager`, pages that are longer than the screen are shown in the user's pager.
+    With `pager`, output that is longer than the screen is shown in the user's pager.
     """
 
-    def __init__(self, chosen: str | None, piped: str = "text", *, pager: bool = False) -> None:
+    def __init__(
+        self, chosen: str | None, piped: str = "text", *, pager: bool = False, verbose: bool = False
+    ) -> None:
         self.format = chosen or ("table" if terminal.is_terminal() else piped)
         self._pager = pager and self.format != "json" and terminal.is_interactive()
+        self._log = terminal.tell if verbose else None
+
+    def display(self, on_progress: "Callable[[Update], None] | None" = None) -> Display:
+        """Return how the client should prepare a response for this printer."""
+        render = None if self.format == "raw" else self.render
+        bounded = not terminal.is_terminal() and self.format != "csv"
+        return Display("shell", render, bounded, self._log, on_progress or _show_progress)
+
+    def run(self, request: Request, status: str, session: str | None = None) -> Response:
+        """Run a request and return its response, ready for `print`."""
+        terminal.status(status)
+        with Client() as client:
+            return client.run(request, display=self.display()._replace(session=session))
 
     def limit(self, settings: Settings, *, bounded_by_default: bool = True) -> TokenLimit:
         bounded = bounded_by_default and not terminal.is_terminal() and self.format != "csv"
@@ -59,10 +82,11 @@ class Printer:
         if self.format == "csv":
             from ..output.csv import QUESTION_COLUMNS, SEARCH_COLUMNS, csv_header, csv_rows
 
-            columns = QUESTION_COLUMNS if hasattr(response, "questions") else SEARCH_COLUMNS
-            return csv_header(columns) + csv_rows(
-                response, columns, 1, getattr(response, "query", "")
-            )
+            is_tree = isinstance(response, QuestionsResponse)
+            columns = QUESTION_COLUMNS if is_tree else SEARCH_COLUMNS
+            has_query = isinstance(response, SearchResponse | QuestionsResponse)
+            query = response.query if has_query else ""  # type: ignore[union-attr]
+            return csv_header(columns) + csv_rows(response, columns, 1, query)
         if self.format == "markdown":
             from ..output import markdown
 
@@ -75,11 +99,29 @@ class Printer:
 
     def show(self, response: Response, limit: TokenLimit) -> Response:
         """Print the response, cut to the limit, and return it as it was printed."""
-        response = fit(response, self.render, limit)
-        text = self.render(response)
+        self.print(response := fit(response, self.render, limit))
+        return response
+
+    def print(self, response: Response) -> None:
+        """Print the response and its warnings, and raise its error if it has one."""
+        if self.format != "json" and isinstance(response, FetchResponse) and response.error:
+            return self._print_failed_pages(response, response.error)
+        self._write(self.render(response), response)
+        return fail_if(response.error, is_in_output=self.format == "json")
+
+    def warn(self, response: Response | WsearchError, place: str = "") -> None:
+        """Print on stderr the warnings that the format cannot carry itself."""
+        if self.format == "json" or isinstance(response, WsearchError):
+            return
+        if self.format in ("csv", "raw"):
+            print_warnings(response, place)
+        else:
+            print_warnings(response, place, plain.notices_beside(response))
+
+    def _write(self, text: str, response: Response) -> None:
         if self.format != "table" and terminal.is_terminal():
             text = _without_controls(text)
-        if self._pager and isinstance(response, FetchResponse):
+        if self._pager:
             from ..output.terminal import pager
 
             pager.show(text)
@@ -87,18 +129,30 @@ class Printer:
         else:
             self.warn(response)
             terminal.write(text, utf8=self.format in ("json", "csv", "markdown"))
-        fail_if(getattr(response, "error", None))
-        return response
 
-    def warn(self, response: Response | WsearchError, place: str = "") -> None:
-        """Print on stderr the warnings that the format cannot carry itself."""
-        if self.format == "json" or isinstance(response, WsearchError):
-            return
-        bare = self.format in ("csv", "raw")
-        for notice in response.warnings if bare else plain.notices_beside(response):
-            terminal.tell(f"warning: {place}{notice.message}")
-        if kinds := getattr(response, "redacted", None):
-            terminal.tell(f"warning: {place}Removed from the query: {', '.join(kinds)}.")
+    def _print_failed_pages(self, response: FetchResponse, error: WsearchError) -> None:
+        """Say each page's error once: on stderr for one page, and on stdout for several."""
+        if len(response.pages) > 1:
+            self._write(self.render(response), response)
+            message = f"None of the {len(response.pages)} pages could be read."
+            fail_if(error.replace(message=message, hint="Each has its error in the output."))
+        self.warn(response)
+        terminal.write("".join(f"{line}\n" for line in plain.suggestion_lines(error)))
+        fail_if(error)
+
+
+def print_warnings(
+    response: Response, place: str = "", notices: Sequence[Notice] | None = None
+) -> None:
+    """Print a response's warnings, or only these `notices`, and what was redacted, on stderr."""
+    for notice in response.warnings if notices is None else notices:
+        terminal.tell(f"warning: {place}{notice.message}")
+    if not isinstance(response, FetchResponse) and response.redacted:
+        terminal.tell(f"warning: {place}Removed from the query: {', '.join(response.redacted)}.")
+
+
+def _show_progress(update: "Update") -> None:
+    terminal.status(f"Reading {update.totals.finished} of {update.totals.expected} {update.unit}")
 
 
 def _without_controls(text: str) -> str:

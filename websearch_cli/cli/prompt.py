@@ -6,34 +6,42 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import WsearchError
+from ..models.last_search import LastSearch
 from ..models.requests import FetchRequest, SearchRequest
 from ..models.responses import Response, SearchResponse
 from ..output import terminal
-from ..output.fit import TokenLimit
-from ..searching.last_search import LastSearch
 from . import results
-from .commands.fetch import show_pages
-from .commands.search import show_search
-from .printing import AlreadyShown, Printer
-from .routing import are_result_numbers
+from .printing import Printer
+from .routing import are_result_numbers, build
+from .showing import show_pages, show_search
 from .slips import is_url
 
 PROMPT = "wsearch (? for help)> "
 HELP = """\
-  2, 2 4     open these results in the browser
+  2, 1-3     open these results in the browser
   r 2        read a result here; a URL is read too
+  r 2 -q W   read only its passages about the words W
   n, p       show the next or the previous results
   WORDS      search again, with the same options
-  /WORDS     search for words that look like a command, such as /404
+  /WORDS     search for words that look like a command or an option, such as /404
   q, Ctrl-D  quit
 """
+_SLASH = "Type ? for the commands. To search for these words, put / before them."
+
+
+def _is_command_line(words: Sequence[str]) -> bool:
+    """Return True for words that hold an option of wsearch's, or start like a command here."""
+    flags = {name for command in ("search", "fetch") for p in build(command).params for name in p.opts}
+    has_option = any(word.partition("=")[0] in flags for word in words if word.startswith("-"))
+    names_result = words[0] in ("o", "open", "r", "read", "fetch") and are_result_numbers(words[1:2])
+    return has_option or names_result or words[0] == "wsearch"
 
 
 class Prompt:
     """`request` holds the options, which every search and read at the prompt keeps."""
 
-    def __init__(self, request: SearchRequest, printer: Printer, verbose: bool) -> None:
-        self._request, self._printer, self._verbose = request, printer, verbose
+    def __init__(self, request: SearchRequest, printer: Printer) -> None:
+        self._request, self._printer = request, printer
         self._last: LastSearch | None = None
         # The results as they were shown, so that going back and forth costs nothing.
         self._screens: list[Response] = []
@@ -52,11 +60,8 @@ class Prompt:
         while (line := self._read_line()) not in ("q", "quit", "exit"):
             try:
                 self._obey(line)
-            except AlreadyShown:
-                pass
             except WsearchError as error:
-                terminal.tell(f"error: {error.message}")
-                terminal.tell(f"hint: {error.hint}")
+                terminal.tell_error(error)
 
     def _read_line(self) -> str:
         terminal.status("")
@@ -83,44 +88,50 @@ class Prompt:
             case ["p" | "prev" | "previous"]:
                 self._previous()
             case ["o" | "open", *numbers] | [*numbers] if are_result_numbers(numbers):
-                self._open(numbers)
+                results.open_in_browser(self._urls(numbers))
             case ["r" | "read" | "fetch", *numbers] if are_result_numbers(numbers):
                 self._read(self._urls(numbers))
             case [word] if word[0] == "r" and are_result_numbers([word[1:]]):
                 self._read(self._urls([word[1:]]))
             case ["r" | "read" | "fetch", url] | [url] if is_url(url):
                 self._read([url])
+            case ["r" | "read" | "fetch", page, "-q" | "--query", *words] if words and (
+                is_url(page) or are_result_numbers([page])
+            ):
+                urls = [page] if is_url(page) else self._urls([page])
+                self._read(urls, " ".join(words).strip("\"'"))
+            case [*words] if line[0] != "/" and _is_command_line(words):
+                raise WsearchError("usage", "Nothing was sent: that is not a command here.", _SLASH)
             case _:
                 self._search(self._request._replace(query=line.removeprefix("/"), page=None))
 
     def _urls(self, numbers: Sequence[str]) -> list[str]:
-        last = results.required(self._last, "A result number")
-        try:
-            return [results.url_of(last, number) for number in numbers]
-        except WsearchError as error:
-            error.hint = "To search for these words, put / before them."
-            raise
+        return results.urls_of(results.required(self._last, "A result number"), numbers, _SLASH)
 
-    def _open(self, numbers: Sequence[str]) -> None:
-        self._urls(numbers)  # For the prompt's own hint on a wrong number.
-        results.open_in_browser(results.required(self._last, "A result number"), numbers)
-
-    def _read(self, urls: Sequence[str]) -> None:
-        given = self._request._asdict()
-        kept = ("allow_private", "sanitize", "keep", "max_tokens", "no_cache", "timeout")
-        request = FetchRequest(tuple(urls), **{name: given[name] for name in kept})
-        show_pages(request, self._printer, self._verbose)
+    def _read(self, urls: Sequence[str], *query: str) -> None:
+        options = self._request
+        request = FetchRequest(
+            tuple(urls),
+            query,
+            allow_private=options.allow_private,
+            sanitize=options.sanitize,
+            keep=options.keep,
+            max_tokens=options.max_tokens,
+            no_cache=options.no_cache,
+            timeout=options.timeout,
+        )
+        show_pages(request, self._printer)
 
     def _search(self, request: SearchRequest) -> None:
-        self._last, shown = show_search(request, self._printer, self._verbose)
+        self._last, shown = show_search(request, self._printer)
         self._screens, self._current = [shown], 0
 
     def _next(self) -> None:
         if self._current + 1 < len(self._screens):
             return self._show_again(self._current + 1)
         last = results.required(self._last, "Showing more")
-        self._last, shown = results.show_next(last, self._request, self._printer, self._verbose)
-        if len(self._last.urls) > len(last.urls):
+        self._last, shown = show_search(results.continuing(last, self._request), self._printer)
+        if self._last and len(self._last.urls) > len(last.urls):
             self._screens.append(shown)
             self._current += 1
         return None
@@ -135,4 +146,4 @@ class Prompt:
         self._current, shown = index, self._screens[index]
         if isinstance(shown, SearchResponse):
             shown = replace(shown, cached=True, cost_usd=0.0)
-        self._printer.show(shown, TokenLimit())
+        self._printer.print(shown)

@@ -1,96 +1,58 @@
-"""Acting on this terminal's last search: remembering it, opening a result, showing more."""
+"""Acting on this terminal's last search: opening a result, or showing more."""
 
+import re
 from collections.abc import Sequence
 
-from ..dispatch import redact_response
+from ..client import Client
 from ..errors import WsearchError
-from ..gateway.context import CallContext
+from ..models.last_search import LastSearch
 from ..models.requests import SearchRequest
-from ..models.responses import Response, SearchResponse
 from ..output import terminal
-from ..searching import last_search
-from ..searching.last_search import LastSearch
 from ..urls import http_url
-from .calls import open_call
-from .options import SAFE_FORM
-from .printing import Printer
+from .options import search_hint
 
 
 def recall() -> LastSearch | None:
     if not (session := terminal.session_id()):
         return None
-    with open_call() as context:
-        return last_search.load(context, session)
+    with Client() as client:
+        return client.last_search(session)
 
 
 def required(last: LastSearch | None, needed_by: str) -> LastSearch:
     if last is None:
-        raise WsearchError(
-            "usage",
-            f"{needed_by} needs an earlier search in this terminal, and there is none.",
-            f"Search first; a piped search is not remembered. To search for words, use {SAFE_FORM}",
-        )
+        message = f"{needed_by} needs an earlier search in this terminal, and there is none."
+        raise WsearchError("usage", message, "Search first; a piped search is not remembered.")
     return last
 
 
-def remember(
-    context: CallContext, request: SearchRequest, found: SearchResponse, shown: Response
-) -> LastSearch:
-    """Keep a new search, of whose results a token limit may have let only some be `shown`."""
-    place = last_search.first_page(context, request, found)
-    return _save(context, place._replace(page_is_spent=False), place, found, shown)
-
-
-def show_next(
-    last: LastSearch, request: SearchRequest, printer: Printer, verbose: bool
-) -> tuple[LastSearch, Response]:
-    """Print the results after those of `last`. Of the request, only the way to show them counts."""
-    from ..searching.next_results import next_results
-
+def continuing(last: LastSearch, request: SearchRequest) -> SearchRequest:
+    """Return the request for the results after those of `last`, shown as `request` says."""
     # Naming the providers lets their keys be read from ./.env, as for the search itself.
-    request = request._replace(
-        provider=last.providers, allow_private=request.allow_private or last.allow_private or None
+    return request._replace(
+        after=last,
+        provider=None if last.within else last.providers,
+        allow_private=request.allow_private or last.allow_private or None,
     )
-    with open_call(request, verbose=verbose) as context:
-        terminal.status("Searching...")
-        found, place = next_results(context, last, request.num_results or last.query.limit)
-        redact_response(found, context.settings.secrets())
-        shown = printer.show(found, printer.limit(context.settings))
-        return _save(context, last, place, found, shown), shown
 
 
-def _save(
-    context: CallContext,
-    before: LastSearch,
-    after: LastSearch,
-    found: SearchResponse,
-    shown: Response,
-) -> LastSearch:
-    """Add the URLs that were shown. The place moves to `after` only if that was all of them."""
-    count = getattr(shown, "count", 0)
-    place = after if count == found.count else before
-    last = place._replace(urls=(*before.urls, *(result.url for result in found.results[:count])))
-    if session := terminal.session_id():
-        last_search.save(context, session, last)
-    return last
+def urls_of(last: LastSearch, words: Sequence[str], hint: str | None = None) -> list[str]:
+    """Return the URLs of the results that the words name, as in `2 4` or `1-3`."""
+    count, urls = len(last.urls), []
+    for part in re.findall(r"[\d-]+", " ".join(words)):
+        first, final = int(part.partition("-")[0]), int(part.rpartition("-")[2])
+        if not 1 <= first <= final <= count:
+            shown = {0: "no results", 1: "only result 1"}.get(count, f"results 1 to {count}")
+            message = f"There is no result {part}: the last search showed {shown}."
+            raise WsearchError("usage", message, hint or search_hint(words))
+        urls += last.urls[first - 1 : final]
+    return list(dict.fromkeys(urls))
 
 
-def url_of(last: LastSearch, number: str) -> str:
-    count = len(last.urls)
-    if not 1 <= int(number) <= count:
-        shown = {0: "no results", 1: "only result 1"}.get(count, f"results 1 to {count}")
-        raise WsearchError(
-            "usage",
-            f"There is no result {number}: the last search showed {shown}.",
-            f"To search for these words, use {SAFE_FORM}",
-        )
-    return last.urls[int(number) - 1]
-
-
-def open_in_browser(last: LastSearch, numbers: Sequence[str]) -> None:
+def open_in_browser(urls: Sequence[str]) -> None:
     import webbrowser
 
-    for typed in [url_of(last, number) for number in dict.fromkeys(numbers)]:
+    for typed in urls:
         if not (url := http_url(typed)):
             raise WsearchError("blocked", "That result is not an http(s) URL.", "Search again.")
         if not webbrowser.open(url):

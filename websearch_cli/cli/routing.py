@@ -1,5 +1,6 @@
 """Finding the command that was asked for, and building that one alone."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
@@ -8,6 +9,7 @@ from typing import Any
 from typer.main import get_command
 
 from ..output import terminal
+from .options import search_hint
 
 COMMANDS = ("search", "paa", "fetch", "config", "usage", "cache", "tool", "skill", "mcp")
 _ROOT_OPTIONS = ("--help", "-h", "--version", "--completion")
@@ -39,9 +41,27 @@ def route(arguments: list[str]) -> tuple[str, Any, list[str]]:
     return name, build(name), [*rest[:end], *leading, *rest[end:]]
 
 
+def usage_hint(command: str, arguments: Sequence[str]) -> str:
+    """Return the hint for arguments that did not parse, which may have been meant as a query."""
+    see_help = f"See `{' '.join(filter(None, ('wsearch', command, '--help')))}`."
+    if command == "config":  # A stray word there is likely to be a key.
+        return see_help
+    if command == "search" and arguments[0] == "search":
+        arguments = arguments[1:]
+    has_options = any(word.startswith("-") for word in arguments)
+    is_command_call = command not in ("", "search") and has_options
+    if "--" in arguments or is_command_call or len(arguments) < 2:
+        return see_help
+    return f"{see_help} {search_hint(arguments)}"
+
+
 def are_result_numbers(words: Sequence[str]) -> bool:
-    """Return True for one or more numbers of up to three digits. `open 2026` is a query."""
-    return bool(words) and all(w.isascii() and w.isdigit() and len(w) <= 3 for w in words)
+    """Return True for numbers of up to three digits, as in `2 4`, `1,3` or `1-3`.
+
+    `open 2026` is a query.
+    """
+    pattern = r"(?:[0-9]{1,3}(?:-[0-9]{1,3})?(?:,|$))+"
+    return bool(words) and all(word[:1].isdigit() and re.fullmatch(pattern, word) for word in words)
 
 
 def words_in(arguments: Sequence[str], command: str = "search") -> list[str]:

@@ -1,14 +1,16 @@
-"""What a person at a terminal means by words that would otherwise be a paid search."""
+"""Catch mistyped commands at a terminal, before they are paid for as searches."""
 
+import re
 from collections.abc import Sequence
 
 from ..errors import WsearchError
 from ..urls import http_url
-from .options import SAFE_FORM
+from .options import SAFE_FORM, search_hint
 from .routing import COMMANDS, are_result_numbers, build, words_in
 
 # How alike a word and a command must be: `confg` and `cahce` are, `pool` and `tool` are not.
 _LIKENESS = 0.8
+_MOST_RESULTS = 20
 
 
 def intended(arguments: list[str], words: Sequence[str]) -> list[str]:
@@ -18,17 +20,37 @@ def intended(arguments: list[str], words: Sequence[str]) -> list[str]:
             return [f"--{word}"]
         case ["help", command] if command in COMMANDS:
             return [command, "--help"]
+    _refuse_result_numbers(words)
     if words and is_url(words[0]) and _suits_fetch(arguments):
         return ["fetch", *arguments]
     if len(words) > 1 and words[0] not in COMMANDS and (name := _near_miss(*words[:2])):
         # The rest is not quoted: after `confg set`, it is likely to be a key.
-        meant = f"{name} {'URL' if is_url(words[1]) else words[1]}{' ...' * (len(words) > 2)}"
+        meant = f"{name} {'URL' if is_url(words[1]) else words[1]}"
+        meant += " ..." if len(words) > 2 else ""
         raise WsearchError(
             "usage",
             f"Nothing was sent: '{words[0]}' may be a slip for the command '{name}'.",
             f"For the command, use `wsearch {meant}`. To search for these words, use {SAFE_FORM}",
         )
     return arguments
+
+
+def _refuse_result_numbers(words: Sequence[str]) -> None:
+    """Refuse `wsearch 2` or `wsearch r 2` after a search that has such a result."""
+    numbers = words[1:] if words and words[0] in ("o", "r", "read") else words
+    if not are_result_numbers(numbers):
+        return
+    from .results import recall
+
+    last = recall()
+    # No search shows 404 results, so that is a query.
+    if last and int(re.split(r"\D", numbers[0])[0]) <= max(len(last.urls), _MOST_RESULTS):
+        typed = " ".join(numbers)
+        raise WsearchError(
+            "usage",
+            f"Nothing was sent: '{' '.join(words)}' may mean a result of the last search.",
+            f"Use `wsearch open {typed}` or `wsearch fetch {typed}`. {search_hint(words)}",
+        )
 
 
 def is_url(word: str) -> bool:

@@ -6,10 +6,13 @@ flags and the Python arguments to them. None means "not given", which leaves it 
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 from .. import validate
 from ..validate import Parser
+
+if TYPE_CHECKING:
+    from .last_search import LastSearch
 
 
 class Declaration(NamedTuple):
@@ -105,6 +108,8 @@ class SearchRequest(NamedTuple):
     also: Also = ()
     within: Annotated[str | None, _text("Search only the pages under this URL.")] = None
     max_requests: Annotated[int | None, Declaration(validate.integer(1, 1000))] = None
+    # Not an option: the search that `--next` continues. It takes the place of the query.
+    after: "LastSearch | None" = None
 
 
 class QuestionsRequest(NamedTuple):
@@ -187,7 +192,7 @@ TOOL_OPTIONS = {
 }
 
 
-def parse_request(kind: type[R], given: Mapping[str, object]) -> R:
+def parse_request(kind: type[R], /, **given: object) -> R:
     """Validate the options and build the request. None or "" leaves an option at its default."""
     options = options_of(kind)
     if unknown := given.keys() - options.keys():

@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 # An attribute that is not a dataclass field, so that `asdict` and FastAPI leave it out.
 if TYPE_CHECKING:
+    from .last_search import LastSearch
     from .selection import OutlineEntry, Selection
 
     Internal = Annotated[T, "not a field"]
@@ -152,9 +153,15 @@ class SearchResponse(_JsonForm):
     warnings: list[Notice] = field(default_factory=list)
     raw: Internal[bytes] = b""
     coverage: Coverage | None = None
+    # Where `--next` goes on from.
+    place: Internal["LastSearch | None"] = None
 
-    def __post_init__(self, raw: bytes) -> None:  # type: ignore[override]
-        self.raw = raw
+    def __post_init__(self, raw: bytes, place: "LastSearch | None") -> None:  # type: ignore[override]
+        self.raw, self.place = raw, place
+
+    @property
+    def error(self) -> None:
+        """A search has no partial failure: it raises."""
 
     def to_dict(self) -> Json:
         return _fields(self) if self.coverage else _fields(self, "coverage")
@@ -208,9 +215,8 @@ class Page(_JsonForm):
         self.document, self.first_link = document, first_link
 
     def to_dict(self) -> Json:
-        data = _fields(
-            self, *(name for name in ("outline", "links") if getattr(self, name) is None)
-        )
+        optional = {"outline": self.outline, "links": self.links, "fetched_at": self.fetched_at}
+        data = _fields(self, *(name for name, value in optional.items() if value is None))
         # An outline's content is the same entries as text.
         return data if self.outline is None else data | {"content": ""}
 
@@ -242,6 +248,10 @@ class Plan(NamedTuple):
     first_cost_usd: float = 0.0
     # The most requests that are sent if `provider` answers.
     requests: int = 1
+
+    @property
+    def error(self) -> None:
+        """A plan has no partial failure: it raises."""
 
     def to_dict(self) -> Json:
         return _fields(self)

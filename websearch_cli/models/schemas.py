@@ -61,6 +61,7 @@ _PAGE = _object(
     {
         "outline": _list(_object(id=_TEXT, title=_TEXT, level=_INTEGER, tokens=_INTEGER)),
         "links": _LINKS,
+        "fetched_at": _TEXT,
     },
     url=_TEXT,
     final_url=_nullable(_TEXT),
@@ -73,7 +74,6 @@ _PAGE = _object(
     via=_nullable(_TEXT),
     published=_nullable(_TEXT),
     tokens=_nullable(_INTEGER),
-    fetched_at=_nullable(_TEXT),
 )
 
 SCHEMAS = {

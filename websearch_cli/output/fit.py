@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from ..dispatch import worded
 from ..errors import WsearchError
-from ..models.responses import FetchResponse, Notice, Page, QuestionsResponse, SearchResponse
+from ..messages import Caller, Message, Option
+from ..models.requests import FetchRequest, QuestionsRequest, Request
+from ..models.responses import FetchResponse, Notice, Page, QuestionsResponse, Result, SearchResponse
 from ..text import BYTES_PER_TOKEN, clip, size_of, tokens_in
 
 T = TypeVar("T")
@@ -16,6 +20,8 @@ _SHORTEST_TITLE = 60
 _LONG_PAGE_TOKENS = 2000
 # Each part of a page must move the offset forward by something worth a call.
 _SHORTEST_PART = 40
+# What a real query, title and URL add to an empty response.
+_SMALLEST_TEXT = 250
 
 
 class TokenLimit(NamedTuple):
@@ -23,8 +29,8 @@ class TokenLimit(NamedTuple):
 
     tokens: int = 0
     chosen: bool = False
-    # True in a tool call, whose model has arguments but no flags.
-    in_tool: bool = False
+    # Whose options the warnings name.
+    caller: Caller = "shell"
 
     @property
     def bytes(self) -> int:
@@ -39,10 +45,12 @@ class _Step(NamedTuple):
     highest: int
 
 
-def limit_for(max_tokens: int | None, *, bounded_by_default: bool) -> TokenLimit:
+def limit_for(
+    max_tokens: int | None, *, bounded_by_default: bool, caller: Caller = "shell"
+) -> TokenLimit:
     if max_tokens is None:
-        return TokenLimit(DEFAULT_TOKENS if bounded_by_default else 0)
-    return TokenLimit(max_tokens, chosen=True)
+        return TokenLimit(DEFAULT_TOKENS if bounded_by_default else 0, caller=caller)
+    return TokenLimit(max_tokens, chosen=True, caller=caller)
 
 
 def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) -> WsearchError:
@@ -54,15 +62,20 @@ def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) ->
         elif isinstance(response, QuestionsResponse) and response.cost_usd:
             found += [question.question for question in response.questions]
     hint = f"Allow at least {tokens_in(needed_bytes)}, or 0 for no limit."
-    error = WsearchError("usage", f"--max-tokens is too small for {what}.", hint)
+    error = WsearchError("usage", Message(Option("max_tokens"), f" is too small for {what}."), hint)
     error.paid_for = found
     return error
 
 
-def require_room(render: Render, limit: TokenLimit, smallest: object) -> None:
+def require_room(request: Request, render: Render, limit: TokenLimit) -> None:
     """Refuse before anything is paid for, if not even the smallest response would fit."""
-    if limit.chosen and 0 < limit.bytes < (needed := size_of(render(smallest))):
-        raise too_small(needed + 250)
+    if not (limit.chosen and limit.tokens) or isinstance(request, FetchRequest) or request.dry_run:
+        return
+    smallest: object = SearchResponse("", "", [Result(1, "", "http://a.b", "")])
+    if isinstance(request, QuestionsRequest):
+        smallest = QuestionsResponse("", "")
+    if limit.bytes < (needed := size_of(render(smallest))):
+        raise too_small(needed + _SMALLEST_TEXT)
 
 
 def fit(response: T, render: Render, limit: TokenLimit) -> T:
@@ -102,29 +115,29 @@ def has_outline_to_offer(page: Page) -> bool:
     return isinstance(selection.chosen, Reading) and any(b.kind == "heading" for b in blocks)
 
 
+def way_to_more(caller: Caller) -> str:
+    """Return what to do for more of a response that has no offset to go on from."""
+    if caller in ("tool", "mcp"):
+        return "ask more narrowly"
+    return worded(Message("raise ", Option("max_tokens")), caller)
+
+
 def _cut_notice(response: FetchResponse, limit: TokenLimit, *, has_offset: bool) -> Notice:
-    if limit.in_tool:
-        remedy = "Pass next_offset as `offset` for more." if has_offset else "Ask more narrowly."
-    elif has_offset:
-        remedy = "Continue from next_offset with --offset, or raise --max-tokens."
-    else:
-        remedy = "Raise --max-tokens for more."
+    message = Message(f"Cut to fit; {way_to_more(limit.caller)} for more.")
+    if has_offset:
+        message = Message("Cut to fit. Pass next_offset as ", Option("offset"), " for more.")
     if any(map(has_outline_to_offer, response.pages)):
-        remedy += f" {'`outline`' if limit.in_tool else '--outline'} lists the sections."
-    return Notice("truncated", f"Cut to fit. {remedy}")
+        message += Message(" ", Option("outline"), " lists the sections.")
+    return Notice("truncated", worded(message, limit.caller))
 
 
 def _mark(response: Any, limit: TokenLimit) -> Any:
     """Add the warning that the response was cut."""
     if isinstance(response, FetchResponse):
-        return replace(
-            response, warnings=[*response.warnings, _cut_notice(response, limit, has_offset=True)]
-        )
+        notice = _cut_notice(response, limit, has_offset=True)
+        return replace(response, warnings=[*response.warnings, notice])
     if isinstance(response, SearchResponse | QuestionsResponse):
-        remedy = (
-            "ask for fewer to see more of each" if limit.in_tool else "raise --max-tokens for more"
-        )
-        notice = Notice("truncated", f"Cut to {limit.tokens} tokens; {remedy}.")
+        notice = Notice("truncated", f"Cut to fit; {way_to_more(limit.caller)} for more.")
         return replace(response, truncated=True, warnings=[*response.warnings, notice])
     return response
 
@@ -159,7 +172,7 @@ def _steps(response: object, limit: TokenLimit) -> Iterator[_Step]:
 
         yield _Step(fill_pages, _SHORTEST_PART, most)
         if limit.chosen and len(response.pages) > 1:
-            yield _Step(_first_pages, 1, len(response.pages) - 1)
+            yield _Step(partial(_first_pages, limit), 1, len(response.pages) - 1)
 
 
 def _extra_snippets(response: SearchResponse, count: int) -> SearchResponse:
@@ -194,7 +207,7 @@ def _answers(response: QuestionsResponse, length: int) -> QuestionsResponse:
     return replace(response, questions=questions)
 
 
-def _first_pages(response: FetchResponse, count: int) -> FetchResponse:
-    message = f"Only {count} of {len(response.pages)} pages fit; raise --max-tokens for the rest."
+def _first_pages(limit: TokenLimit, response: FetchResponse, count: int) -> FetchResponse:
+    message = f"Only {count} of {len(response.pages)} pages fit; {way_to_more(limit.caller)} for the rest."
     warnings = [*response.warnings, Notice("pages_dropped", message)]
     return replace(response, pages=response.pages[:count], warnings=warnings)

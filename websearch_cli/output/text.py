@@ -1,9 +1,14 @@
 """Compact text, for a model or a pipe."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 
+from datetime import datetime
+
+from ..dispatch import worded
 from ..errors import WsearchError
+from ..messages import Caller, Message, Option
 from ..models.responses import (
     FetchResponse,
     Notice,
@@ -11,27 +16,29 @@ from ..models.responses import (
     Plan,
     Question,
     QuestionsResponse,
+    Response,
     Result,
     SearchResponse,
 )
-from ..text import dollars
-from .fit import has_outline_to_offer
+from ..text import clip, dollars, one_line
+from .fit import has_outline_to_offer, way_to_more
 
 NO_RESULTS = "No results."
+_LONGEST_QUERY_SHOWN = 120
 NO_QUESTIONS = "No questions for this query."
 # The lines that wsearch writes around pages and results. A page that has one is printed quoted.
 _OWN_LINE = (
-    r"(?m)^(?:(?:Title|URL|Published|Answer|Corrected query|warning|error(?: \(\w++\))?|hint): "
-    r"|\[(?:Cut|Only|Each line|\d++ more not run|[\w,-]{1,200}, (?:cached|\$))"
-    r"|(?:Search results|Fetched page|Related questions:|No results\.|(?:Call|Line) \d++[ :]))"
+    r"(?m)^(?:(?:Title|URL|Published|Fetched|Answer|Corrected query|warning|error(?: \(\w++\))?|hint): "
+    r"|\[(?:Cut|Only|Each line|\d++ more not run|[\w,-]{1,200}, (?:cached|\$|read \d))"
+    r"|(?:Search results|Fetched page|Similar pages:|Related questions:|No results\.|(?:Call|Line) \d++[ :]))"
     r"|^[^\S\n]++(?:URL: |\[Cut )|^   https?://|^---\n++\S{1,20}: "
 )
 
 
-def render(response: object, *, in_tool: bool = False) -> str:
+def render(response: object, *, caller: Caller = "shell") -> str:
     match response:
         case SearchResponse():
-            lines = list(_search(response))
+            lines = list(_search(response, caller))
         case QuestionsResponse():
             lines = [
                 *(list(_questions(response.questions, None)) or [NO_QUESTIONS]),
@@ -42,7 +49,7 @@ def render(response: object, *, in_tool: bool = False) -> str:
             dropped = [f"[{n.message}]" for n in response.warnings if n.code == "pages_dropped"]
             lines = [
                 "\n\n---\n\n".join(
-                    [*(_page(page, in_tool, several) for page in response.pages), *dropped]
+                    [*(_page(page, caller, several) for page in response.pages), *dropped]
                 )
             ]
         case Plan():
@@ -55,6 +62,7 @@ def render(response: object, *, in_tool: bool = False) -> str:
             ]
         case WsearchError():
             lines = [f"error ({response.code}): {response.message}", f"hint: {response.hint}"]
+            lines += suggestion_lines(response)
         case _:
             raise TypeError(type(response))
     return "\n".join(lines) + "\n"
@@ -65,35 +73,59 @@ def format_results(results: Sequence[Result]) -> str:
     return ("\n\n" if spacious else "\n").join("\n".join(_result(r)) for r in results) or NO_RESULTS
 
 
-def closing_line(response: SearchResponse | QuestionsResponse) -> str:
-    facts = [
-        response.provider,
-        *(["cached"] if response.cached else []),
-        dollars(response.cost_usd),
-    ]
+def nothing_found(response: SearchResponse) -> str:
+    """Return "No results." only if the whole of what was asked for has been searched."""
+    is_partial = any(notice.code == "site_incomplete" for notice in response.warnings)
+    return "Nothing in the part of the site that was searched." if is_partial else NO_RESULTS
+
+
+def closing_line(response: SearchResponse | QuestionsResponse, *, with_query: bool = False) -> str:
+    facts = [response.provider]
+    if isinstance(response, SearchResponse) and response.coverage:
+        facts.append(f"read {response.coverage.read} of {response.coverage.known} pages")
+    if response.cached:
+        facts.append("cached")
+    facts.append(dollars(response.cost_usd))
     if response.redacted:
         facts.append(f"redacted: {' '.join(response.redacted)}")
+    if with_query:
+        facts.append(f'for "{clip(one_line(response.query), _LONGEST_QUERY_SHOWN)}"')
     cut = [notice.message for notice in response.warnings if notice.code == "truncated"]
     return f"[{'. '.join([', '.join(facts), *cut])}]"
 
 
-def notices_beside(response: object) -> list[Notice]:
+def notices_beside(response: Response) -> list[Notice]:
     """Return the warnings that text and tables do not already show."""
-    warnings: list[Notice] = getattr(response, "warnings", [])
-    return [n for n in warnings if n.code not in ("truncated", "pages_dropped", "partial")]
+    shown = ("truncated", "pages_dropped", "partial")
+    return [notice for notice in response.warnings if notice.code not in shown]
 
 
-def continuation(page: Page, in_tool: bool = False) -> str:
+def suggestion_lines(error: WsearchError) -> list[str]:
+    lines = [f"- {url} {title}".rstrip() for url, title in error.suggestions]
+    return ["Similar pages:", *lines] if lines else []
+
+
+def age_of(fetched_at: str | None) -> str | None:
+    """Return how long ago a page was fetched, if that is a minute or more."""
+    seconds = time.time() - datetime.fromisoformat(fetched_at).timestamp() if fetched_at else 0
+    minutes = int(seconds // 60)
+    if minutes < 1:
+        return None
+    if minutes < 120:
+        return f"{minutes} min ago"
+    return f"{minutes // 60} h ago" if minutes < 48 * 60 else f"{minutes // 1440} days ago"
+
+
+def continuation(page: Page, caller: Caller = "shell") -> str:
     """Return the line that says how to get the rest of a page that was cut."""
-    if page.next_offset is not None:
-        option = "offset=" if in_tool else "--offset "
-        offer = ""
-        if has_outline_to_offer(page):
-            outline = "outline=true" if in_tool else "--outline"
-            offer = f" The page has {page.tokens} tokens; {outline} lists its sections."
-        return f"[Cut to fit.{offer} For the rest, repeat the call with {option}{page.next_offset}]"
-    remedy = "ask more narrowly" if in_tool else "raise --max-tokens"
-    return f"[Cut to fit; {remedy} for more.]" if page.truncated else ""
+    if page.next_offset is None:
+        return f"[Cut to fit; {way_to_more(caller)} for more.]" if page.truncated else ""
+    line = Message("[Cut to fit.")
+    if has_outline_to_offer(page):
+        size = f" The page has {page.tokens} tokens; "
+        line += Message(size, Option("outline", True), " lists its sections.")
+    line += Message(" For the rest, repeat the call with ", Option("offset", page.next_offset), "]")
+    return worded(line, caller)
 
 
 def _first_cost(plan: Plan) -> str:
@@ -102,16 +134,17 @@ def _first_cost(plan: Plan) -> str:
     return f" with every fallback; {dollars(plan.first_cost_usd)} if {plan.provider} answers"
 
 
-def _search(response: SearchResponse) -> Iterator[str]:
+def _search(response: SearchResponse, caller: Caller) -> Iterator[str]:
     if response.corrected_query:
         yield f"Corrected query: {response.corrected_query}"
     if response.answer:
         yield f"Answer: {response.answer}"
-    yield format_results(response.results)
+    yield format_results(response.results) if response.results else nothing_found(response)
     if response.related_questions:
         yield "Related questions:"
         yield from (f"- {question}" for question in response.related_questions)
-    yield closing_line(response)
+    # A marker's block names the query in its heading.
+    yield closing_line(response, with_query=caller == "shell")
 
 
 def _result(result: Result) -> Iterator[str]:
@@ -120,6 +153,8 @@ def _result(result: Result) -> Iterator[str]:
     if summary := " - ".join(filter(None, (result.published, result.snippet))):
         yield f"   {summary}"
     yield from (f"   + {extra}" for extra in result.extra_snippets)
+    if age := age_of(result.fetched_at):
+        yield f"   (fetched {age})"
     if result.content:
         yield quoted(result.content)
     elif result.content_error:
@@ -146,12 +181,14 @@ def quoted(text: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
 
 
-def _page(page: Page, in_tool: bool, among_others: bool) -> str:
+def _page(page: Page, caller: Caller, among_others: bool) -> str:
     if page.error:
         return f"URL: {page.url}\n{render(page.error).rstrip()}"
     facts = {"Title": page.title, "URL": page.final_url, "Published": page.published}
+    if age := age_of(page.fetched_at):
+        facts["Fetched"] = worded(Message(age, "; ", Option("no_cache", True), " asks again"), caller)
     head = "\n".join(f"{name}: {value}" for name, value in facts.items() if value)
     body = page_body(page)
     if re.search(_OWN_LINE, body) or (among_others and "---" in body.split("\n")):
         head, body = f"{head}\n[Each line of the page is quoted with >]", quoted(body)
-    return "\n\n".join(filter(None, (head, body, continuation(page, in_tool))))
+    return "\n\n".join(filter(None, (head, body, continuation(page, caller))))

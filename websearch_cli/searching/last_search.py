@@ -5,10 +5,13 @@ some providers forbid storing.
 """
 
 import json
+from dataclasses import replace
 from datetime import date
-from typing import NamedTuple
 
+from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..messages import Message, Option
+from ..models.last_search import LastSearch as LastSearch
 from ..models.requests import SearchRequest
 from ..models.responses import SearchResponse
 from ..models.service import ProviderQuery
@@ -18,29 +21,37 @@ from .query import build_query, clean_text
 KEPT_SECONDS = 24 * 3600
 
 
-class LastSearch(NamedTuple):
-    # As it was sent, with the page that was read last. Its text is empty if it was not kept.
-    query: ProviderQuery
-    # Those that answered.
-    providers: tuple[str, ...]
-    # Result N is `urls[N - 1]`.
-    urls: tuple[str, ...] = ()
-    # True if the query's page holds nothing that was not shown.
-    page_is_spent: bool = False
-    # True once a page has come back empty, so that no further one is paid for.
-    ended: bool = False
-    merged: bool = False
-    allow_private: bool = False
-    # The level at which the query is redacted before it is kept, if it was sent with less.
-    exempt_from: str | None = None
+def following(context: CallContext, request: SearchRequest, last: LastSearch) -> SearchResponse:
+    """Return the results after those that `last` showed, and the place that they end at."""
+    from .next_results import next_results
+
+    if last.within:
+        hint = Message("Repeat it with a higher ", Option("num_results"), ".")
+        raise WsearchError("usage", "A search within a site has no next page.", hint)
+    found, place = next_results(context, last, request.num_results or last.query.limit)
+    return replace(found, place=place)
 
 
-def first_page(context: CallContext, request: SearchRequest, found: SearchResponse) -> LastSearch:
+def remember(
+    context: CallContext, session: str, request: SearchRequest, found: SearchResponse, shown: int
+) -> LastSearch:
+    """Add the URLs of the results that were shown. The place moves on only if that was all."""
+    after = found.place or _first_page(context, request, found)
+    before = request.after or after._replace(page_is_spent=False)
+    place = after if shown == found.count else before
+    last = place._replace(urls=(*before.urls, *(result.url for result in found.results[:shown])))
+    if session:
+        _save(context, session, last)
+    return last
+
+
+def _first_page(context: CallContext, request: SearchRequest, found: SearchResponse) -> LastSearch:
     """Describe a search that has just been answered. None of its results counts as shown yet."""
     settings, scratch = context.settings, context.subcall()  # Its warnings were given already.
     query = build_query(scratch, request, clean_text(scratch, request.query).text)
     names = tuple(found.provider.split(","))
-    page_size = None if request.merge else settings.provider(names[0]).page_size(query)
+    has_pages = not (request.merge or request.within)
+    page_size = settings.provider(names[0]).page_size(query) if has_pages else None
     level = "all" if settings.sanitize == "all" else "secrets"
     return LastSearch(
         query,
@@ -49,10 +60,12 @@ def first_page(context: CallContext, request: SearchRequest, found: SearchRespon
         merged=request.merge,
         allow_private=bool(request.allow_private),
         exempt_from=level if request.keep or settings.sanitize == "off" else None,
+        also=tuple(redact(wording, level).text for wording in request.also),
+        within=request.within and redact(request.within).text,
     )
 
 
-def save(context: CallContext, session: str, last: LastSearch) -> None:
+def _save(context: CallContext, session: str, last: LastSearch) -> None:
     if level := last.exempt_from:
         settings = context.settings
         if redact(last.query.text, level, language=settings.language).kinds:

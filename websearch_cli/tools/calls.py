@@ -5,35 +5,27 @@ import re
 from ast import literal_eval
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeVar
 
 from .. import validate
-from ..dispatch import errors_in
 from ..errors import WsearchError
 from ..models.requests import Request, parse_request
-from ..models.responses import Response
+from ..models.responses import FetchResponse, Response
 from ..text import safe_to_quote, suggest
 from .definitions import SOURCE_NAMES, TOOLS
 from .syntax import read_arguments
 
-T = TypeVar("T", bound=Response | WsearchError)
+# The most that a model can ask for, where the user has set no limit. Agents cut a longer reply.
+MOST_TOOL_TOKENS = 25_000
 
 # What models write in place of an argument's name.
 _SYNONYMS = {
     **dict.fromkeys(("count", "limit", "max_results", "n", "num", "top_k"), "num_results"),
     **dict.fromkeys(("sites", "include_domains", "allowed_domains"), "site"),
     **dict.fromkeys(("exclude_sites", "exclude_domains", "blocked_domains"), "exclude_site"),
-    "q": "query",
+    **dict.fromkeys(("q", "prompt"), "query"),
+    "urls": "url",
     "lang": "language",
     "time_range": "freshness",
-}
-# Advice that only the user can follow, and what a model is told instead.
-_FOR_MODELS = {
-    r",? (?:or raise|with a longer|or allow more time with) --timeout": "",
-    r"--max-tokens": "The user's max_tokens setting",
-    r"Try --(?:render|via).*": "Try another source, or the user can set fetch.fallback.",
-    r" --render may reveal them\.": "",
-    r': wsearch "fastapi async"': ".",
 }
 
 
@@ -42,11 +34,34 @@ def argument_name(written: object) -> str:
     return _SYNONYMS.get(name, name)
 
 
-def parse_call(name: object, arguments: object, user_options: Mapping[str, object]) -> Request:
-    """Validate a call. `user_options` are further options, which come from the user."""
+def parse_call(
+    name: object,
+    arguments: object,
+    user_options: Mapping[str, object],
+    standing_limit: int | None = None,
+) -> Request:
+    """Validate a call. `user_options` and the `standing_limit` on tokens come from the user."""
     if not isinstance(name, str) or name not in TOOLS:
         hint = suggest(_short(name), TOOLS, f"The tools are {', '.join(TOOLS)}.")
         raise WsearchError("usage", f"Unknown tool: {_short(name)}", hint)
+    given = _given_arguments(name, arguments)
+    if "url" in given:
+        given["urls"] = validate.checked(validate.texts, given.pop("url"), "url")
+    if "source" in given:
+        source = validate.checked(validate.choice(*SOURCE_NAMES), given.pop("source"), "source")
+        given["provider"] = None if source == "web" else source
+    asked = given.pop("max_tokens", None)
+    request = parse_request(TOOLS[name].request, **given | dict(user_options))  # type: ignore[type-var]
+    if asked is None:
+        return request
+    # A model may lower the user's limit, but not raise it.
+    users = standing_limit if request.max_tokens is None else request.max_tokens
+    tokens = validate.checked(validate.integer(1, 10**9), asked, "max_tokens")
+    return request._replace(max_tokens=min(tokens, users or MOST_TOOL_TOKENS))
+
+
+def _given_arguments(name: str, arguments: object) -> dict[str, object]:
+    """Return the arguments that have a value, by their proper names."""
     fields = TOOLS[name].arguments
     required = next(iter(fields))
     example = f'Call {name} with a JSON object such as {{"{required}": "..."}}.'
@@ -59,17 +74,14 @@ def parse_call(name: object, arguments: object, user_options: Mapping[str, objec
         if (key := argument_name(written)) not in fields:
             hint = suggest(_short(written), fields, f"{name} takes {', '.join(fields)}.")
             raise WsearchError("usage", f"Unknown argument: {_short(written)}.", hint)
-        # Models fill the arguments that they do not need with null or "".
-        if value not in (None, "") and given.setdefault(key, value) != value:
+        if key in TOOLS[name].lists:
+            value = _list_in(value)
+        # Models fill the arguments that they do not need with null, "" or [].
+        if value not in (None, "", []) and given.setdefault(key, value) != value:
             raise WsearchError("usage", f"The argument {key} is given twice.", "Give it once.")
     if required not in given:
         raise WsearchError("usage", f"The argument {required} is required.", example)
-    if "url" in given:
-        given["urls"] = validate.checked(validate.text, given.pop("url"), "url")
-    if "source" in given:
-        source = validate.checked(validate.choice(*SOURCE_NAMES), given.pop("source"), "source")
-        given["provider"] = None if source == "web" else source
-    return parse_request(TOOLS[name].request, given | dict(user_options))  # type: ignore[type-var]
+    return given
 
 
 def _decode(text: str | bytes, example: str) -> object:
@@ -89,30 +101,22 @@ def _decode(text: str | bytes, example: str) -> object:
     raise WsearchError("usage", f"The arguments are not valid JSON: {problem}.", example)
 
 
-def for_model(outcome: T) -> T:
-    """Reword an outcome's messages in place, so that they name arguments instead of flags."""
-    if not isinstance(outcome, WsearchError):
-        outcome.warnings[:] = [
-            notice
-            if notice.code == "terms_absent"
-            else notice._replace(message=_reworded(notice.message))
-            for notice in outcome.warnings
-        ]
-    for error in [outcome] if isinstance(outcome, WsearchError) else errors_in(outcome):
-        error.message, error.hint = _reworded(error.message), _reworded(error.hint)
-    return outcome
+def _list_in(value: object) -> object:
+    """Return the list that a model wrote as JSON text, or any other value as it is."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            items = json.loads(value)
+            # `[]` and `[0]` are more likely to be text to find.
+            return items if items and all(isinstance(item, str) for item in items) else value
+    return value
 
 
-def _reworded(message: str) -> str:
-    known = {name for tool in TOOLS.values() for name in tool.arguments}
-
-    def argument(flag: re.Match[str]) -> str:
-        name = flag[1].replace("-", "_")
-        return f"`{name}`" if name in known else flag[0]
-
-    for pattern, wording in _FOR_MODELS.items():
-        message = re.sub(pattern, wording, message)
-    return re.sub(r"(?<![\w\"'“`-])--([a-z][a-z-]+)", argument, message)
+def without_repeats(response: Response) -> Response | WsearchError:
+    """Return the error alone where the rest of the response would only say it again."""
+    match response:
+        case FetchResponse(pages=[_], warnings=[], cost_usd=0, error=WsearchError() as error):
+            return error
+    return response
 
 
 def _short(name: object) -> str:

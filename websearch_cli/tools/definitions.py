@@ -3,6 +3,7 @@
 from copy import deepcopy
 from typing import NamedTuple
 
+from .. import validate
 from ..errors import WsearchError
 from ..models.http import Json
 from ..models.requests import FetchRequest, QuestionsRequest, Request, SearchRequest, options_of
@@ -22,13 +23,19 @@ class Tool(NamedTuple):
     def arguments(self) -> dict[str, Json]:
         """Each argument's schema, the required one first. Some hosts reject `anyOf` in one."""
         options = options_of(self.request).items()
-        # A call reads one page.
         fields = {name.replace("urls", "url"): dict(o.tool) for name, o in options if o.tool}
         if self.request is SearchRequest:
             description = "Search this one site's own index in place of the web."
             fields["source"] = {"type": "string", "description": description}
             fields["source"]["enum"] = list(SOURCE_NAMES)
         return fields
+
+    @property
+    def lists(self) -> set[str]:
+        """The arguments that take one string or a list of them."""
+        options = options_of(self.request).items()
+        several = (name for name, o in options if o.parse in (validate.texts, validate.words))
+        return {name.replace("urls", "url") for name in several}
 
 
 TOOLS = {

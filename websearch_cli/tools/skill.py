@@ -1,11 +1,11 @@
 """Installing the skill where Pi, Codex, opencode and Claude Code look for it."""
 
+import os
 from hashlib import sha256
 from pathlib import Path
 
 from ..errors import WsearchError
 
-_FOLDERS = (".agents/skills/wsearch", ".claude/skills/wsearch")
 # Beside each copy: the hash of what was installed, which tells an old copy from an edited one.
 _RECEIPT = ".installed-sha256"
 
@@ -15,7 +15,10 @@ def skill_text() -> str:
 
 
 def targets(*, project: bool) -> list[Path]:
-    return [(Path.cwd() if project else Path.home()) / folder / "SKILL.md" for folder in _FOLDERS]
+    root = Path.cwd() if project else Path.home()
+    moved = None if project else os.environ.get("CLAUDE_CONFIG_DIR")
+    claude = Path(moved).expanduser() if moved else root / ".claude"
+    return [folder / "skills/wsearch/SKILL.md" for folder in (root / ".agents", claude)]
 
 
 def install(target: Path, *, force: bool) -> bool:

@@ -1,21 +1,23 @@
 """`wsearch fetch`."""
 
 import gc
+import os
+import re
 from typing import Annotated
 
 import typer
 
-from ...dispatch import execute
 from ...errors import WsearchError
-from ...models.requests import FetchRequest
-from ...output import terminal
+from ...models.requests import FetchRequest, LocalFile, parse_request
 from ...settings.table import READERS
 from ...urls import with_scheme
 from .. import options as o
-from ..calls import open_call, request_from
 from ..printing import NoPager, Printer, chosen_format
 from ..routing import are_result_numbers
+from ..showing import show_pages
 
+# A path says that it is one, so `example.org/a.md` is never read from the disk.
+_PATH = r"-$|\.{1,2}[/\\]|~/|/(?!/)|[A-Za-z]:\\"
 _FORMATS = ("table", "text", "json", "markdown")
 
 app = o.new_app()
@@ -26,7 +28,7 @@ def fetch(
     urls: Annotated[
         list[str],
         typer.Argument(
-            metavar="URL...", help="Public http(s) pages, or numbers from this terminal's search."
+            metavar="URL...", help="Public pages, ./FILE, - for stdin, or this terminal's result numbers."
         ),
     ],
     query: Annotated[
@@ -97,21 +99,53 @@ def fetch(
       wsearch fetch https://docs.python.org/3/ --map -q asyncio.gather
     """
     gc.enable()
+    files = tuple(_read(word) for word in dict.fromkeys(urls) if re.match(_PATH, word))
     urls = _with_results(urls)
-    if not any(":" in with_scheme(url) for url in urls):
-        raise WsearchError(
-            "usage",
-            "fetch needs URLs, such as https://example.org.",
-            f"To search for these words, use {o.SAFE_FORM}",
-        )
-    request = request_from(FetchRequest, locals())
+    _check_urls([word for word in urls if not re.match(_PATH, word)])
+    request = parse_request(
+        FetchRequest,
+        urls=urls,
+        query=query,
+        also=also,
+        find=find,
+        outline=outline,
+        section=section,
+        full=full,
+        links=links,
+        map=map,
+        render=render,
+        via=via,
+        offset=offset,
+        allow_private=allow_private,
+        sanitize=sanitize,
+        keep=keep,
+        max_tokens=max_tokens,
+        no_cache=no_cache,
+        timeout=timeout,
+    )._replace(files=files)
     chosen = chosen_format(output_format, as_json, _FORMATS)
     if target := o.output_target(output, force, resume):
         from ..output_file import write_output
 
         return write_output(request, target, chosen, verbose)
-    printer = Printer("text" if chosen == "markdown" else chosen, pager=not no_pager)
-    return show_pages(request, printer, verbose)
+    printer = Printer("text" if chosen == "markdown" else chosen, pager=not no_pager, verbose=verbose)
+    return show_pages(request, printer)
+
+
+def _read(typed: str) -> LocalFile:
+    """Read standard input or a file. What follows a `#` is a fragment, unless a file is so named."""
+    path = os.path.expanduser(typed)
+    return LocalFile(typed, o.read_bytes(path if os.path.exists(path) else path.partition("#")[0]))
+
+
+def _check_urls(words: list[str]) -> None:
+    for word in words:
+        if os.path.isfile(word):  # Its name would go to a DNS server, and to whoever owns it.
+            hint = f"For the file, write ./{word}; for a site, https://{word}."
+            raise WsearchError("usage", f"{word} may be a file or a site.", hint)
+    if words and not any(":" in with_scheme(word) for word in words):
+        message = "fetch needs URLs, such as https://example.org, or a path, such as ./notes.md."
+        raise WsearchError("usage", message, o.search_hint(["fetch", *words]))
 
 
 def _with_results(words: list[str]) -> list[str]:
@@ -119,18 +153,8 @@ def _with_results(words: list[str]) -> list[str]:
     numbers = [word for word in words if are_result_numbers([word])]
     if not numbers:
         return words
-    from ..results import recall, required, url_of
+    from ..results import recall, required, urls_of
 
-    last = required(recall(), "`fetch N`") if numbers == words else recall()
-    return [url_of(last, word) if last and word in numbers else word for word in words]
-
-
-def show_pages(request: FetchRequest, printer: Printer, verbose: bool) -> None:
-    with open_call(request, verbose=verbose) as context:
-        terminal.status("Reading...")
-        limit = printer.limit(context.settings)
-        shown = printer.show(execute(context, request), limit)
-    was_cut = any(notice.code == "truncated" for notice in shown.warnings)
-    if was_cut and not limit.chosen and terminal.is_file():
-        advice = "To save all of it, use -o FILE.md or --max-tokens 0."
-        terminal.tell(f"warning: The output was cut to {limit.tokens} tokens. {advice}")
+    if not (last := required(recall(), "`fetch N`") if numbers == words else recall()):
+        return words
+    return [url for word in words for url in (urls_of(last, [word]) if word in numbers else [word])]

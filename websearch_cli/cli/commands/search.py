@@ -1,23 +1,19 @@
 """`wsearch search`, and the bare form."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 import typer
 
-from ...dispatch import execute
 from ...errors import WsearchError
-from ...models.requests import SearchRequest
-from ...models.responses import Response, Result, SearchResponse
+from ...models.requests import SearchRequest, parse_request
+from ...models.responses import SearchResponse
 from ...output import terminal
-from ...output.fit import require_room, too_small
+from ...output.fit import too_small
 from ...text import BYTES_PER_TOKEN, printable
 from .. import options as o
-from ..calls import open_call, query_text, request_from
 from ..printing import NoPager, Printer, chosen_format
-
-if TYPE_CHECKING:
-    from ...searching.last_search import LastSearch
+from ..showing import show_search
 
 # The options that do not change which results a search has.
 _FREE_WITH_NEXT = ("num_results", "allow_private", "max_tokens", "no_cache", "timeout")
@@ -45,10 +41,10 @@ def search(
         str | None, o.value_option("day|week|month|year", "Or a range: 2026-01-01..2026-06-30.")
     ] = None,
     site: Annotated[
-        list[str] | None, o.value_option("DOMAIN", "Only these sites. Repeatable.")
+        list[str] | None, o.value_option("SITE", "Only this domain or path. Repeatable.")
     ] = None,
     exclude_site: Annotated[
-        list[str] | None, o.value_option("DOMAIN", "Not these sites. Repeatable.")
+        list[str] | None, o.value_option("SITE", "Not this domain or path. Repeatable.")
     ] = None,
     news: Annotated[bool, typer.Option("--news", help="Search news.")] = False,
     safe: o.Safe = None,
@@ -94,10 +90,37 @@ def search(
     Examples:
       wsearch search -n 3 --freshness week -- "python release"
       wsearch search --content --max-tokens 1500 -- "asyncio gather return_exceptions"
+      wsearch search --within https://docs.python.org/3/ --also "wait_for" -- "time limit"
       wsearch search --batch keywords.csv --format csv > results.csv
     """
-    num_results = limit if num_results is None else num_results
-    request = request_from(SearchRequest, locals(), query=query_text(words))
+    request = parse_request(
+        SearchRequest,
+        query=o.query_text(words),
+        num_results=limit if num_results is None else num_results,
+        provider=provider,
+        merge=merge,
+        country=country,
+        language=language,
+        location=location,
+        freshness=freshness,
+        site=site,
+        exclude_site=exclude_site,
+        news=news,
+        safe=safe,
+        page=page,
+        content=content,
+        also=also,
+        within=within,
+        max_requests=max_requests,
+        allow_private=allow_private,
+        sanitize=sanitize,
+        keep=keep,
+        max_tokens=max_tokens,
+        dry_run=dry_run,
+        no_cache=no_cache,
+        timeout=timeout,
+        raw=raw,
+    )
     chosen = chosen_format(output_format, as_json)
     source, target = (
         o.list_source(batch, column, keep_columns, words),
@@ -117,41 +140,21 @@ def search(
 
         return write_output(request, target, chosen, verbose)
     if raw and not dry_run:
-        with open_call(request, verbose=verbose) as context:
-            return _show_raw(request, cast(SearchResponse, execute(context, request)))
-    printer = Printer(chosen, pager=not no_pager)
+        return _show_raw(request, Printer("raw", verbose=verbose))
+    printer = Printer(chosen, pager=not no_pager, verbose=verbose)
     if interactive:
         from ..prompt import Prompt
 
-        return Prompt(request, printer, verbose).run(with_next=following)
+        return Prompt(request, printer).run(with_next=following)
     if following:
-        from ..results import recall, required, show_next
+        from ..results import continuing, recall, required
 
-        show_next(required(recall(), "--next"), request, printer, verbose)
-        return None
-    last, _ = show_search(request, printer, verbose)
+        request = continuing(required(recall(), "--next"), request)
+    last, _ = show_search(request, printer)
     if last and last.urls and printer.format == "table" and terminal.is_interactive():
-        terminal.tell("Then: wsearch open N, wsearch fetch N, wsearch --next")
+        more = "" if last.within else ", wsearch --next"
+        terminal.tell(f"Then: wsearch open N, wsearch fetch N{more}")
     return None
-
-
-def show_search(
-    request: SearchRequest, printer: Printer, verbose: bool
-) -> "tuple[LastSearch | None, Response]":
-    """Search and print. Return what a terminal remembers of it, and what was printed."""
-    with open_call(request, verbose=verbose) as context:
-        token_limit = printer.limit(context.settings)
-        if not request.dry_run:
-            smallest = SearchResponse("", "", [Result(1, "", "http://a.b", "")])
-            require_room(printer.render, token_limit, smallest)
-            terminal.status("Searching...")
-        found = execute(context, request)
-        shown = printer.show(found, token_limit)
-        if not (terminal.is_terminal() and isinstance(found, SearchResponse)):
-            return None, shown
-        from ..results import remember
-
-        return remember(context, request, found, shown), shown
 
 
 def _check_follow_up(flag: str, request: SearchRequest, others: Mapping[str, object]) -> None:
@@ -167,7 +170,7 @@ def _check_follow_up(flag: str, request: SearchRequest, others: Mapping[str, obj
             if name not in _FREE_WITH_NEXT
         }
     if clash := next((name for name, value in given.items() if value), None):
-        reason = " It continues the last search as it was." * (flag == "--next")
+        reason = " It continues the last search as it was." if flag == "--next" else ""
         raise WsearchError("usage", f"{flag} cannot be used with {clash}.{reason}", hint)
 
 
@@ -185,10 +188,11 @@ def _refuse_clashes(request: SearchRequest, chosen: str | None, batch: bool, to_
             raise WsearchError("usage", f"{pair} cannot be used together.", "Drop one of them.")
 
 
-def _show_raw(request: SearchRequest, response: SearchResponse) -> None:
+def _show_raw(request: SearchRequest, printer: Printer) -> None:
+    response = cast(SearchResponse, printer.run(request, "Searching..."))
     if request.max_tokens and len(response.raw) > request.max_tokens * BYTES_PER_TOKEN:
         raise too_small(len(response.raw), "the raw reply, which is never cut", response)
-    Printer("raw").warn(response)
+    printer.warn(response)
     # On a terminal the reply's own bytes could be obeyed as escape sequences.
     if terminal.is_terminal():
         terminal.write(printable(response.raw.decode(errors="replace")) + "\n")

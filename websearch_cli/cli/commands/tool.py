@@ -5,12 +5,10 @@ from typing import Annotated
 import typer
 
 from ... import validate
-from ...client import Client, ReloadingClient
+from ...client import ReloadingClient
 from ...errors import WsearchError
-from ...models.requests import SearchRequest
 from ...output import terminal
-from ...output.fit import limit_for
-from ...output.json import to_json
+from ...output.json import to_compact_json, to_json
 from ...tools.definitions import SHAPES, definitions
 from .. import options as o
 from ..printing import fail_if
@@ -47,8 +45,8 @@ def call(
     typed = o.read_stdin() if arguments == "-" else arguments
     with ReloadingClient() as client:
         outcome = client.run_tool(name, typed, max_tokens=max_tokens, timeout=timeout)
-    terminal.write(to_json(outcome), utf8=True)
-    fail_if(outcome if isinstance(outcome, WsearchError) else getattr(outcome, "error", None))
+    terminal.write(to_compact_json(outcome) + "\n", utf8=True)
+    fail_if(outcome if isinstance(outcome, WsearchError) else outcome.error, is_in_output=True)
 
 
 @app.command()
@@ -66,16 +64,12 @@ def markers(
     Example:
       echo "CALL:search(query='fastapi async')" | wsearch tool markers
     """
-    from ...tools.markers import PROMPT, find_markers, run_markers
-
     most = validate.checked(validate.integer(1, 50), max_calls, "max_calls")
     if prompt:
-        terminal.write(PROMPT)
-    elif found := find_markers(o.read_stdin()):
-        with Client() as client:
-            flags = client.parse(SearchRequest, query="", max_tokens=max_tokens, timeout=timeout)
-            with client.call_context(flags) as context:
-                limit = limit_for(context.settings.max_tokens, bounded_by_default=True)
-            text, error = run_markers(client, found, most, limit, timeout)
-        terminal.write(text, utf8=True)
-        fail_if(error)
+        from ...tools.markers import PROMPT
+
+        return terminal.write(PROMPT)
+    with ReloadingClient() as client:
+        block, error = client.run_markers(o.read_stdin(), most, None, max_tokens, timeout)
+    terminal.write(block, utf8=True)
+    return fail_if(error, is_in_output=True)

@@ -1,11 +1,14 @@
 """Standard output and error: the only place that writes to them."""
 
+import errno
 import os
 import stat
 import sys
 from contextlib import suppress
 from functools import cache
+from typing import TextIO
 
+from ...errors import WsearchError
 from ...text import one_line
 
 _status_shown = False
@@ -55,17 +58,41 @@ def is_file() -> bool:
         return False
 
 
+def streams_are_joined() -> bool:
+    """Return True if stdout and stderr go to one pipe or file, as with `2>&1`."""
+    try:
+        return not is_terminal() and os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except OSError:
+        return False
+
+
+def obeys_escapes() -> bool:
+    """Return False for a dumb terminal, and for a Windows console that would print the codes."""
+    if sys.platform == "win32":
+        from .windows import enable_escapes
+
+        return enable_escapes()
+    return os.environ.get("TERM") != "dumb"
+
+
 def write(text: str, *, utf8: bool = False) -> None:
-    """Data formats are always UTF-8; text for people follows the console's encoding."""
+    """Write to stdout. Data formats are `utf8` even where text for people is not."""
     write_bytes(text.encode("utf-8", "replace") if utf8 else encode_for_stdout(text))
 
 
 def encode_for_stdout(text: str) -> bytes:
     """Encode the text. What the encoding lacks becomes `?`, with a warning."""
-    data = text.encode(sys.stdout.encoding, "replace")
+    encoding = _encoding_of(sys.stdout)
+    data = text.encode(encoding, "replace")
     if data.count(b"?") > text.count("?"):
-        _warn_once_of_encoding(sys.stdout.encoding)
+        _warn_once_of_encoding(encoding)
     return data
+
+
+def _encoding_of(stream: TextIO) -> str:
+    """A terminal has its own encoding. A pipe or a file gets UTF-8, unless the user chose one."""
+    chosen = os.environ.get("PYTHONIOENCODING", "").partition(":")[0]
+    return stream.encoding if chosen or stream.isatty() else "utf-8"
 
 
 @cache
@@ -84,7 +111,9 @@ def write_bytes(data: bytes) -> None:
     except OSError as error:
         # Or Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise PipeClosed if isinstance(error, BrokenPipeError) else error from None
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        is_closed = isinstance(error, BrokenPipeError) or closed_on_windows
+        raise PipeClosed if is_closed else error from None
 
 
 def tell(message: str) -> None:
@@ -92,15 +121,20 @@ def tell(message: str) -> None:
     _to_stderr(one_line(message) + "\n")
 
 
+def tell_error(error: WsearchError) -> None:
+    tell(f"error: {error.message}")
+    tell(f"hint: {error.hint}")
+
+
 def status(message: str) -> None:
     """Progress on a terminal: one line, which the next output of any kind erases."""
     global _status_shown
-    if (message or _status_shown) and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+    if (message or _status_shown) and sys.stderr.isatty() and obeys_escapes():
         _status_shown = bool(message)
         _to_stderr(f"\r\x1b[K{message}")
 
 
 def _to_stderr(text: str) -> None:
     with suppress(OSError):
-        sys.stderr.write(text)
-        sys.stderr.flush()
+        sys.stderr.buffer.write(text.encode(_encoding_of(sys.stderr), "backslashreplace"))
+        sys.stderr.buffer.flush()

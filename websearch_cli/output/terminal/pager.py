@@ -14,7 +14,7 @@ _NOT_STARTED = (126, 127, 9009)
 def show(text: str) -> None:
     """Show long text in $PAGER, else in less. Print short text, and any if there is no pager."""
     command = os.environ.get("PAGER", "less" if shutil.which("less") else "").strip()
-    wanted = command and os.environ.get("TERM") != "dumb" and _overflows_screen(text)
+    wanted = command and terminal.obeys_escapes() and _overflows_screen(text)
     if not wanted or _run(command, text) in _NOT_STARTED:
         terminal.write(text)
 
