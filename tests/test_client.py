@@ -21,7 +21,7 @@ from tests.support.world import finish, start
 from websearch_cli.cli.routing import build
 from websearch_cli.errors import TransferError
 from websearch_cli.models import arguments
-from websearch_cli.models.requests import FetchRequest, QuestionsRequest, SearchRequest
+from websearch_cli.models.requests import FetchRequest, QuestionsRequest, SearchRequest, options_of
 from websearch_cli.models.service import Account, ProviderQuery
 from websearch_cli.providers import PROVIDERS
 
@@ -46,7 +46,7 @@ def serper(url, key=None, **more):
     ],
 )
 def test_flags_and_arguments_are_the_requests_options(command, function, request_type, typed):
-    first, *others = request_type._fields
+    first, *others = options_of(request_type)
     options = set(others) - {"raw"}
     flags = {parameter.name for parameter in build(command).params}
     assert flags - OUTPUT_FLAGS - {first} == options

@@ -3,6 +3,7 @@
 The functions share one client's connections, and read the settings afresh for each call.
 """
 
+import inspect
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack, overload
@@ -11,14 +12,14 @@ from .client import Client as Client
 from .client import ReloadingClient
 from .errors import WsearchError as WsearchError
 from .models.arguments import FetchOptions, QuestionsOptions, SearchOptions
-from .models.requests import QuestionsRequest, SearchRequest
-from .models.responses import Response
+from .models.requests import FetchRequest, QuestionsRequest, Request, SearchRequest, options_of
 from .models.responses import FetchResponse as FetchResponse
 from .models.responses import Notice as Notice
 from .models.responses import Page as Page
 from .models.responses import Plan as Plan
 from .models.responses import Question as Question
 from .models.responses import QuestionsResponse as QuestionsResponse
+from .models.responses import Response
 from .models.responses import Result as Result
 from .models.responses import SearchResponse as SearchResponse
 from .output import text as plain
@@ -59,6 +60,28 @@ def people_also_ask(query: str, **options: object) -> Response:
 def fetch(urls: str | Sequence[str], **options: Unpack[FetchOptions]) -> FetchResponse:
     """Read pages as Markdown. Each has its own `.error`; it raises only if all of them fail."""
     return _client.fetch(urls, **options)
+
+
+def _list_options(function: Any, kind: type[Request]) -> None:
+    """Spell out `**options` for `help()`, and for frameworks that make a tool from a signature."""
+    signature = inspect.signature(function)
+    options = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=default,
+            annotation=kind.__annotations__[name].__origin__,
+        )
+        for name, default in kind._field_defaults.items()
+        if name in options_of(kind) and name != "raw"
+    ]
+    first = next(iter(signature.parameters.values()))
+    function.__signature__ = signature.replace(parameters=[first, *options])
+
+
+_list_options(search, SearchRequest)
+_list_options(people_also_ask, QuestionsRequest)
+_list_options(fetch, FetchRequest)
 
 
 def search_web(query: str, num_results: int = 5) -> dict[str, Any]:

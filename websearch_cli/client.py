@@ -32,7 +32,7 @@ from .models.responses import (
     SearchResponse,
 )
 from .net.deadline import Cancelled
-from .output.fit import TokenLimit, fit, limit_for, require_room
+from .output.fit import TokenLimit, check_room, fit, limit_for
 from .output.json import to_compact_json
 from .settings.loading import Settings
 
@@ -131,7 +131,7 @@ class Client:
             limit, render = _limit(context, request, display), display.render or str
             if display.on_progress:
                 context.on_progress = partial(_report, context, display, limit)
-            require_room(request, render, limit)
+            check_room(request, render, limit)
             whole = execute(context, request)
             response = fit(whole, render, limit)
             if display.session is not None and isinstance(request, SearchRequest):

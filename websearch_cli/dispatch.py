@@ -45,7 +45,7 @@ def redact_response(
 ) -> Response:
     """Word a response's warnings and errors for the caller, without secrets, in place."""
     response.warnings[:] = [
-        Notice(code, worded(text, caller, own_keys, "off" if code in QUOTING else "secrets"))
+        Notice(code, worded(text, caller, own_keys, "off" if code in QUOTING else "credentials"))
         for code, text in response.warnings
     ]
     if isinstance(response, FetchResponse):
@@ -65,7 +65,7 @@ def redact_error(
 ) -> WsearchError:
     """Return the error worded for the caller, without secrets. Errors quote what was typed."""
     return error.replace(
-        message=worded(error.message, caller, own_keys, "secrets"),
+        message=worded(error.message, caller, own_keys, "credentials"),
         hint=worded(error.hint, caller, own_keys),
         causes=[redact_error(cause, own_keys, caller) for cause in error.causes],
     )

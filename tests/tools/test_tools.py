@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+from datetime import date
 
 import jsonschema
 import pytest
@@ -79,7 +80,7 @@ def test_a_cut_page_names_only_what_its_reader_can_use(wsearch, web, env):
     assert "with offset=" in wsearch("tool", "markers", stdin=f"CALL:fetch('{url}')").out
     passages = wsearch("fetch", url, "-q", "word", "--max-tokens", 300, "--json").json
     assert passages["pages"][0]["next_offset"] is None
-    assert passages["warnings"][-1]["message"] == "Cut to fit. Raise --max-tokens for more."
+    assert passages["warnings"][-1]["message"] == "Cut to fit; raise --max-tokens for more."
 
 
 @pytest.mark.parametrize("shape", ["openai", "openai-responses", "anthropic"])
@@ -116,12 +117,12 @@ def test_mcp_results_are_structured_and_match_their_schemas(web, enable, env):
         assert set(data) == set(tool.output_schema["required"])
         assert tool.annotations.read_only_hint
     assert (instructions, results[2].structured_content["pages"][0]["outline"][0]["title"]) == (
-        None,
+        f"Today is {date.today()}.",
         "Head",
     )
 
 
-def test_an_mcp_server_without_a_key_says_so_once():
+def test_an_mcp_server_without_a_key_says_so_once(web):
     instructions, _, results = over_mcp(*[("web_search", {"query": query}) for query in "ab"])
     codes = [[w["code"] for w in result.structured_content["warnings"]] for result in results]
     assert ("wsearch config set" in instructions, codes) == (True, [["keyless"], []])

@@ -31,9 +31,13 @@ _SLASH = "Type ? for the commands. To search for these words, put / before them.
 
 def _is_command_line(words: Sequence[str]) -> bool:
     """Return True for words that hold an option of wsearch's, or start like a command here."""
-    flags = {name for command in ("search", "fetch") for p in build(command).params for name in p.opts}
+    flags = {
+        name for command in ("search", "fetch") for p in build(command).params for name in p.opts
+    }
     has_option = any(word.partition("=")[0] in flags for word in words if word.startswith("-"))
-    names_result = words[0] in ("o", "open", "r", "read", "fetch") and are_result_numbers(words[1:2])
+    names_result = words[0] in ("o", "open", "r", "read", "fetch") and are_result_numbers(
+        words[1:2]
+    )
     return has_option or names_result or words[0] == "wsearch"
 
 

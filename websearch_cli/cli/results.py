@@ -38,7 +38,7 @@ def continuing(last: LastSearch, request: SearchRequest) -> SearchRequest:
 
 def urls_of(last: LastSearch, words: Sequence[str], hint: str | None = None) -> list[str]:
     """Return the URLs of the results that the words name, as in `2 4` or `1-3`."""
-    count, urls = len(last.urls), []
+    count, urls = len(last.urls), list[str]()
     for part in re.findall(r"[\d-]+", " ".join(words)):
         first, final = int(part.partition("-")[0]), int(part.rpartition("-")[2])
         if not 1 <= first <= final <= count:

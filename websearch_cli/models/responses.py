@@ -155,9 +155,13 @@ class SearchResponse(_JsonForm):
     coverage: Coverage | None = None
     # Where `--next` goes on from.
     place: Internal["LastSearch | None"] = None
+    # When the provider was asked, in seconds since the epoch. It is earlier for a cached answer.
+    searched_at: Internal[float | None] = None
 
-    def __post_init__(self, raw: bytes, place: "LastSearch | None") -> None:  # type: ignore[override]
-        self.raw, self.place = raw, place
+    def __post_init__(  # type: ignore[override]
+        self, raw: bytes, place: "LastSearch | None", searched_at: float | None
+    ) -> None:
+        self.raw, self.place, self.searched_at = raw, place, searched_at
 
     @property
     def error(self) -> None:
@@ -181,6 +185,10 @@ class QuestionsResponse(_JsonForm):
     redacted: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     error: WsearchError | None = None
+    searched_at: Internal[float | None] = None
+
+    def __post_init__(self, searched_at: float | None) -> None:  # type: ignore[override]
+        self.searched_at = searched_at
 
     def to_dict(self) -> Json:
         return _fields(self, "error") | (self.error.to_dict() if self.error else {})

@@ -9,7 +9,14 @@ from ..dispatch import worded
 from ..errors import WsearchError
 from ..messages import Caller, Message, Option
 from ..models.requests import FetchRequest, QuestionsRequest, Request
-from ..models.responses import FetchResponse, Notice, Page, QuestionsResponse, Result, SearchResponse
+from ..models.responses import (
+    FetchResponse,
+    Notice,
+    Page,
+    QuestionsResponse,
+    Result,
+    SearchResponse,
+)
 from ..text import BYTES_PER_TOKEN, clip, size_of, tokens_in
 
 T = TypeVar("T")
@@ -67,7 +74,11 @@ def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) ->
     return error
 
 
-def require_room(request: Request, render: Render, limit: TokenLimit) -> None:
+def require_room(render: Render, limit: TokenLimit, smallest: object) -> None:
+    check_room(QuestionsRequest(""), render, limit)
+
+
+def check_room(request: Request, render: Render, limit: TokenLimit) -> None:
     """Refuse before anything is paid for, if not even the smallest response would fit."""
     if not (limit.chosen and limit.tokens) or isinstance(request, FetchRequest) or request.dry_run:
         return
@@ -208,6 +219,7 @@ def _answers(response: QuestionsResponse, length: int) -> QuestionsResponse:
 
 
 def _first_pages(limit: TokenLimit, response: FetchResponse, count: int) -> FetchResponse:
-    message = f"Only {count} of {len(response.pages)} pages fit; {way_to_more(limit.caller)} for the rest."
+    remedy = way_to_more(limit.caller)
+    message = f"Only {count} of {len(response.pages)} pages fit; {remedy} for the rest."
     warnings = [*response.warnings, Notice("pages_dropped", message)]
     return replace(response, pages=response.pages[:count], warnings=warnings)

@@ -48,7 +48,9 @@ def _search(response: SearchResponse) -> Iterator[str]:
         yield f"**Corrected query:** {escape(response.corrected_query)}"
     if response.answer:
         yield f"**Answer:** {escape(response.answer)}"
-    yield from map(_result, response.results) if response.results else [plain.nothing_found(response)]
+    yield from (
+        map(_result, response.results) if response.results else [plain.nothing_found(response)]
+    )
     for title, related in (
         ("Related questions", response.related_questions),
         ("Related searches", response.related_searches),

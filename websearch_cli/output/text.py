@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
-
 from datetime import datetime
 
 from ..dispatch import worded
@@ -28,9 +27,10 @@ _LONGEST_QUERY_SHOWN = 120
 NO_QUESTIONS = "No questions for this query."
 # The lines that wsearch writes around pages and results. A page that has one is printed quoted.
 _OWN_LINE = (
-    r"(?m)^(?:(?:Title|URL|Published|Fetched|Answer|Corrected query|warning|error(?: \(\w++\))?|hint): "
+    r"(?m)^(?:(?:Title|URL|Published|Fetched|Answer|Corrected query|warning|hint): "
+    r"|error(?: \(\w++\))?: |(?:Call|Line) \d++[ :]"
     r"|\[(?:Cut|Only|Each line|\d++ more not run|[\w,-]{1,200}, (?:cached|\$|read \d))"
-    r"|(?:Search results|Fetched page|Similar pages:|Related questions:|No results\.|(?:Call|Line) \d++[ :]))"
+    r"|(?:Search results|Fetched page|Similar pages:|Related questions:|No results\.))"
     r"|^[^\S\n]++(?:URL: |\[Cut )|^   https?://|^---\n++\S{1,20}: "
 )
 
@@ -186,7 +186,9 @@ def _page(page: Page, caller: Caller, among_others: bool) -> str:
         return f"URL: {page.url}\n{render(page.error).rstrip()}"
     facts = {"Title": page.title, "URL": page.final_url, "Published": page.published}
     if age := age_of(page.fetched_at):
-        facts["Fetched"] = worded(Message(age, "; ", Option("no_cache", True), " asks again"), caller)
+        facts["Fetched"] = worded(
+            Message(age, "; ", Option("no_cache", True), " asks again"), caller
+        )
     head = "\n".join(f"{name}: {value}" for name, value in facts.items() if value)
     body = page_body(page)
     if re.search(_OWN_LINE, body) or (among_others and "---" in body.split("\n")):

@@ -61,7 +61,7 @@ def _first_page(context: CallContext, request: SearchRequest, found: SearchRespo
         allow_private=bool(request.allow_private),
         exempt_from=level if request.keep or settings.sanitize == "off" else None,
         also=tuple(redact(wording, level).text for wording in request.also),
-        within=request.within and redact(request.within).text,
+        within=request.within and redact(request.within, "credentials").text,
     )
 
 
@@ -69,7 +69,7 @@ def _save(context: CallContext, session: str, last: LastSearch) -> None:
     if level := last.exempt_from:
         settings = context.settings
         if redact(last.query.text, level, language=settings.language).kinds:
-            urls = tuple(redact(url).text for url in last.urls)
+            urls = tuple(redact(url, "credentials").text for url in last.urls)
             last = last._replace(query=last.query._replace(text=""), urls=urls)
     record = last._asdict() | {"query": last.query._asdict()}
     context.store(_key(session), "terminal", json.dumps(record, default=str).encode(), KEPT_SECONDS)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ..dispatch import redact_error
 from ..display import Display
-from ..models.requests import Request
-from ..net.deadline import Deadline
 from ..errors import WsearchError, as_failure, summarize
+from ..models.requests import Request
 from ..models.responses import FetchResponse, Notice, Response, SearchResponse
+from ..net.deadline import Deadline
 from ..net.threads import BackgroundTask
 from ..output import text as plain
 from ..output.fit import TokenLimit, fit, too_small

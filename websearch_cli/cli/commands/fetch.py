@@ -28,7 +28,8 @@ def fetch(
     urls: Annotated[
         list[str],
         typer.Argument(
-            metavar="URL...", help="Public pages, ./FILE, - for stdin, or this terminal's result numbers."
+            metavar="URL...",
+            help="Public pages, ./FILE, - for stdin, or a search's result numbers.",
         ),
     ],
     query: Annotated[
@@ -128,12 +129,14 @@ def fetch(
         from ..output_file import write_output
 
         return write_output(request, target, chosen, verbose)
-    printer = Printer("text" if chosen == "markdown" else chosen, pager=not no_pager, verbose=verbose)
+    printer = Printer(
+        "text" if chosen == "markdown" else chosen, pager=not no_pager, verbose=verbose
+    )
     return show_pages(request, printer)
 
 
 def _read(typed: str) -> LocalFile:
-    """Read standard input or a file. What follows a `#` is a fragment, unless a file is so named."""
+    """Read standard input or a file. A `#` starts a fragment, unless a file is so named."""
     path = os.path.expanduser(typed)
     return LocalFile(typed, o.read_bytes(path if os.path.exists(path) else path.partition("#")[0]))
 
