@@ -28,7 +28,16 @@ from websearch_cli.providers import PROVIDERS
 # Flags that say where input comes from and how output looks. They have no Python argument.
 OUTPUT_FLAGS = {
     *("words", "limit", "batch", "column", "keep_columns", "output", "force", "resume", "raw"),
-    *("verbose", "output_format", "as_json", "interactive", "following", "no_pager"),
+    *(
+        "sheet",
+        "encoding",
+        "verbose",
+        "output_format",
+        "as_json",
+        "interactive",
+        "following",
+        "no_pager",
+    ),
 }
 
 
@@ -191,7 +200,7 @@ def test_responses_are_return_values_in_fastapi(responses):
         for number, response in enumerate(responses):
             assert browser.get(f"/annotated/{number}").json() == response.to_dict()
             plain = browser.get(f"/plain/{number}").json()
-            assert plain.keys() - {"error"} == response.to_dict().keys()
+            assert plain.keys() - {"error", "coverage"} == response.to_dict().keys()
             assert plain["warnings"] == response.to_dict()["warnings"]
         assert browser.get("/plain/1").json()["questions"][0]["question"] == "Why?"
         assert "related_questions" in browser.get("/openapi.json").text

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, timedelta
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_UNIT_HOURS = {"sec": 0, "min": 0, "hou": 1, "day": 24, "wee": 168, "mon": 720, "yea": 8760}
+_UNIT_HOURS = {"sec": 0, "min": 1 / 60, "hou": 1, "day": 24, "wee": 168, "mon": 720, "yea": 8760}
 
 
 def iso_date(text: str, now: datetime | None = None) -> str | None:

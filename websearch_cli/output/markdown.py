@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..errors import WsearchError
-from ..models.responses import Question, QuestionsResponse, Result, SearchResponse
+from ..models.responses import FetchResponse, Question, QuestionsResponse, Result, SearchResponse
 from ..text import one_line
 from . import text as plain
 
@@ -20,6 +20,10 @@ def render(response: object, query: str | None = None) -> str:
             blocks = [tree, *failure, escape(plain.closing_line(response))]
         case WsearchError():
             blocks = [_error(response)]
+        case FetchResponse():
+            from ..extract.text.markdown_html import escape_tags
+
+            return escape_tags(plain.render(response))
         case _:
             return plain.render(response)
     heading = escape(getattr(response, "query", "") if query is None else query)

@@ -129,9 +129,7 @@ def fetch(
         from ..output_file import write_output
 
         return write_output(request, target, chosen, verbose)
-    printer = Printer(
-        "text" if chosen == "markdown" else chosen, pager=not no_pager, verbose=verbose
-    )
+    printer = Printer(chosen, pager=not no_pager, verbose=verbose)
     return show_pages(request, printer)
 
 
