@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.reading import FILLER, html, show, text_file
 from websearch_cli.document import excerpts, select, select_across
-from websearch_cli.document.matching import literal_pattern
+from websearch_cli.document.query.matching import literal_pattern
 from websearch_cli.extract.build.compose import Part, compose
 from websearch_cli.models.selection import View
 

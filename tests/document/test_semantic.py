@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.support.reading import html, show
-from websearch_cli.document import semantic
+from websearch_cli.document.query import semantic
 
 TOPICS = {
     "Colours": "The theme sets the colour of the background.",

@@ -2,7 +2,7 @@
 
 import re
 
-from .structure import HIDDEN, Structure
+from .index import HIDDEN, DocumentIndex
 
 # From this strength on, a place is shown as the name's definition.
 DEFINES = 0.45
@@ -24,16 +24,16 @@ _DECLARATION = (
 _LOOK_BACK = 300
 
 
-def strength(structure: Structure, index: int, start: int, end: int) -> float:
+def strength(doc: DocumentIndex, index: int, start: int, end: int) -> float:
     """From 0 to 1, how surely this block defines the name at `start:end`."""
-    block, text = structure.blocks[index], structure.masked
+    block, text = doc.blocks[index], doc.masked
     weight = _BY_KIND.get(block.kind, 0.0)
     is_label = block.kind in ("term", "heading")
     line_start = text.rfind("\n", max(block.start, start - _LOOK_BACK), start) + 1
-    if block.kind == "code" or structure.document.source in ("code", "text", "json"):
+    if block.kind == "code" or doc.document.source in ("code", "text", "json"):
         if not is_label and (line_start or start - block.start < _LOOK_BACK):
             before = text[max(line_start, block.start) : start]
-            return _in_line(structure, before, text[end : end + 40], is_code=block.kind == "code")
+            return _in_line(doc, before, text[end : end + 40], is_code=block.kind == "code")
     elif not is_label and line_start:
         return 0.0
     if not weight or (start - block.start > _LOOK_BACK and not line_start):
@@ -71,8 +71,8 @@ def _in_label(before: str, after: str) -> float:
     return 1 / (1 + others + 0.1 * qualified + 1.5 * continued)
 
 
-def _in_line(structure: Structure, before: str, after: str, *, is_code: bool) -> float:
-    is_file = structure.document.source in ("code", "text", "json")
+def _in_line(doc: DocumentIndex, before: str, after: str, *, is_code: bool) -> float:
+    is_file = doc.document.source in ("code", "text", "json")
     if re.fullmatch(_DECLARATION, before):
         return 0.9 if is_file else 0.35
     if _count_words(re.sub(r"-[\w-]+[^,]{0,20}, ", "", before)):

@@ -9,11 +9,11 @@ from itertools import filterfalse, islice
 from ..models.selection import Passages
 from ..text import clip, one_line, plural
 from . import definitions
-from .layout import Layout
-from .matching import literal_pattern
-from .passages import body, introduction, is_label
-from .splitting import split
-from .structure import LABELS, Check, Scope, Span, Structure, by_start
+from .excerpt.builder import ExcerptBuilder
+from .excerpt.split import split
+from .index import LABELS, Check, DocumentIndex, Scope, Span, by_start
+from .query.matching import literal_pattern
+from .query.passages import body, introduction, is_label
 
 # More places than this are listed in parts, with an offset.
 _MOST_PLACES = 300
@@ -32,42 +32,42 @@ _SPELLINGS = {
 
 
 def find(
-    structure: Structure, scope: Scope, text: str, check: Check, *, links: bool, continued: bool
+    doc: DocumentIndex, scope: Scope, text: str, check: Check, *, links: bool, continued: bool
 ) -> Passages | None:
     """The places with their count, or None if there are none."""
     count, places, defining = 0, list[tuple[int, int]](), list[tuple[float, int, int]]()
-    for match in _matches(structure, scope, text):
+    for match in _matches(doc, scope, text):
         check()
         start, end = match.span()
         count += 1
         if len(places) <= _MOST_PLACES:
             places.append((start, end))
         # An earlier part has shown the definition.
-        if not continued and (strength := _defines(structure, start, end)) >= definitions.DEFINES:
+        if not continued and (strength := _defines(doc, start, end)) >= definitions.DEFINES:
             defining.append((-strength, start, end))
     if not count:
         return None
-    layout, parts = Layout(structure, links=links), _Parts(structure, scope)
+    builder, parts = ExcerptBuilder(doc, links=links), _Parts(doc, scope)
     for strength, start, end in sorted(defining)[:_MOST_DEFINITIONS]:
         if strength <= 0.8 * min(defining)[0]:
             for span in parts.definition(start, end):
                 # Were these left out, the list would have to start again from the top.
-                layout.add([span], len(layout.steps), group=0, offset=places[0][0] or None)
+                builder.add([span], len(builder.steps), group=0, offset=places[0][0] or None)
     for start, end in places[:_MOST_PLACES]:
         check()
-        offset = start if layout.steps else None
-        layout.add(parts.place(start, end), len(layout.steps), offset=offset)
+        offset = start if builder.steps else None
+        builder.add(parts.place(start, end), len(builder.steps), offset=offset)
     where = " from this offset on" if continued else ""
     header = f'["{clip(one_line(text), 60)}" occurs {plural(count, "time")}{where}]\n\n'
     rest = places[_MOST_PLACES][0] if count > _MOST_PLACES else None
-    return Passages(tuple(layout.steps), header, rest)
+    return Passages(tuple(builder.steps), header, rest)
 
 
-def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match[str]]:
-    haystack = structure.masked
+def _matches(doc: DocumentIndex, scope: Scope, text: str) -> Iterator[re.Match[str]]:
+    haystack = doc.masked
     if text == text.lower() and not text.startswith("-"):
         haystack = haystack.replace("İ", "i").lower()
-    is_plain = structure.document.source in ("code", "text", "json")
+    is_plain = doc.document.source in ("code", "text", "json")
     pattern = ""
     for piece in re.findall(r"\s+|[^\W_]+|.", text.strip() or text):
         if piece.isspace():
@@ -79,22 +79,22 @@ def _matches(structure: Structure, scope: Scope, text: str) -> Iterator[re.Match
             pattern += _markup(before=piece) if pattern else ""
             pattern += _SPELLINGS.get(piece) or re.escape(piece)
     matches = re.compile(pattern).finditer(haystack, *scope)
-    if text.strip("|#*`- ") or structure.document.source not in _MARKDOWN_SOURCES:
+    if text.strip("|#*`- ") or doc.document.source not in _MARKDOWN_SOURCES:
         return matches
-    marks_of = cache(partial(_marks, structure))
+    marks_of = cache(partial(_marks, doc))
 
     def is_markup(match: re.Match[str]) -> bool:
-        index, start = structure.block_at(match.start()), match.start()
-        if match[0] == "|" and structure.blocks[index].kind in ("table", "row"):
-            return structure.text[start - 1 : start] != "\\"  # One that a cell holds is escaped.
+        index, start = doc.block_at(match.start()), match.start()
+        if match[0] == "|" and doc.blocks[index].kind in ("table", "row"):
+            return doc.text[start - 1 : start] != "\\"  # One that a cell holds is escaped.
         return any(first <= start < end for first, end in marks_of(index))
 
     return filterfalse(is_markup, matches)
 
 
-def _marks(structure: Structure, index: int) -> list[tuple[int, int]]:
+def _marks(doc: DocumentIndex, index: int) -> list[tuple[int, int]]:
     """Where the signs stand that mark out a heading, term, list item, table or code block."""
-    text, block = structure.text, structure.blocks[index]
+    text, block = doc.text, doc.blocks[index]
     if block.inner:
         return [(block.start, block.inner[0]), (block.inner[1], block.end)]
     if block.kind == "table":
@@ -114,56 +114,54 @@ def _markup(before: str = "") -> str:
     return rf"(?:\0++|[{marks}]){{0,8}}+"
 
 
-def _defines(structure: Structure, start: int, end: int) -> float:
-    index = structure.block_at(start)
-    if not structure.blocks[index].start <= start < structure.blocks[index].end:
+def _defines(doc: DocumentIndex, start: int, end: int) -> float:
+    index = doc.block_at(start)
+    if not doc.blocks[index].start <= start < doc.blocks[index].end:
         return 0.0
-    strength = definitions.strength(structure, index, start, end)
+    strength = definitions.strength(doc, index, start, end)
     if strength < definitions.DEFINES:
         return 0.0
     # --force-with-lease holds the text --force but does not define it.
-    whole = re.compile(literal_pattern(structure.masked[start:end]))
-    return strength if whole.match(structure.masked, start) else 0.0
+    whole = re.compile(literal_pattern(doc.masked[start:end]))
+    return strength if whole.match(doc.masked, start) else 0.0
 
 
 class _Parts:
     """Finds the sentences or lines around a match."""
 
-    def __init__(self, structure: Structure, scope: Scope) -> None:
-        self.structure, self.scope = structure, scope
+    def __init__(self, doc: DocumentIndex, scope: Scope) -> None:
+        self.doc, self.scope = doc, scope
 
     def place(self, start: int, end: int) -> list[Span]:
-        structure, spans = self.structure, []
-        for index in range(structure.block_at(start), structure.block_at(end - 1) + 1):
+        doc, spans = self.doc, []
+        for index in range(doc.block_at(start), doc.block_at(end - 1) + 1):
             own = self._holding(index, start, end)
-            if own and is_label(structure, own[0]):
-                opening = next(body(structure, index, self.scope.end), own[0])
-                own = [next(split(structure, opening, _PLACE_CHARS)), *own[1:]]
-            is_code = structure.blocks[index].kind == "code"
-            spans += [*(introduction(structure, index) if is_code else []), *own]
+            if own and is_label(doc, own[0]):
+                opening = next(body(doc, index, self.scope.end), own[0])
+                own = [next(split(doc, opening, _PLACE_CHARS)), *own[1:]]
+            is_code = doc.blocks[index].kind == "code"
+            spans += [*(introduction(doc, index) if is_code else []), *own]
         return spans
 
     def definition(self, start: int, end: int) -> Iterator[Span]:
-        structure = self.structure
-        index = structure.block_at(start)
-        block = structure.blocks[index]
+        doc = self.doc
+        index = doc.block_at(start)
+        block = doc.blocks[index]
         if block.kind in ("code", "paragraph"):
             first = self._holding(index, start, end)[0].start
-            chunks = split(
-                structure, Span(index, first, min(block.end, self.scope.end)), _PLACE_CHARS
-            )
+            chunks = split(doc, Span(index, first, min(block.end, self.scope.end)), _PLACE_CHARS)
         else:
-            chunks = body(structure, index, self.scope.end)
+            chunks = body(doc, index, self.scope.end)
         length = 0
         for chunk in chunks:
-            yield from split(structure, chunk, _PLACE_CHARS)
+            yield from split(doc, chunk, _PLACE_CHARS)
             length += chunk.end - chunk.start
             if length > _DEFINITION_CHARS:
                 return
 
     def _holding(self, index: int, start: int, end: int) -> list[Span]:
-        block = self.structure.blocks[index]
+        block = self.doc.blocks[index]
         first, last = max(block.start, start - 2000), min(block.end, end + 2000)
-        parts = list(split(self.structure, Span(index, first, last), _PLACE_CHARS))
+        parts = list(split(self.doc, Span(index, first, last), _PLACE_CHARS))
         low = max(bisect_right(parts, start, key=by_start) - 1, 0)
         return list(islice(parts, low, bisect_left(parts, end, key=by_start)))

@@ -5,29 +5,29 @@ from itertools import accumulate
 
 from ..models.selection import Excerpt, Outline, OutlineEntry
 from ..text import clip, plural, size_of, tokens_in
-from .structure import Scope, Structure
+from .index import DocumentIndex, Scope
 
 _LONGEST_TITLE = 200
 # Upper levels with fewer headings than this say too little, so the next level is listed in parts.
 _FEWEST_USEFUL = 10
 
 
-def outline_of(structure: Structure, scope: Scope) -> Outline:
-    blocks, text = structure.blocks, structure.text
+def outline_of(doc: DocumentIndex, scope: Scope) -> Outline:
+    blocks, text = doc.blocks, doc.text
     # A parent comes before its children, so going backwards finds every section's end in one pass.
     ends = [block.end for block in blocks]
     for index in reversed(range(len(blocks))):
         if (parent := blocks[index].parent) is not None:
             ends[parent] = max(ends[parent], ends[index])
     # A source file has no headings. Its definitions are listed, each named by its lines.
-    listed = "term" if structure.document.source == "code" else "heading"
+    listed = "term" if doc.document.source == "code" else "heading"
     entries, offsets = [], []
     for index, (block, end) in enumerate(zip(blocks, ends, strict=True)):
         if block.kind != listed or not scope.start <= block.start < scope.end:
             continue
         if listed == "term":
-            anchor = f"L{structure.line_at(block.start)}-L{structure.line_at(end - 1)}"
-            level = 1 + len(list(structure.ancestors(index)))
+            anchor = f"L{doc.line_at(block.start)}-L{doc.line_at(end - 1)}"
+            level = 1 + len(list(doc.ancestors(index)))
         else:
             anchor, level = (*block.anchors, block.label)[0], block.level
         tokens = tokens_in(size_of(text[block.start : end]))

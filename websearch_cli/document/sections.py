@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import WsearchError
 from ..models.document import Block
 from ..text import clip, one_line
-from .structure import LABELS, Scope, Structure
+from .index import LABELS, DocumentIndex, Scope
 
 # Lines of other formats are made by the conversion, so their numbers mean nothing to a reader.
 _TEXT_FILES = ("markdown", "rst", "code", "text", "json")
@@ -26,26 +26,26 @@ class Target(NamedTuple):
     others: tuple[Block, ...] = ()
 
 
-def locate(structure: Structure, name: str, *, by_title: bool) -> Target | None:
+def locate(doc: DocumentIndex, name: str, *, by_title: bool) -> Target | None:
     """The place with this anchor or these line numbers or, if `by_title`, this title."""
-    if structure.document.source == "pdf" and (page := re.fullmatch(_PAGE, name[:200])):
-        return _page(structure, page[1])
-    if structure.document.source in _TEXT_FILES and (lines := re.fullmatch(_LINES, name)):
-        return _lines(structure, int(lines[1]), int(lines[2] or 0))
-    for found in _candidates(structure, name, by_title=by_title):
+    if doc.document.source == "pdf" and (page := re.fullmatch(_PAGE, name[:200])):
+        return _page(doc, page[1])
+    if doc.document.source in _TEXT_FILES and (lines := re.fullmatch(_LINES, name)):
+        return _lines(doc, int(lines[1]), int(lines[2] or 0))
+    for found in _candidates(doc, name, by_title=by_title):
         if found:
-            start = structure.line_start(structure.blocks[found[0]].start)
-            others = tuple(structure.blocks[index] for index in found[1:])
-            return Target(start, _section_around(structure, found[0]), others)
+            start = doc.line_start(doc.blocks[found[0]].start)
+            others = tuple(doc.blocks[index] for index in found[1:])
+            return Target(start, _section_around(doc, found[0]), others)
     return None
 
 
-def unknown_section(structure: Structure, name: str) -> WsearchError:
+def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
     from difflib import get_close_matches
 
     titled = {
         block.label[:80].lower(): block
-        for block in reversed(structure.blocks)
+        for block in reversed(doc.blocks)
         if block.kind in ("heading", "term") and block.label
     }
     wanted = name[:80].lower()
@@ -57,11 +57,11 @@ def unknown_section(structure: Structure, name: str) -> WsearchError:
     return WsearchError("usage", message, f"{hint}--outline lists the sections.")
 
 
-def nearest_name(structure: Structure, name: str) -> str | None:
+def nearest_name(doc: DocumentIndex, name: str) -> str | None:
     """The name that the page defines and that `name` is probably a misspelling of."""
     from difflib import get_close_matches
 
-    labels = [block.label for block in structure.blocks if block.kind in ("heading", "term")]
+    labels = [block.label for block in doc.blocks if block.kind in ("heading", "term")]
     words = set(re.findall(r"-{0,2}\w[\w.-]*", " ".join(labels)[:500_000]))
     similar = {word.lower(): word for word in sorted(words) if abs(len(word) - len(name)) <= 2}
     nearest = get_close_matches(name.lower(), similar, n=1, cutoff=0.85)
@@ -72,9 +72,9 @@ def describe(block: Block) -> str:
     return f'"{clip(block.label, 60)}"' + (f" (#{block.anchors[0]})" if block.anchors else "")
 
 
-def _candidates(structure: Structure, name: str, *, by_title: bool) -> Iterator[list[int]]:
+def _candidates(doc: DocumentIndex, name: str, *, by_title: bool) -> Iterator[list[int]]:
     """The blocks that the name could mean, for each way to read it, the strictest way first."""
-    blocks = structure.blocks
+    blocks = doc.blocks
     # As the outline and passages print an anchor, or as a URL has it.
     bare = name.removeprefix("{#").removesuffix("}") if name[:2] == "{#" else name.removeprefix("#")
     # GitHub puts this before every anchor that an author wrote.
@@ -106,7 +106,7 @@ def _candidates(structure: Structure, name: str, *, by_title: bool) -> Iterator[
         if path := re.fullmatch(r"(.+?) > (.+)", title) or re.fullmatch(r"(.+)[ .](.+)", title):
             outer = set(titled(lambda label: path[1] in _names(label), kinds))
             inner = titled(lambda label: path[2] in _names(label), kinds)
-            yield [index for index in inner if not outer.isdisjoint(structure.ancestors(index))]
+            yield [index for index in inner if not outer.isdisjoint(doc.ancestors(index))]
 
 
 def _letters(name: str) -> str:
@@ -127,28 +127,28 @@ def _names(label: str) -> list[str]:
     return names
 
 
-def _section_around(structure: Structure, index: int) -> Scope:
+def _section_around(doc: DocumentIndex, index: int) -> Scope:
     """An anchor on a plain paragraph or on code stands for the section that holds it."""
-    block = structure.blocks[index]
-    if block.kind in LABELS or block.kind in ("row", "item") or structure.has_children(index):
-        return structure.extent(index)
-    end = len(structure.text) if block.parent is None else structure.extent(block.parent).end
-    return Scope(structure.line_start(block.start), end)
+    block = doc.blocks[index]
+    if block.kind in LABELS or block.kind in ("row", "item") or doc.has_children(index):
+        return doc.extent(index)
+    end = len(doc.text) if block.parent is None else doc.extent(block.parent).end
+    return Scope(doc.line_start(block.start), end)
 
 
-def _lines(structure: Structure, first: int, last: int) -> Target | None:
-    starts = structure.line_starts
+def _lines(doc: DocumentIndex, first: int, last: int) -> Target | None:
+    starts = doc.line_starts
     if last:
         first, last = sorted((first, last))
     if first > len(starts):
         return None
-    end = starts[last] if 0 < last < len(starts) else len(structure.text)
+    end = starts[last] if 0 < last < len(starts) else len(doc.text)
     return Target(starts[first - 1], Scope(starts[first - 1], end))
 
 
-def _page(structure: Structure, anchor: str) -> Target | None:
+def _page(doc: DocumentIndex, anchor: str) -> Target | None:
     """A page of a PDF, which ends where the next one starts."""
-    blocks, text = structure.blocks, structure.text
+    blocks, text = doc.blocks, doc.text
     first = next((index for index, block in enumerate(blocks) if anchor in block.anchors), None)
     if first is None:
         return None

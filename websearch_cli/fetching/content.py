@@ -1,9 +1,9 @@
 """Add passages from each result's page, for `search --content`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ..document import select_across
-from ..document.filling import fill_results
+from ..document import fill_results, select_across
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..models.responses import Notice, SearchResponse
@@ -16,7 +16,9 @@ from .parallel import SLOW_PAGE_SECONDS, read_all, too_slow, with_grace
 _SNIPPET_BESIDE_CONTENT = 200
 
 
-def add_content(context: CallContext, response: SearchResponse) -> SearchResponse:
+def add_content(
+    context: CallContext, response: SearchResponse, also: Sequence[str] = ()
+) -> SearchResponse:
     """Read each result's page, and add its passages or the reason why it was not read."""
     page_context = context.with_deadline(context.deadline.within(SLOW_PAGE_SECONDS))
     outcomes = read_all(
@@ -26,7 +28,7 @@ def add_content(context: CallContext, response: SearchResponse) -> SearchRespons
     # The pages may have used up the deadline, and what was read should still be shown.
     ranking = with_grace(context.deadline, 1.0)
     try:
-        selections = iter(select_across(documents, response.query, check=ranking.check))
+        selections = iter(select_across(documents, response.query, also, check=ranking.check))
     except TimeoutError:
         outcomes = [too_slow(context.settings.timeout, alone=False)] * len(outcomes)
     results, notices = [], list[Notice]()

@@ -24,8 +24,8 @@ from unittest.mock import patch
 from tests.scripts.benchmarks import harness
 from tests.support.data import ROOT, shared, shared_module
 from tests.support.server import Reply, Server
-from websearch_cli.document import excerpts, select, semantic
-from websearch_cli.document.filling import fill_pages
+from websearch_cli.document import excerpts, fill_pages, select
+from websearch_cli.document.query import semantic
 from websearch_cli.extract.convert import to_document
 from websearch_cli.models.http import Download
 from websearch_cli.models.responses import FetchResponse, Page

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ..models.document import Block, Document, Link
 from ..models.selection import Excerpt, Reading
-from .splitting import sentence_ends
-from .structure import LABELS, by_start, link_around
+from .excerpt.split import sentence_ends
+from .index import LABELS, by_start, link_around
 
 
 def read(document: Document, reading: Reading, allowance: int | None) -> Excerpt:

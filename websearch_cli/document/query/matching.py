@@ -1,14 +1,13 @@
 """Scanning a document for a query's terms. Nothing is indexed: a page is searched only once."""
 
 import re
-import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from typing import NamedTuple
 
-from .structure import Check, Scope, Structure
-from .terms import MARKS, Term
+from ..index import Check, DocumentIndex, Scope
+from .terms import Term
+from .words import MARKS, fold, stem
 
 # How well a hit matches its term.
 EXACT = 1.0
@@ -20,11 +19,10 @@ _SAME_START = 0.4
 _OTHER_FORM_OF_RARE = 0.2
 _FEW_HITS = 3
 
-_FOLDED_AT_ONCE = 1024
 _OPERATOR = r"<>=|&!$#@%^~+\-?:/"
 
 
-class Hits(NamedTuple):
+class TermHits(NamedTuple):
     """Where a term is, in page order. Arrays keep a page of one repeated word small."""
 
     starts: "array[int]"
@@ -33,36 +31,6 @@ class Hits(NamedTuple):
 
 
 Hit = tuple[int, int, float]
-
-
-def fold(text: str) -> str:
-    """Lower case without accents, with every position unchanged."""
-    if text.isascii():
-        return text.lower()
-    if len(text) > _FOLDED_AT_ONCE:
-        # Most slices of a page are ASCII, which is many times quicker and needs less memory.
-        starts = range(0, len(text), _FOLDED_AT_ONCE)
-        return "".join(fold(text[start : start + _FOLDED_AT_ONCE]) for start in starts)
-    text = text.replace("İ", "i").lower().replace("’", "'").replace("\xa0", " ").replace("ς", "σ")
-    if accented := set(re.findall("[à-ɏḁ-ỹά-ίό-ώё]", text)):
-        from unicodedata import normalize
-
-        for letter in accented:
-            text = text.replace(letter, normalize("NFD", letter)[0])
-    return text
-
-
-def stems(words: Iterable[str]) -> dict[str, str]:
-    """Each word's stem, by SQLite's Porter stemmer. It knows only English."""
-    found = {word: word for word in words}
-    english = [word for word in found if word.isascii() and word.isalpha()]
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter ascii')")
-        db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, 'instance')")
-        db.execute("INSERT INTO words VALUES (?)", (" ".join(english),))
-        for place, stem in db.execute("SELECT offset, term FROM stems"):
-            found[english[place]] = stem
-    return found
 
 
 def literal_pattern(text: str) -> str:
@@ -92,30 +60,27 @@ def _maybe_escaped(piece: str) -> str:
 
 
 class Scanner:
-    def __init__(self, structure: Structure, scope: Scope, check: Check) -> None:
-        self.text = structure.masked
-        self.folded = fold(self.text)
-        self.scope = scope
-        self.check = check
+    """Finds terms in one stretch of a document, and remembers where they are."""
 
-    def scan(self, terms: Sequence[Term]) -> list[Hits]:
-        """Each term's hits."""
-        words = [fold(term.text) for term in terms if term.kind == "word"]
-        stem_of = stems(words)
-        forms = {word: self._forms(word, stem_of[word]) for word in words}
-        stem_of |= stems(form for each in forms.values() for form in each)
-        found = []
-        for term in terms:
+    def __init__(self, doc: DocumentIndex, scope: Scope, check: Check) -> None:
+        self.doc, self.scope, self.check = doc, scope, check
+        self.text = doc.masked
+        self.folded = fold(self.text)
+        self._found: dict[tuple[str, str, bool], TermHits] = {}
+
+    def scan(self, term: Term) -> TermHits:
+        key = (term.text, term.kind, term.is_name)
+        if key not in self._found:
             if term.kind == "word":
-                hits = _packed(self._word(term, forms[fold(term.text)], stem_of))
+                hits = _packed(self._word(term))
             elif term.kind == "phrase":
                 hits = _packed(self._phrase(term.text.split()))
             else:
                 hits = _packed(self._literal(term))
             if not hits.starts or re.fullmatch(r"[A-Za-z]{2,}\d+", term.text):
                 hits = _packed(sorted({*zip(*hits, strict=True), *self._respelled(term, hits)}))
-            found.append(hits)
-        return found
+            self._found[key] = hits
+        return self._found[key]
 
     def _phrase(self, words: Sequence[str]) -> Iterator[Hit]:
         """The words in this order, with or without punctuation between them."""
@@ -130,11 +95,13 @@ class Scanner:
                 self.check()
             yield match
 
-    def _forms(self, word: str, stem: str) -> dict[str, "array[int]"]:
+    def _forms(self, word: str) -> dict[str, "array[int]"]:
         """The words that start as this one does, with their places. A capital starts a word too."""
         if word.isascii():
             # A stem may end in a letter that its forms lack: copy gives copi, making gives make.
-            prefix = stem[:-1] if stem[-1] in "ei" and len(stem) > 3 else stem
+            prefix = stem(word)
+            if prefix[-1] in "ei" and len(prefix) > 3:
+                prefix = prefix[:-1]
             while not word.startswith(prefix):
                 prefix = prefix[:-1]
         else:  # Other languages also inflect at the end.
@@ -158,18 +125,17 @@ class Scanner:
                     forms.setdefault(folded[start:hump], array("q")).append(start)
         return forms
 
-    def _word(
-        self, term: Term, forms: dict[str, "array[int]"], stem_of: dict[str, str]
-    ) -> Iterator[Hit]:
+    def _word(self, term: Term) -> Iterator[Hit]:
         word, text = fold(term.text), self.text
+        forms = self._forms(word)
         is_pinpointed = term.is_name and 0 < len(forms.get(word, ())) <= _FEW_HITS
         qualities = {}
         for form in forms:
             if form == word:
                 qualities[form] = EXACT
-            elif stem_of[form] == stem_of[word] or (not word.isascii() and len(word) > 4):
+            elif stem(form) == stem(word) or (not word.isascii() and len(word) > 4):
                 qualities[form] = _OTHER_FORM_OF_RARE if is_pinpointed else _OTHER_FORM
-            elif not term.is_name and len(word) > 4 and _starts_alike(word, stem_of[form], form):
+            elif not term.is_name and len(word) > 4 and _starts_alike(word, stem(form), form):
                 qualities[form] = _SAME_START
         # Sorted as one number each, which takes far less memory than tuples.
         ranked = sorted(qualities, key=qualities.__getitem__, reverse=True)
@@ -201,7 +167,7 @@ class Scanner:
             same_case = text is self.text or self.text[start:end] == term.text
             yield start, end, EXACT if same_case else _OTHER_CASE
 
-    def _respelled(self, term: Term, known: Hits) -> Iterator[Hit]:
+    def _respelled(self, term: Term, known: TermHits) -> Iterator[Hit]:
         """The same letters with other separators: utf8 for UTF-8, nomatch for NO_MATCH."""
         letters = re.sub(r"[\W_]", "", fold(term.text))
         if term.kind in ("characters", "phrase") or len(letters) < 4 or term.text[0] == "-":
@@ -213,8 +179,8 @@ class Scanner:
                 yield *match.span(), _OTHER_CASE
 
 
-def _packed(hits: Iterable[Hit]) -> Hits:
-    packed = Hits(array("q"), array("q"), array("d"))
+def _packed(hits: Iterable[Hit]) -> TermHits:
+    packed = TermHits(array("q"), array("q"), array("d"))
     for start, end, quality in hits:
         packed.starts.append(start)
         packed.ends.append(end)

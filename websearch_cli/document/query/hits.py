@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from math import log
 
+from ..excerpt.split import split
+from ..index import Span, by_start
 from .matching import Scanner
-from .splitting import split
-from .structure import Check, Scope, Span, Structure, by_start
 from .terms import Term
 
 CHUNK_CHARS = 500
@@ -16,16 +16,13 @@ USUAL_CHARS = 350
 _ENOUGH_CHUNKS = 600
 
 
-class Searched:
-    def __init__(
-        self, structure: Structure, scope: Scope, terms: Sequence[Term], check: Check
-    ) -> None:
-        self.structure, self.scope, self.terms, self.check = structure, scope, terms, check
-        scanner = Scanner(structure, scope, check)
-        self.folded = scanner.folded
-        self.hits = scanner.scan(terms)
+class DocumentHits:
+    def __init__(self, scanner: Scanner, terms: Sequence[Term]) -> None:
+        self.doc, self.scope, self.check = scanner.doc, scanner.scope, scanner.check
+        self.folded, self.terms = scanner.folded, terms
+        self.by_term = list(map(scanner.scan, terms))
         # For each term, about how many chunks hold it.
-        self.spread = [len({start // USUAL_CHARS for start in hits.starts}) for hits in self.hits]
+        self.spread = [len({at // USUAL_CHARS for at in hits.starts}) for hits in self.by_term]
         self._chunks: dict[int, list[Span]] = {}
         self._frequencies: dict[Span, dict[int, float]] = {}
 
@@ -41,9 +38,9 @@ class Searched:
     def chunks(self, index: int) -> list[Span]:
         """The parts of a block that are ranked, as far as they lie in the scope."""
         if index not in self._chunks:
-            block, chunks = self.structure.blocks[index], []
+            block, chunks = self.doc.blocks[index], []
             whole = Span(index, max(block.start, self.scope.start), min(block.end, self.scope.end))
-            for chunk in split(self.structure, whole, CHUNK_CHARS):
+            for chunk in split(self.doc, whole, CHUNK_CHARS):
                 self.check()
                 chunks.append(chunk)
             self._chunks[index] = chunks if whole.start < whole.end else []
@@ -53,24 +50,24 @@ class Searched:
         """How often the chunk holds each term, by its number, weighted by the hits' quality."""
         if chunk not in self._frequencies:
             found = self._frequencies[chunk] = {}
-            for number, (starts, _, qualities) in enumerate(self.hits):
+            for number, (starts, _, qualities) in enumerate(self.by_term):
                 first = bisect_left(starts, chunk.start)
                 if own := qualities[first : bisect_left(starts, chunk.end, first)]:
                     # Many poor matches do not add up to a good one.
                     found[number] = min(sum(own), max(own) * (1 + log(len(own)) * max(own)))
         return self._frequencies[chunk]
 
-    def hits_in(self, span: Span) -> Iterator[tuple[int, int, int]]:
+    def within(self, span: Span) -> Iterator[tuple[int, int, int]]:
         """The start, end and term number of each hit."""
-        for number, (starts, ends, _) in enumerate(self.hits):
+        for number, (starts, ends, _) in enumerate(self.by_term):
             for place in range(bisect_left(starts, span.start), bisect_left(starts, span.end)):
                 yield starts[place], ends[place], number
 
     def _chunks_with(self, number: int) -> Iterator[Span]:
-        starts, place = self.hits[number].starts, 0
+        starts, place = self.by_term[number].starts, 0
         while place < len(starts):
             self.check()
-            chunks = self.chunks(self.structure.block_at(starts[place]))
+            chunks = self.chunks(self.doc.block_at(starts[place]))
             before = bisect_right(chunks, starts[place], key=by_start)
             if before and starts[place] < chunks[before - 1].end:
                 yield chunks[before - 1]

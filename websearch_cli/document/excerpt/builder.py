@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from ..models.selection import Step
-from .splitting import split
-from .structure import LABELS, MOST_ALIASES, Span, Structure
+from ...models.selection import Step
+from ..index import LABELS, MOST_ALIASES, DocumentIndex, Span
+from .split import split
 
 GAP = "[…]"
 # Closes a section, term or table when what follows stands under no heading that could be repeated.
@@ -23,15 +23,15 @@ _LONGEST_BLANK = 200
 Context = tuple[Span, ...]
 
 
-class Layout:
+class ExcerptBuilder:
     """An excerpt that grows a step at a time.
 
     What stands between two spans depends on those two alone, so a new span changes only its own
     part and the next one, and every step's size is exact.
     """
 
-    def __init__(self, structure: Structure, *, links: bool, in_page_order: bool = False) -> None:
-        self.structure = structure
+    def __init__(self, doc: DocumentIndex, *, links: bool, in_page_order: bool = False) -> None:
+        self.doc = doc
         self._in_page_order = in_page_order
         self.links = links
         self.steps: list[Step] = []
@@ -49,7 +49,7 @@ class Layout:
         """Add a step. The excerpt is ordered by group, and each group is in page order."""
         parts: dict[int, str] = {}
         group = LAST_GROUP if self._in_page_order else group
-        length = len(self.structure.text) + 1
+        length = len(self.doc.text) + 1
         for span in spans:
             for new in list(self._not_shown(span)):
                 self._shown.insert(bisect_left(self._shown, new), new)
@@ -70,11 +70,11 @@ class Layout:
         block, start, end = span
         place = max(bisect_left(self._shown, span) - 1, 0)
         while place < len(self._shown) and (shown := self._shown[place]).start < end:
-            if self.structure.text[start : shown.start].strip():
+            if self.doc.text[start : shown.start].strip():
                 yield Span(block, start, shown.start)
             start = max(start, shown.end)
             place += 1
-        if self.structure.text[start:end].strip():
+        if self.doc.text[start:end].strip():
             yield Span(block, start, end)
 
     def _part(self, place: int) -> str:
@@ -82,7 +82,7 @@ class Layout:
         previous = self._spans[place - 1] if place else None
         if place == len(self._spans):
             assert previous
-            is_end = self._is_blank(previous.end, len(self.structure.text))
+            is_end = self._is_blank(previous.end, len(self.doc.text))
             return self._closing(previous) + ("" if is_end else f"\n\n{GAP}")
         span = self._spans[place]
         contexts, note = self._missing_contexts(previous, span)
@@ -94,33 +94,33 @@ class Layout:
 
     def _path(self, span: Span) -> list[Context]:
         """What the span stands under, outermost first."""
-        blocks, path = self.structure.blocks, list[Context]()
-        for index in self.structure.ancestors(span.block):
+        blocks, path = self.doc.blocks, list[Context]()
+        for index in self.doc.ancestors(span.block):
             # A reply needs its own author, not every post that led to it.
             if blocks[index].kind != "post" or not (
                 blocks[span.block].kind == "post" or any(self._kind(c) == "post" for c in path)
             ):
                 path.append(self._context(index))
         path.reverse()
-        path += map(self._context, self.structure.rows_above(span.block))
+        path += map(self._context, self.doc.rows_above(span.block))
         if self._opens(span) and span.start >= (own := self._context(span.block))[-1].end:
             path.append(own)
         return path
 
     def _opens(self, span: Span) -> bool:
         """True if what follows the span may be read as standing under its block."""
-        kind = self.structure.blocks[span.block].kind
+        kind = self.doc.blocks[span.block].kind
         return kind in LABELS or kind in ("item", "row")
 
     def _kind(self, context: Context) -> str:
-        return self.structure.blocks[context[-1].block].kind
+        return self.doc.blocks[context[-1].block].kind
 
     def _context(self, index: int) -> Context:
         if index not in self._contexts:
             first = index
-            while index - first < MOST_ALIASES and self.structure.shares_definition(first - 1):
+            while index - first < MOST_ALIASES and self.doc.shares_definition(first - 1):
                 first -= 1
-            heads = (head(self.structure, each) for each in range(first, index + 1))
+            heads = (head(self.doc, each) for each in range(first, index + 1))
             self._contexts[index] = tuple(heads)
         return self._contexts[index]
 
@@ -153,9 +153,9 @@ class Layout:
 
     def _ends(self, opener: Span, left: list[Context]) -> bool:
         """True if a reader who meets `opener` knows that the labels in `left` no longer apply."""
-        block = self.structure.blocks[opener.block]
+        block = self.doc.blocks[opener.block]
         if block.kind == "heading":
-            others = (self.structure.blocks[context[-1].block] for context in left)
+            others = (self.doc.blocks[context[-1].block] for context in left)
             outermost = next((other for other in others if other.kind == "heading"), block)
             return block.level <= outermost.level
         if any(self._kind(context) == "heading" for context in left):
@@ -171,16 +171,16 @@ class Layout:
         """True if only spaces, rules and a quotation's margin lie between the two positions."""
         if not 0 <= end - start < _LONGEST_BLANK:
             return False
-        structure = self.structure
-        between = structure.text[start:end]
+        doc = self.doc
+        between = doc.text[start:end]
         if not between.strip(" \t\n>"):
             return True
-        is_outside_blocks = structure.blocks[structure.block_at(end - 1)].end <= start
+        is_outside_blocks = doc.blocks[doc.block_at(end - 1)].end <= start
         return is_outside_blocks and not between.strip(" \t\n>-*_")
 
     def _between(self, previous: Span | None, span: Span, note: str) -> str:
         """What to write between two spans: the page's own spacing, or a marked gap."""
-        text, block = self.structure.text, self.structure.blocks[span.block]
+        text, block = self.doc.text, self.doc.blocks[span.block]
         if previous is None:
             return self._opening(span, "" if self._is_blank(0, span.start) else self._gap(span))
         anchor = self._anchor(previous, span)
@@ -189,7 +189,7 @@ class Layout:
             return anchor + shown[len(shown.rstrip()) :] + text[previous.end : span.start]
         if previous.block == span.block and block.kind != "code" and previous.end < span.start:
             return f" {GAP} "
-        previous_kind = self.structure.blocks[previous.block].kind
+        previous_kind = self.doc.blocks[previous.block].kind
         in_table = block.kind == "row" and previous_kind in ("table", "row")
         space = "\n" if in_table else "\n\n"
         gap = note or self._gap(span)
@@ -197,14 +197,14 @@ class Layout:
 
     def _gap(self, span: Span) -> str:
         """A gap mark. In a file that may have no headings, it gives the line that follows."""
-        if self.structure.document.source not in ("code", "text"):
+        if self.doc.document.source not in ("code", "text"):
             return GAP
-        return f"{GAP} {{#L{self.structure.line_at(span.start)}}}"
+        return f"{GAP} {{#L{self.doc.line_at(span.start)}}}"
 
     def _opening(self, span: Span, gap: str, space: str = "\n\n") -> str:
         """The gap mark, then the indentation or fence that the span needs after a gap."""
-        text, block = self.structure.text, self.structure.blocks[span.block]
-        margin = text[self.structure.line_start(block.start) : block.start]
+        text, block = self.doc.text, self.doc.blocks[span.block]
+        margin = text[self.doc.line_start(block.start) : block.start]
         if span.start > block.start and block.kind != "code":
             line = text[block.start : min(block.end, block.start + 80)]
             margin += line[: len(line) - len(line.lstrip(" >"))]
@@ -213,29 +213,29 @@ class Layout:
         if span.start == block.start:
             return lead + margin
         fence = margin + text[block.start : block.inner[0]] if block.inner else ""
-        return lead + fence + text[self.structure.line_start(span.start) : span.start]
+        return lead + fence + text[self.doc.line_start(span.start) : span.start]
 
     def _closing(self, span: Span) -> str:
         """The closing fence, if the span stops inside a code block."""
-        block = self.structure.blocks[span.block]
+        block = self.doc.blocks[span.block]
         if block.inner and span.end < block.end:
-            return "\n" + self.structure.text[block.inner[1] : block.end].strip("\n")
+            return "\n" + self.doc.text[block.inner[1] : block.end].strip("\n")
         return ""
 
     def _anchor(self, previous: Span, span: Span) -> str:
         """The anchor of a label, for `--section`. Of a path of headings only the last has one."""
-        block, following = self.structure.blocks[previous.block], self.structure.blocks[span.block]
+        block, following = self.doc.blocks[previous.block], self.doc.blocks[span.block]
         if block.kind not in ("heading", "term", "post") or not block.anchors:
             return ""
         if block.kind == following.kind and following.parent == previous.block:
             return "" if block.kind == "heading" else f" {{#{block.anchors[0]}}}"
         # In a source file the label is a line of code, which must stay as it is.
-        if following.parent != previous.block or self.structure.document.source == "code":
+        if following.parent != previous.block or self.doc.document.source == "code":
             return ""
         return f" {{#{block.anchors[0]}}}"
 
     def _text(self, span: Span) -> str:
-        block = self.structure.blocks[span.block]
+        block = self.doc.blocks[span.block]
         text = self._slice(span.start, span.end).rstrip()
         if block.kind == "heading" and "\n" in text and span[1:] == (block.start, block.end):
             # An underlined heading leaves no place for an anchor.
@@ -243,11 +243,11 @@ class Layout:
         return text
 
     def _slice(self, start: int, end: int) -> str:
-        return self.structure.text[start:end] if self.links else self.structure.visible(start, end)
+        return self.doc.text[start:end] if self.links else self.doc.visible(start, end)
 
 
-def head(structure: Structure, index: int) -> Span:
+def head(doc: DocumentIndex, index: int) -> Span:
     """The start of a block: as much as is shown above what stands under it."""
-    block = structure.blocks[index]
+    block = doc.blocks[index]
     size = _LABEL_CHARS if block.kind in LABELS else _ITEM_CHARS
-    return next(split(structure, Span(index, block.start, block.end), size))
+    return next(split(doc, Span(index, block.start, block.end), size))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .structure import Span, Structure, link_around
+from ..index import DocumentIndex, Span, link_around
 
 _SENTENCE_END = (
     r"(?:[.?!](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\bal\.)(?<!\b[A-Z]\.)"
@@ -13,18 +13,18 @@ _SENTENCE_END = (
 _LONGEST_WHOLE = 700
 
 
-def split(structure: Structure, span: Span, size: int) -> Iterator[Span]:
+def split(doc: DocumentIndex, span: Span, size: int) -> Iterator[Span]:
     """Consecutive parts of about `size` characters that together make up the span."""
     index, start, end = span
-    block = structure.blocks[index]
+    block = doc.blocks[index]
     if block.kind == "row":
         size = max(size, _LONGEST_WHOLE)
     # A fence stays with the code beside it.
     first, last = block.inner or (start, end)
     last = min(last, end)
     while last - (origin := max(start, first)) > size * 1.3:
-        cut = _boundary(structure.masked, origin, last, size, by_lines=block.kind == "code")
-        if link := link_around(structure.document.links, cut):
+        cut = _boundary(doc.masked, origin, last, size, by_lines=block.kind == "code")
+        if link := link_around(doc.document.links, cut):
             cut = link.start if link.start > origin else link.end
         if cut >= last:
             break
@@ -33,16 +33,14 @@ def split(structure: Structure, span: Span, size: int) -> Iterator[Span]:
     yield Span(index, start, end)
 
 
-def last_sentence(structure: Structure, index: int) -> Span:
-    block = structure.blocks[index]
+def last_sentence(doc: DocumentIndex, index: int) -> Span:
+    block = doc.blocks[index]
     start = max(block.start, block.end - _LONGEST_WHOLE)
-    if ends := [
-        end for end in sentence_ends(structure.masked, start, block.end) if end < block.end
-    ]:
+    if ends := [end for end in sentence_ends(doc.masked, start, block.end) if end < block.end]:
         start = ends[-1]
     elif start > block.start:
-        start = max(start, structure.masked.find(" ", start, block.end) + 1)
-    link = link_around(structure.document.links, start)
+        start = max(start, doc.masked.find(" ", start, block.end) + 1)
+    link = link_around(doc.document.links, start)
     return Span(index, link.start if link else start, block.end)
 
 

@@ -8,8 +8,9 @@ from ..models.document import Document
 from ..models.responses import Notice
 from ..models.selection import Passages, Reading, Selection, View
 from ..text import clip, one_line
-from .structure import Check, Scope, Structure
-from .terms import Term
+from .excerpt.builder import ExcerptBuilder
+from .index import Check, DocumentIndex, Scope
+from .query.terms import Term
 
 _MOST_NAMED = 8
 
@@ -19,18 +20,18 @@ def select(
 ) -> tuple[Selection, list[Notice]]:
     """What the view asks for, with warnings. `check` is called often and may raise to stop."""
     query = (view.query or "").strip()
-    structure, notices = Structure(document), list[Notice]()
-    scope = _scope(structure, view, notices, reads_on=not (query or view.find or view.outline))
+    doc, notices = DocumentIndex(document), list[Notice]()
+    scope = _scope(doc, view, notices, reads_on=not (query or view.find or view.outline))
     passages = None
     if view.outline:
         from .outline import outline_of
 
-        return Selection(document, outline_of(structure, scope)), notices
+        return Selection(document, outline_of(doc, scope)), notices
     if view.find:
-        passages = _find(structure, scope, view, notices, check)
+        passages = _find(doc, scope, view, notices, check)
     elif query:
-        passages = _query(structure, scope, view, notices, check)
-    header = _table_header(structure, scope.start)
+        passages = _query(doc, scope, view, notices, check)
+    header = _table_header(doc, scope.start)
     if view.offset:
         # The parts of a page must join into it exactly, so the header goes beside this one.
         if header and not passages:
@@ -41,34 +42,20 @@ def select(
     return Selection(document, passages or reading), notices
 
 
-def select_across(
-    documents: Sequence[Document], query: str, *, check: Check = lambda: None
-) -> list[Selection]:
-    """Each document's passages, ranked together. One with no match gives its opening."""
-    from .query import answer, opening
-
-    scoped = [(Structure(document), Scope(0, len(document.text))) for document in documents]
-    found = answer(scoped, query, check, links=False).passages
-    return [
-        Selection(structure.document, passages or opening(structure))
-        for (structure, _), passages in zip(scoped, found, strict=True)
-    ]
-
-
-def _scope(structure: Structure, view: View, notices: list[Notice], *, reads_on: bool) -> Scope:
+def _scope(doc: DocumentIndex, view: View, notices: list[Notice], *, reads_on: bool) -> Scope:
     """The stretch that the section, fragment and offset leave."""
-    scope = Scope(0, len(structure.text))
+    scope = Scope(0, len(doc.text))
     section = (view.section or "").strip()
     # What follows :~: asks a browser to highlight some text.
     fragment = (view.fragment or "").partition(":~:")[0]
     # A range of lines says where it ends.
     reads_on = reads_on and not re.fullmatch(r"L\d+(?:C\d+)?-L?\d+(?:C\d+)?", fragment)
     if section:
-        scope = _section(structure, section, notices)
+        scope = _section(doc, section, notices)
     elif fragment and not (reads_on and view.offset):
         from .sections import locate
 
-        if target := locate(structure, fragment, by_title=False):
+        if target := locate(doc, fragment, by_title=False):
             scope = Scope(target.start, scope.end) if reads_on else target.scope
         elif fragment.lower() != "top":
             outcome = (
@@ -83,7 +70,7 @@ def _scope(structure: Structure, view: View, notices: list[Notice], *, reads_on:
     if view.offset >= scope.end:
         whole = f"page, which has {scope.end} characters"
         part = f"section, which ends at {scope.end}"
-        where = whole if scope.end == len(structure.text) else part
+        where = whole if scope.end == len(doc.text) else part
         message = f"The offset {view.offset} is past the end of the {where}."
         raise WsearchError("usage", message, "Use the next_offset of an earlier fetch.")
     if view.offset < scope.start:
@@ -92,11 +79,11 @@ def _scope(structure: Structure, view: View, notices: list[Notice], *, reads_on:
     return Scope(view.offset, scope.end)
 
 
-def _section(structure: Structure, name: str, notices: list[Notice]) -> Scope:
+def _section(doc: DocumentIndex, name: str, notices: list[Notice]) -> Scope:
     from .sections import locate, unknown_section
 
-    if not (target := locate(structure, name, by_title=True)):
-        raise unknown_section(structure, name)
+    if not (target := locate(doc, name, by_title=True)):
+        raise unknown_section(doc, name)
     if target.others:
         places = [
             f"--section {block.anchors[0]}" if block.anchors else f"--offset {block.start}"
@@ -108,64 +95,70 @@ def _section(structure: Structure, name: str, notices: list[Notice]) -> Scope:
     return target.scope
 
 
-def _table_header(structure: Structure, start: int) -> str:
+def _table_header(doc: DocumentIndex, start: int) -> str:
     """The header of the table whose row starts here, which the row means nothing without."""
     if not start:
         return ""
-    row = structure.blocks[structure.block_at(start + 1)]
+    row = doc.blocks[doc.block_at(start + 1)]
     if row.kind != "row" or row.parent is None:
         return ""
-    table = structure.blocks[row.parent]
-    header = structure.text[structure.line_start(table.start) : table.end].rstrip("\n")
-    gap = "[…]\n" if structure.text[table.end : start].strip() else ""
+    table = doc.blocks[row.parent]
+    header = doc.text[doc.line_start(table.start) : table.end].rstrip("\n")
+    gap = "[…]\n" if doc.text[table.end : start].strip() else ""
     return f"{header}\n{gap}" if header.strip() else ""
 
 
-def _place(structure: Structure, scope: Scope) -> str:
-    return "page" if scope == (0, len(structure.text)) else "part of the page that was searched"
+def _place(doc: DocumentIndex, scope: Scope) -> str:
+    return "page" if scope == (0, len(doc.text)) else "part of the page that was searched"
 
 
 def _find(
-    structure: Structure, scope: Scope, view: View, notices: list[Notice], check: Check
+    doc: DocumentIndex, scope: Scope, view: View, notices: list[Notice], check: Check
 ) -> Passages:
     from .find import find
 
     text, continued = view.find or "", bool(view.offset)
-    if found := find(structure, scope, text, check, links=bool(view.links), continued=continued):
+    if found := find(doc, scope, text, check, links=bool(view.links), continued=continued):
         return found
     quoted = f'"{clip(one_line(text), 60)}"'
     hint = "--query also finds other spellings"
-    if structure.document.omitted:
+    if doc.document.omitted:
         hint += ", and --full searches beyond the main content"
-    message = f"{quoted} is not in the {_place(structure, scope)}. {hint}."
+    message = f"{quoted} is not in the {_place(doc, scope)}. {hint}."
     notices.append(Notice("not_found", message))
     return Passages((), f"[{quoted} occurs 0 times]")
 
 
 def _query(
-    structure: Structure, scope: Scope, view: View, notices: list[Notice], check: Check
+    doc: DocumentIndex, scope: Scope, view: View, notices: list[Notice], check: Check
 ) -> Passages | None:
-    from .query import answer
+    from .query.answer import answer
+    from .query.matching import Scanner
 
-    found = answer([(structure, scope)], view.query or "", check, links=bool(view.links))
-    place = _place(structure, scope)
+    found = answer([Scanner(doc, scope, check)], view.query or "")
+    in_order = scope.end - scope.start <= 600 and any(b.kind == "heading" for b in doc.blocks)
+    builder = ExcerptBuilder(doc, links=bool(view.links), in_page_order=in_order)
+    for rank, passage in enumerate(found.passages):
+        for spans in passage.steps:
+            builder.add(spans, rank, passage.piece.group)
+    place = _place(doc, scope)
     if found.absent:
-        notices.append(Notice("terms_absent", _absent_message(structure, found.absent, place)))
-    if not found.passages[0]:
+        notices.append(Notice("terms_absent", _absent_message(doc, found.absent, place)))
+    if not found.passages:
         message = f"Nothing in the {place} matches the query; it is shown unfiltered."
         notices.append(Notice("no_match", message))
     elif found.is_weak:
         message = "No passage fits the query well. Try the page's own words, or --outline."
         notices.append(Notice("weak_match", message))
-    return found.passages[0]
+    return Passages(tuple(builder.steps)) if builder.steps else None
 
 
-def _absent_message(structure: Structure, absent: Sequence[Term], place: str) -> str:
+def _absent_message(doc: DocumentIndex, absent: Sequence[Term], place: str) -> str:
     words = ", ".join(clip(term.text, 60) for term in absent[:_MOST_NAMED])
     message = f"Not in the {place}: {words}{', …' if len(absent) > _MOST_NAMED else '.'}"
     if name := next((term.text for term in absent if term.is_name), None):
         from .sections import nearest_name
 
-        if nearest := nearest_name(structure, name):
+        if nearest := nearest_name(doc, name):
             return f"{message} The page has {nearest}."
     return message

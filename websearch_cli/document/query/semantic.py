@@ -13,10 +13,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..index import Check
+from .hits import DocumentHits
 from .passages import is_label
 from .ranking import Match, link_penalty
-from .searched import Searched
-from .structure import Check
 
 _TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
 _WEIGHTS = "weights/l2_supercat_256.safetensors"
@@ -43,25 +43,25 @@ def model_folder() -> Path | None:
     return folder if all((folder / name).is_file() for name in (_TOKENIZER, _WEIGHTS)) else None
 
 
-def with_nearest(searched: Searched, query: str, matches: list[Match]) -> list[Match]:
+def with_nearest(hits: DocumentHits, query: str, matches: list[Match]) -> list[Match]:
     """The matches by words and the chunks nearest in meaning, as one ranking, the best first."""
     if not re.fullmatch(_PLAIN_WORDS, query.strip()):
         return matches
-    if searched.scope.end - searched.scope.start > _MOST_CHARS:
+    if hits.scope.end - hits.scope.start > _MOST_CHARS:
         return matches
     if not (folder := model_folder()):
         return matches
-    structure, chunks, texts = searched.structure, [], []
-    first, last = (structure.block_at(position) for position in searched.scope)
+    doc, chunks, texts = hits.doc, [], []
+    first, last = (doc.block_at(position) for position in hits.scope)
     for index in range(first, last + 1):
-        owner = structure.owner(index)
-        label = "" if owner is None else structure.blocks[owner].label[:100]
-        for chunk in searched.chunks(index):
-            if not is_label(structure, chunk) and link_penalty(structure, chunk) == 1:
+        owner = doc.owner(index)
+        label = "" if owner is None else doc.blocks[owner].label[:100]
+        for chunk in hits.chunks(index):
+            if not is_label(doc, chunk) and link_penalty(doc, chunk) == 1:
                 chunks.append(chunk)
-                texts.append(f"{label} {structure.visible(chunk.start, chunk.end)}")
+                texts.append(f"{label} {doc.visible(chunk.start, chunk.end)}")
     scores = {match.span: 1 / (_RANK_OFFSET + rank) for rank, match in enumerate(matches)}
-    for rank, number in enumerate(_nearest(folder, query, texts, searched.check)):
+    for rank, number in enumerate(_nearest(folder, query, texts, hits.check)):
         scores[chunks[number]] = scores.get(chunks[number], 0.0) + 1 / (_RANK_OFFSET + rank)
     top = max(scores.values())
     for rank, match in enumerate(matches[:_KEPT_FIRST]):

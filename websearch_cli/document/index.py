@@ -36,7 +36,7 @@ class Scope(NamedTuple):
     end: int
 
 
-class Structure:
+class DocumentIndex:
     """A document, with the look-ups that are worth computing once for each call."""
 
     def __init__(self, document: Document) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..models.selection import Excerpt, Outline, Passages, Selection
-from .cutting import read
-from .outline import fit_outline
+from ...models.selection import Excerpt, Outline, Passages, Selection
+from ..outline import fit_outline
+from ..read import read
 
 
 def excerpts(selections: Sequence[Selection], allowance: int | None) -> list[Excerpt]:

@@ -1,0 +1,1 @@
+"""Putting chosen parts of a document together, within a budget."""

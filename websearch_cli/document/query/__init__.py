@@ -1,0 +1,1 @@
+"""Ranking a document's passages against a query."""

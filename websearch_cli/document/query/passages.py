@@ -1,0 +1,180 @@
+"""Growing the best matches into passages, in the order that they deserve the space."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ..definitions import DEFINES
+from ..excerpt.builder import LAST_GROUP, head
+from ..excerpt.split import last_sentence, split
+from ..index import LABELS, DocumentIndex, Span
+from .hits import CHUNK_CHARS, DocumentHits
+from .ranking import Match, link_penalty
+
+# Passages grow by about this many characters, so that little of an allowance is left unused.
+_STEP_CHARS = 160
+# What the text beside a match is worth, as a share of the match's score.
+_NEXT = 0.45
+_ANNOUNCED = 0.9
+_PREVIOUS = 0.3
+_OPENING = 0.75
+# The text under a matching label is worth half as much after this many characters.
+_HALF_WORTH_CHARS = 700
+_HALF_WORTH_IN_DEFINITION = 3000
+_LONGEST_BODY = 8000
+# A place that scores less than this share of the best is not shown as a definition.
+_RIVAL_DEFINITION = 0.8
+
+
+class Piece(NamedTuple):
+    """A chunk to show."""
+
+    worth: float
+    span: Span
+    # Definitions of a name in the query are shown first, each as a group, the best one first.
+    group: int = LAST_GROUP
+
+
+def pieces(hits: DocumentHits, matches: Sequence[Match]) -> list[Piece]:
+    """The matching chunks and those around them, the most valuable first."""
+    best = max((match.score for match in matches), default=0.0)
+    worth: dict[Span, float] = {}
+    groups: dict[Span, int] = {}
+    for place, match in enumerate(matches):
+        hits.check()
+        is_definition = match.defines >= DEFINES and match.score >= _RIVAL_DEFINITION * best
+        for share, span in _around(hits, match, is_definition=is_definition):
+            if span != match.span and not is_definition:
+                share *= link_penalty(hits.doc, span)
+            worth[span] = max(worth.get(span, 0.0), share * match.score)
+            if is_definition:
+                groups.setdefault(span, min(place, LAST_GROUP - 1))
+    found = (Piece(worth[span], span, groups.get(span, LAST_GROUP)) for span in worth)
+    return sorted(found, key=lambda piece: (-piece.worth, piece.span))
+
+
+def steps_of(hits: DocumentHits, piece: Piece, weights: Sequence[float]) -> list[list[Span]]:
+    """The chunk's best sentences, then those after them, then those before."""
+    parts = list(split(hits.doc, piece.span, _STEP_CHARS))
+
+    def worth(part: Span) -> float:
+        return sum(weights[number] for number in {hit[2] for hit in hits.within(part)})
+
+    best = 0 if piece.group < LAST_GROUP else parts.index(max(parts, key=worth))
+    first = [*introduction(hits.doc, piece.span.block), parts[best]]
+    return [first, *([part] for part in [*parts[best + 1 :], *reversed(parts[:best])])]
+
+
+def introduction(doc: DocumentIndex, index: int) -> list[Span]:
+    """The sentence that introduces this code block, or the list or table that it is in."""
+    blocks = doc.blocks
+    block = blocks[index]
+    if block.kind == "row" and block.parent is not None:
+        index, block = block.parent, blocks[block.parent]
+    before = index - 1
+    if block.kind == "item":
+        while before >= max(0, index - 200) and _in_list(doc, before, block.parent):
+            before -= 1
+    elif block.kind not in ("code", "table"):
+        return []
+    if before < 0 or blocks[before].kind != "paragraph" or blocks[before].parent != block.parent:
+        return []
+    if block.kind != "code" and not _announces(doc, blocks[before].end):
+        return []
+    return [last_sentence(doc, before)]
+
+
+def body(doc: DocumentIndex, index: int, scope_end: int) -> Iterator[Span]:
+    """The chunks of a block and of what stands under it. Labels come as their text's context."""
+    last = doc.last_alias(index)
+    for each in chain([last], doc.explanation(last)):
+        block = doc.blocks[each]
+        start, end = block.start, min(block.end, scope_end)
+        if start >= scope_end:
+            return
+        if _is_context(doc, each):
+            start = head(doc, each).end
+        if start < end:
+            yield from split(doc, Span(each, start, end), CHUNK_CHARS)
+
+
+def _is_context(doc: DocumentIndex, index: int) -> bool:
+    has_text = doc.has_children(doc.last_alias(index))
+    return has_text and doc.blocks[index].kind in LABELS
+
+
+def is_label(doc: DocumentIndex, span: Span) -> bool:
+    """True if the span is shown only above other text."""
+    return _is_context(doc, span.block) and span.start < head(doc, span.block).end
+
+
+def _in_list(doc: DocumentIndex, index: int, parent: int | None) -> bool:
+    blocks = doc.blocks
+    lineage = (index, *doc.ancestors(index))
+    return any(blocks[each].kind == "item" and blocks[each].parent == parent for each in lineage)
+
+
+def _announces(doc: DocumentIndex, end: int) -> bool:
+    return doc.masked[max(0, end - 8) : end].rstrip("*` \n").endswith((":", "："))
+
+
+def _ends_sentence_around(doc: DocumentIndex, span: Span, following: Span) -> bool:
+    """True if the span is code in the middle of a sentence, which `following` goes on with."""
+    kinds = [doc.blocks[each.block].kind for each in (span, following)]
+    opening = doc.text[following.start : following.start + 20].lstrip(" >")
+    return kinds == ["code", "paragraph"] and opening[:1].islower()
+
+
+def _around(
+    hits: DocumentHits, match: Match, *, is_definition: bool
+) -> Iterator[tuple[float, Span]]:
+    """The chunks that a match makes worth showing, each with its share of the score."""
+    doc, span = hits.doc, match.span
+    block = doc.blocks[span.block]
+    opens = block.kind == "term" or (is_definition and block.kind in ("item", "row"))
+    if is_label(doc, span) or (opens and span.start == block.start):
+        half = _HALF_WORTH_IN_DEFINITION if is_definition else _HALF_WORTH_CHARS
+        length = 0
+        for chunk in body(doc, span.block, hits.scope.end):
+            yield half / (half + length), chunk
+            length += chunk.end - chunk.start
+            if length > (_LONGEST_BODY if is_definition else 2 * half):
+                break
+        return
+    yield 1.0, span
+    share = 1.0
+    for chunk in islice(_beside(hits, span, 1), 4 if is_definition else 2):
+        is_joined = _announces(doc, span.end) or _ends_sentence_around(doc, span, chunk)
+        share *= _ANNOUNCED if is_definition or is_joined else _NEXT
+        yield share, chunk
+        span = chunk
+    if is_definition:
+        return
+    for chunk in islice(_beside(hits, match.span, -1), 1):
+        yield _PREVIOUS, chunk
+    # A definition's first sentences say what the term is.
+    owner = doc.owner(span.block)
+    if owner is not None and doc.blocks[owner].kind == "term":
+        opening = next(body(doc, owner, hits.scope.end), None)
+        if opening and opening != match.span and opening.start >= hits.scope.start:
+            yield _OPENING, opening
+
+
+def _beside(hits: DocumentHits, span: Span, step: int) -> Iterator[Span]:
+    """The chunks after (step 1) or before (step -1) this one, in the same section or definition."""
+    doc, index = hits.doc, span.block
+    owner, chunks = doc.owner(index), hits.chunks(index)
+    place = bisect_left(chunks, span)
+    while True:
+        place += step
+        while not 0 <= place < len(chunks):
+            index += step
+            if not 0 <= index < len(doc.blocks) or doc.owner(index) != owner:
+                return
+            chunks = hits.chunks(index)
+            if not chunks and doc.blocks[index].kind != "table":
+                return
+            place = 0 if step > 0 else len(chunks) - 1
+        if not is_label(doc, chunks[place]):
+            yield chunks[place]
