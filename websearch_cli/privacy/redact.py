@@ -51,7 +51,7 @@ _SECRET_MODULES = {
         *("cred", "auth", "sig", "key", "sess", "salt", "="),
     ),
 }
-_PERSONAL_MODULES = ("identifiers", "addresses", "labels", "names")
+_PERSONAL_MODULES = ("identifiers", "streets", "labels", "names")
 
 
 class Redaction(NamedTuple):
@@ -106,7 +106,7 @@ def took_most(original: str, redacted: Redaction) -> bool:
     if not redacted.kinds:
         return False
     if "private_key" in redacted.kinds:
-        from .tokens import PRIVATE_KEY
+        from .secrets.tokens import PRIVATE_KEY
 
         original = re.sub(PRIVATE_KEY, "key", original)
     return 2 * _count_words(redacted.text) < _count_words(original)
@@ -123,8 +123,9 @@ def _rules(lowered: str, level: str, language: str | None) -> Iterator["Rule | S
     has_long_word = any(len(word) >= _SHORTEST_TOKEN for word in lowered.split())
     modules = ["tokens"] if has_long_word else []
     modules += [name for name, cues in _SECRET_MODULES.items() if _has_any(lowered, cues)]
+    modules = [f"secrets.{name}" for name in modules]
     if level == "all":
-        modules += _PERSONAL_MODULES
+        modules += [f"personal.{name}" for name in _PERSONAL_MODULES]
     hint = (language or "").partition("-")[0]
     languages = (None, hint, "en") if hint in _LANGUAGES else (None, *_LANGUAGES)
     for name in modules:

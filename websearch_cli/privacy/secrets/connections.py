@@ -2,7 +2,8 @@
 
 import re
 
-from .heuristics import (
+from ..rule import Match, Rule, before, value_of
+from .values import (
     SURELY_SECRET,
     is_code,
     is_literal,
@@ -10,7 +11,6 @@ from .heuristics import (
     is_random,
     looks_like_password,
 )
-from .rule import Match, Rule, before, value_of
 
 _AUTH_SCHEME = r"(?:Bearer|Basic|Token|Bot|Api-?Key|Key|Negotiate|NTLM|OAuth|SSWS|Splunk)"
 _USER = r"(?<![\w.:@-])(?<!//)(?P<user>[A-Za-z_][\w.$#-]{0,63}+)"

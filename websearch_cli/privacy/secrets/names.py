@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from .heuristics import is_code, is_placeholder
-from .rule import Match, before
+from ..rule import Match, before
+from .values import is_code, is_placeholder
 
 _PASSWORD_WORD = (
     r"pass(?:word|wd|phrase|code|wort)?|pwd?|psk|kennwort|contrase[ñn]a|clave|mot de passe|mdp"

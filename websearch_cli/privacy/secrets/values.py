@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from .rule import Match, value_of
+from ..rule import Match, value_of
 
 # No word is this long, and rejecting a long run again and again would take quadratic time.
 SURELY_SECRET = 256

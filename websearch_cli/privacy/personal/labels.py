@@ -2,7 +2,7 @@
 
 import re
 
-from .rule import DIGITS, Match, Rule
+from ..rule import DIGITS, Match, Rule
 
 _BIRTH_LABELS = {
     "en": r"born(?: on)?|date of birth|birth ?date|birthday|dob",

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from ..rule import ALWAYS, Finding, Match, Scanner, before
 from .common_names import CAPITAL, GIVEN_NAMES, PARTICLE, PROPER_WORD, SURNAMES
-from .rule import ALWAYS, Finding, Match, Scanner, before
 
 _LABELS = {
     "en": r"my (?:full |last |first )?name(?: is|'s)|i am called|(?:full|last|first|patient) name:"

@@ -2,8 +2,8 @@
 
 import re
 
-from .heuristics import SURELY_SECRET, is_random
-from .rule import Match, Rule
+from ..rule import Match, Rule
+from .values import SURELY_SECRET, is_random
 
 # Literal prefixes, and a pattern for the least that must follow one.
 _VENDOR_TOKENS = {

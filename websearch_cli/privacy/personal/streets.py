@@ -8,9 +8,9 @@ quantity, and its words must pass the check of their language. A town goes only 
 import re
 from collections.abc import Callable
 
+from ..rule import DIGITS, Match, Rule, after, before
 from .common_names import CAPITAL, GIVEN_NAMES, PARTICLE, PROPER_WORD
 from .labels import AFTER_LABEL
-from .rule import DIGITS, Match, Rule, after, before
 
 _WORD = r"[^\W\d_][\w'’-]{0,30}+"
 _NAME = rf"{PARTICLE}{{0,2}}{PROPER_WORD}(?:\.? {PARTICLE}{{0,2}}{PROPER_WORD}){{0,3}}"

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from .heuristics import (
+from ..rule import ARGUMENT, Finding, Match, Rule, Scanner, argument_finding, contains_any
+from .programs import (
+    ORACLE_PROGRAMS,
+    OTHER_PROGRAMS,
+    PASSWORD_ARGUMENTS,
+    PASSWORD_OPTIONS,
+    STDIN_READERS,
+)
+from .values import (
     is_code,
     is_literal,
     is_password_argument,
@@ -12,14 +20,6 @@ from .heuristics import (
     is_random,
     looks_like_password,
 )
-from .programs import (
-    ORACLE_PROGRAMS,
-    OTHER_PROGRAMS,
-    PASSWORD_ARGUMENTS,
-    PASSWORD_OPTIONS,
-    STDIN_READERS,
-)
-from .rule import ARGUMENT, Finding, Match, Rule, Scanner, argument_finding, contains_any
 
 # Between arguments: spaces, a continued line, or the quotes and comma of a list.
 _GAP = r"(?:(?:[ \t]|\\\n){1,40}+|[\"'],\s{0,40}+)"

@@ -3,7 +3,7 @@
 import re
 from ipaddress import ip_address
 
-from .rule import DIGITS, Match, Rule, after, before, value_of
+from ..rule import DIGITS, Match, Rule, after, before, value_of
 
 _FILE_EXTENSIONS = "png|jpe?g|gif|svg|webp|js|ts|css|json|service|socket|timer|target"
 _CARD_WORDS = r"card|\bcc\b|visa|amex|maestro|karte|carte|carta|tarjeta"

@@ -2,7 +2,9 @@
 
 import re
 
-from .heuristics import (
+from ..rule import QUOTED, QUOTES, Match, Rule, after, before
+from .names import NAME, NAME_CUES, NameClass, classify_name, follows_user
+from .values import (
     SURELY_SECRET,
     count_rare_pairs,
     is_code,
@@ -13,8 +15,6 @@ from .heuristics import (
     is_random,
     looks_like_password,
 )
-from .rule import QUOTED, QUOTES, Match, Rule, after, before
-from .secret_names import NAME, NAME_CUES, NameClass, classify_name, follows_user
 
 _TYPE = r"(?:&?str(?:ing)?|SecretStr|Optional\[str\]|str \| None)\??"
 _SIGN = (

@@ -2,8 +2,8 @@
 
 import re
 
-from .heuristics import is_code, is_literal, is_password_argument, looks_like_password
-from .rule import ARGUMENT, DIGITS, QUOTED, QUOTES, Match, Rule, before, contains_any
+from ..rule import ARGUMENT, DIGITS, QUOTED, QUOTES, Match, Rule, before, contains_any
+from .values import is_code, is_literal, is_password_argument, looks_like_password
 
 _SECRET_NAME = (
     r"[\w.:-]{0,60}?(?:pass(?:word|wd|phrase|wort)?|pwd|secret|token|credentials?"

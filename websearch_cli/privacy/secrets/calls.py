@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from .heuristics import is_placeholder, is_prose, looks_like_password
-from .rule import QUOTES, Finding, Match, Rule, Scanner
+from ..rule import QUOTES, Finding, Match, Rule, Scanner
+from .values import is_placeholder, is_prose, looks_like_password
 
 # Patterns for the end of a function's name, in lower case and without underscores, and the
 # position of its password. Any string there is one.
