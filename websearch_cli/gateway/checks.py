@@ -3,6 +3,7 @@
 from urllib.parse import unquote, urlsplit
 
 from ..errors import WsearchError
+from ..messages import Advice, Message, Option
 from ..providers.base import Provider
 from .context import CallContext
 
@@ -42,7 +43,7 @@ def spending_error(context: CallContext, name: str, cost: float) -> WsearchError
     return None
 
 
-def secrets_in_url(context: CallContext, url: str, level: str = "secrets") -> list[str]:
+def secrets_in_url(context: CallContext, url: str, level: str = "credentials") -> list[str]:
     """Return the kinds of secret that the URL holds, as typed or once decoded."""
     return context.redact(url, level).kinds or context.redact(unquote(url), level).kinds
 
@@ -60,5 +61,5 @@ def require_shareable(context: CallContext, url: str, provider: str) -> None:
     raise WsearchError(
         "blocked",
         f"The URL {problem}, so it is not given to {provider}.",
-        "Fetch it without --via.",
+        Message(Advice("Fetch it without ", Option("via"), ".", otherwise="Try another source.")),
     )

@@ -128,7 +128,7 @@ class CallContext:
 
     def log(self, message: str) -> None:
         if self._log:
-            self._log(self.redact(message, "secrets").text)
+            self._log(self.redact(message, "credentials").text)
 
     def load(self, key: str, ttl: float) -> bytes | None:
         """Return what `store` kept under the key, unless it is too old or the cache is off."""

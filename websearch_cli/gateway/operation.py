@@ -2,16 +2,11 @@
 
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from hashlib import blake2b
+from typing import Generic, NamedTuple, TypeVar
 
 from ..models.http import HttpRequest, HttpResponse
 from ..providers.base import Provider
-
-if TYPE_CHECKING:
-    from hashlib import blake2b
-else:
-    # Where hashlib itself gets it. Importing hashlib would load OpenSSL, which takes 3 ms.
-    from _blake2 import blake2b
 
 T = TypeVar("T")
 

@@ -1,13 +1,18 @@
 """What stays open between calls: the databases and the connection pools."""
 
 import os
+import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 import platformdirs
 
+from ..net.deadline import Cancelled
 from ..storage.cache import Cache
 from ..storage.ledger import Ledger
 
@@ -17,6 +22,7 @@ if TYPE_CHECKING:
 
 # How long closing waits for cancelled requests to settle the ledger and free their slots.
 _SETTLE_SECONDS = 2.0
+_instances: "WeakSet[Resources]" = WeakSet()
 
 
 class Stores:
@@ -48,11 +54,17 @@ class Resources:
     """Each is opened on first use. Safe across threads."""
 
     def __init__(self) -> None:
+        self.closed = threading.Event()
+        self.reset()
+        _instances.add(self)
+
+    def reset(self) -> None:
+        """Start with nothing open and nobody queued."""
         self._stores: dict[tuple[str, str], Stores] = {}
         self._connections: Connections | None = None
         self._changed = threading.Condition()
         self._requests = 0
-        self.closed = threading.Event()
+        self._cancelled_at = -inf
 
     def stores(self, state_dir: str | None) -> Stores:
         cache_dir = (
@@ -85,11 +97,24 @@ class Resources:
         with self._changed:
             self._requests += 1
         try:
-            yield
+            with self.noting_cancellation():
+                yield
         finally:
             with self._changed:
                 self._requests -= 1
                 self._changed.notify_all()
+
+    @contextmanager
+    def noting_cancellation(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            self._cancelled_at = time.monotonic()
+            raise
+
+    def since_cancellation(self) -> float:
+        """Return the seconds since any request was cancelled."""
+        return time.monotonic() - self._cancelled_at
 
     def close(self) -> None:
         """Cancel every call, and close everything once their requests have ended."""
@@ -100,3 +125,13 @@ class Resources:
                 self._connections.close()
             for stores in self._stores.values():
                 stores.close()
+
+
+def _reset_all() -> None:
+    """A forked child has none of the threads that held the locks and the places in the queues."""
+    for resources in _instances:
+        resources.reset()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_reset_all)

@@ -6,9 +6,11 @@ from math import inf
 from ..errors import TransferError, WsearchError
 from ..models.http import HttpResponse
 from ..models.responses import Notice
-from ..net.deadline import Transfer
+from ..net.deadline import POLL_SECONDS, Transfer
 from ..net.retry import pause_before_retry
+from ..privacy import mask_keys
 from ..providers.base import Provider
+from ..providers.reader import PageError
 from ..storage.ledger import Reservation
 from ..storage.pacing import Slot
 from ..text import dollars
@@ -16,7 +18,7 @@ from ..urls import without_login
 from .checks import spending_error
 from .context import CallContext
 from .operation import Operation, Outcome, T
-from .waiting import max_wait, wait_for_rest, wait_for_slot
+from .waiting import RETRY_WITH_MORE_TIME, max_wait, wait_for_rest, wait_for_slot
 
 # A failure after this long counts as a stall, not as this caller's short timeout.
 _STALL_SECONDS = 9.0
@@ -26,6 +28,7 @@ _LONGEST_HOLD_AFTER_429 = 3600.0
 _LONGEST_HOLD_OF_A_HOST = 60.0
 _LONGEST_HOLD = 86400.0
 _PAGE_ATTEMPTS = 2
+_QUIET_SECONDS = 0.25
 # A pause this long is announced in a batch, which would otherwise look stuck.
 _NOTABLE_PAUSE = 5.0
 
@@ -42,16 +45,20 @@ def send_with_retries(
     while True:
         attempt += 1
         wait_for_rest(operation.name, context, has_fallback)
-        with wait_for_slot(operation, context, max_wait(context, has_fallback)) as slot:
+        with (
+            wait_for_slot(operation, context, max_wait(context, has_fallback)) as slot,
+            context.resources.noting_cancellation(),  # Before the slot passes to the next call.
+        ):
             # The call may have been cancelled, or the provider rested, during the wait.
             context.deadline.raise_if_cancelled()
+            if operation.provider:
+                _wait_out_cancellations(context)
             if refusal := spending_error(context, operation.name, 0):
                 raise refusal
             started = time.monotonic()
             try:
                 return _send_once(operation, context, slot)
             except WsearchError as error:
-                error.message = context.redact(error.message, "off").text
                 pause = _pause_before_retry(operation, context, error, attempt, has_fallback)
                 _record_failure(operation, context, error, started, is_final=pause is None)
                 if pause is None:
@@ -60,6 +67,12 @@ def send_with_retries(
                 if error.code == "rate_limit":
                     pause = 0  # The hold on the queue does the waiting.
         context.deadline.sleep(pause)
+
+
+def _wait_out_cancellations(context: CallContext) -> None:
+    """Calls that are cancelled together learn of it one by one, and this one may be the next."""
+    while context.deadline.left() and context.resources.since_cancellation() < _QUIET_SECONDS:
+        context.deadline.sleep(POLL_SECONDS)
 
 
 def _pause_before_retry(
@@ -119,7 +132,7 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
     name, provider = operation.name, operation.provider
     if not context.deadline.left():
         message = f"No time was left to ask {name}."
-        raise WsearchError("network", message, "Try again, or raise --timeout.")
+        raise WsearchError("network", message, RETRY_WITH_MORE_TIME)
     transfer = Transfer(context.deadline, context.settings.allow_ranges or ())
     cost = operation.max_cost
     reservation = _reserve(name, cost, context) if provider else None
@@ -137,9 +150,8 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
         slot.succeeded = True
         if parsed.cost is not None:
             cost = parsed.cost
-    except WsearchError as error:
-        stated = getattr(error, "cost", None)  # A page that a provider failed to read may be free.
-        cost = cost if stated is None else stated
+    except PageError as error:  # A page that a provider failed to read may be free.
+        cost = cost if error.cost is None else error.cost
         raise
     finally:
         cost = 0.0 if transfer.unsent else cost
@@ -172,10 +184,10 @@ def _transfer(operation: Operation[T], context: CallContext, transfer: Transfer)
             )
         )
     except TransferError as error:
-        if operation.provider:
-            error.message = f"{operation.name}: {error.message}"
-            error.code = "provider" if error.code == "unreadable" else error.code
-        raise
+        if not operation.provider:
+            raise
+        code = "provider" if error.code == "unreadable" else error.code
+        raise error.replace(code=code, message=f"{operation.name}: " + error.message) from None
     seconds, size = time.monotonic() - started, len(response.body)
     context.log(f"{operation.name}: HTTP {response.status} in {seconds:.3f} s, {size} bytes")
     return response
@@ -185,7 +197,8 @@ def _without_key(response: HttpResponse, provider: Provider, context: CallContex
     """Mask the key in a reply that echoes it, before anything parses, prints or stores it."""
     key = provider.account.key
     if key and key in context.settings.secrets():
-        return response._replace(body=response.body.replace(key.encode(), b"***"))
+        masked = mask_keys(response.body.decode(errors="surrogateescape"), [key])
+        return response._replace(body=masked.encode(errors="surrogateescape"))
     return response
 
 

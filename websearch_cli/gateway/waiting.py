@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 
 from ..errors import WsearchError
+from ..messages import Advice, Message, Option
 from ..storage.pacing import Limits, Slot
 from .checks import spending_error
 from .context import CallContext
 from .operation import Operation, T
 
+RETRY_WITH_MORE_TIME = Message("Try again", Advice(", or raise ", Option("timeout")), ".")
 # As many as a browser opens to one host.
 _PAGE_LIMITS = Limits(concurrency=6)
 # With another provider to turn to, a longer wait is not worth it.
@@ -36,11 +38,11 @@ def wait_for_rest(name: str, context: CallContext, has_fallback: bool) -> None:
 def wait_for_slot(operation: Operation[T], context: CallContext, longest: float) -> Iterator[Slot]:
     """Wait for the service's rate and concurrency, and for a pause of up to `longest` seconds."""
     name, provider = operation.name, operation.provider
-    limits, code, hint = _PAGE_LIMITS, "network", "Try again or raise --timeout."
+    limits, code, hint = _PAGE_LIMITS, "network", RETRY_WITH_MORE_TIME
     if provider:
         chosen = context.settings.limits(name)
         limits = Limits(chosen.concurrency, provider.default_rate, chosen.rate)
-        code, hint = "rate_limit", f"{hint} See {name}.rate and .concurrency."
+        code, hint = "rate_limit", hint + f" See {name}.rate and .concurrency."
     too_late = WsearchError(
         code, f"The deadline passed while {name} was busy with other requests.", hint
     )
@@ -72,7 +74,7 @@ def wait_for_identical_request(key: str, name: str, context: CallContext) -> Ite
     too_late = WsearchError(
         "network",
         f"The deadline passed while {name} was busy with the same request, sent earlier.",
-        "Try again or raise --timeout.",
+        RETRY_WITH_MORE_TIME,
     )
 
     def on_wait(_held: float) -> None:

@@ -60,6 +60,12 @@ def _load(store: Store) -> ssl.SSLContext:
         return store()
 
 
+if sys.platform != "win32":  # A child forked during a load would never get the lock.
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
+
+
 def _bundle_variable() -> str | None:
     return next(filter(os.environ.get, _BUNDLE_VARIABLES), None)
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..models.last_search import LastSearch
 from ..models.responses import Notice, Result, SearchResponse
 from ..models.service import ProviderQuery
 from .fallback import first_answer
-from .last_search import LastSearch
 from .merge import all_answers, fuse, same_page_key
 from .provider_search import Answer
 from .search import filter_and_cut
@@ -70,7 +70,7 @@ def next_results(
     if last.query.reads_pages and results:
         from ..fetching.content import add_content
 
-        response = add_content(context, response)
+        response = add_content(context, response, last.also)
     return response, last
 
 

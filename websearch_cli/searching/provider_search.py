@@ -25,6 +25,8 @@ class Answer(NamedTuple):
     notices: list[Notice]
     raw: bytes
     cached: bool
+    # When the provider was asked, as Unix time.
+    sent_at: float
 
 
 class ProviderSearch:
@@ -46,9 +48,9 @@ class ProviderSearch:
         self.notices = provider.filter_notices(query) + self.fitted.notices
         sent = query._replace(text=self.fitted.sent)
 
-        def parse(response: HttpResponse) -> Parsed[Reply]:
+        def parse(response: HttpResponse) -> Parsed[tuple[Reply, float]]:
             reply = provider.interpret(response, sent, response.sent_at)
-            return Parsed(reply, reply.cost)
+            return Parsed((reply, response.sent_at), reply.cost)
 
         self.operation = Operation(
             provider.request(sent), parse, provider, provider.max_cost(sent), self._ttl
@@ -75,7 +77,7 @@ class ProviderSearch:
                 self._prepare(simpler)
         return self._answer(gateway.call(self.operation, context, has_fallback=has_fallback))
 
-    def _answer(self, outcome: Outcome[Reply]) -> Answer:
-        reply, body, cached = outcome
+    def _answer(self, outcome: Outcome[tuple[Reply, float]]) -> Answer:
+        (reply, sent_at), body, cached = outcome
         notices = [*self.notices, *reply.notices]
-        return Answer(self.provider.name, self.fitted.text, reply, notices, body, cached)
+        return Answer(self.provider.name, self.fitted.text, reply, notices, body, cached, sent_at)

@@ -39,7 +39,7 @@ def build_query(context: CallContext, request: SearchRequest, text: str = "") ->
     """Check the request's filters together, and combine them with the settings."""
     settings, freshness = context.settings, request.freshness
     typed = " ".join([*request.site, *request.exclude_site, request.location or ""]).strip()
-    if typed and context.redact(typed, "secrets").kinds:
+    if typed and context.redact(typed, "credentials").kinds:
         raise WsearchError(
             "usage", "A site filter or location holds a secret.", "Give a domain or a place alone."
         )

@@ -53,12 +53,13 @@ def search(context: CallContext, request: SearchRequest) -> SearchResponse:
         redacted=redacted.kinds,
         warnings=list(dict.fromkeys(notices + filter_notices + context.price_notices(names))),
         raw=answers[0].raw,
+        searched_at=min(answer.sent_at for answer in answers),
     )
     if not request.content:
         return response
     from ..fetching.content import add_content
 
-    return add_content(context, response)
+    return add_content(context, response, request.also)
 
 
 def filter_and_cut(

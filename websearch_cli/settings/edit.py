@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from .. import validate
 from ..errors import WsearchError
+from ..storage.files import replace_file
 from .file import config_path, parse_config, read_text
 from .table import Setting, find_setting, normal_name
 
@@ -69,8 +70,7 @@ def _table_for(document: Table, name: str) -> tuple[Table, str]:
 
 
 def _rewrite(change: Callable[[Table], None]) -> None:
-    path = os.path.realpath(config_path())  # Dotfile managers link the file; keep the link.
-    draft = f"{path}.new"
+    path = os.path.realpath(config_path())  # Dotfile managers link the file.
     try:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with FileLock(f"{path}.lock", timeout=30, mode=0o600):
@@ -80,18 +80,7 @@ def _rewrite(change: Callable[[Table], None]) -> None:
             change(document)
             text = tomlkit.dumps(document)
             parse_config(text, path)
-            if os.path.lexists(draft):
-                os.unlink(draft)
-            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-            try:
-                with open(descriptor, "w", encoding="utf-8") as file:
-                    file.write(text)
-                    file.flush()
-                    os.fsync(descriptor)
-                os.replace(draft, path)
-            except BaseException:
-                os.unlink(draft)
-                raise
+            replace_file(path, text.encode(), 0o600)
     except OSError as error:
         raise WsearchError(
             "config",

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from ..errors import WsearchError
 from ..models.service import Account
+from ..privacy import environment_secrets
 from ..providers.base import Provider
 from ..providers.registry import PROVIDERS, REGISTRY, with_role
 from .file import config_path, locate, parse_config, read_dotenv, read_text
@@ -41,6 +42,7 @@ class Settings(SettingValues):
         if not isolated:
             self._load_file()
             self._load_variables(os.environ)
+            self._secrets |= environment_secrets(os.environ)
         for name, raw in (own or {}).items():
             setting = find_setting(str(name))
             if raw not in (None, "", [], ()):

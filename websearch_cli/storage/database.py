@@ -3,6 +3,7 @@
 import atexit
 import os
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +24,7 @@ _LEAST_FREE_BYTES = 1024 * 1024
 _SMALLEST_DATABASE_BYTES = 512
 _creating = threading.Lock()
 _pause = threading.Lock()  # Held by `no_transactions`.
+_forking = ExitStack()  # Holds `no_transactions` across a fork.
 _databases: "WeakSet[Database]" = WeakSet()
 
 
@@ -43,6 +45,24 @@ def no_transactions() -> Iterator[None]:
         for database in list(_databases):
             locks.enter_context(database.lock)
         yield
+
+
+def _before_fork() -> None:
+    """Close every file. A child would take an inherited connection's file locks for its own."""
+    _forking.enter_context(no_transactions())
+    for database in list(_databases):
+        if database.path != MEMORY:
+            database.disconnect()
+
+
+def _after_fork() -> None:
+    _forking.pop_all().close()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
+    )
 
 
 def _error_name(error: Exception) -> str:
@@ -121,7 +141,7 @@ class Database:
             try:
                 # A long-lived server must notice that the user has moved or deleted the file.
                 if self._connection is None or self._identity != self._identify():
-                    self._disconnect()
+                    self.disconnect()
                     self._connection = self._connect()
                     self._identity = self._identify()
                 with self._connection as connection:
@@ -131,12 +151,12 @@ class Database:
                         connection.execute("BEGIN IMMEDIATE")
                     return work(connection)
             except FAILURES:
-                self._disconnect()
+                self.disconnect()
                 raise
 
     def close(self) -> None:
         if self.lock.acquire(timeout=0.5):
-            self._disconnect()
+            self.disconnect()
             self.lock.release()
 
     def delete(self) -> None:
@@ -148,9 +168,10 @@ class Database:
             found = os.stat(self.path)
         except OSError:
             return None
-        return os.getpid(), found.st_ino, found.st_size < _SMALLEST_DATABASE_BYTES
+        return found.st_ino, found.st_size < _SMALLEST_DATABASE_BYTES
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
+        """Close the connection. The caller holds `lock`."""
         if self._connection:
             self._connection.close()
             self._connection = None
