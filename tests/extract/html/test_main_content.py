@@ -191,6 +191,16 @@ def test_structure_within_kept_text_overrules_the_model(model_dislikes, piece):
     assert "Disliked" in read(in_template(paragraphs(3) + piece + paragraphs(3, 3))).text
 
 
+@pytest.mark.parametrize(
+    ("opening", "numbers"),
+    [("<ol>", ["1", "4"]), ("<ol reversed>", ["4", "1"]), ("<ol type=a start=2>", ["b", "e"])],
+)
+def test_dropping_an_item_changes_no_number(opening, numbers):
+    clutter = "<li class=share><a href=/s>Share</a></li>" * 2
+    text = read(f"{paragraphs(2)}{opening}<li>First note.{clutter}<li>Last note.</ol>").text
+    assert text.endswith("{}. First note.\n{}. Last note.".format(*numbers))
+
+
 def test_only_in_a_manual_is_every_line_kept(model_dislikes):
     model_dislikes("Added in")
     note = '<div class="version">Added in 2.1</div>'

@@ -8,7 +8,7 @@ import pytest
 from tests.support.extraction import SITE, at_anchor, convert, download, path_to
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract.convert import page_links, refresh_target
-from websearch_cli.extract.errors import AccessWallError, NeedsBrowserError
+from websearch_cli.extract.errors import AccessWallError, NeedsBrowserError, NoTextError
 
 PROSE = "<p>" + "Words of the article itself. " * 20 + "</p>"
 CONSENT = (
@@ -164,7 +164,7 @@ def test_unclosed_tags_do_not_stop_a_page_being_read(tag, count, full):
         ("<p>Loading…</p><script></script>", NeedsBrowserError, "unreadable"),
         (f"<h1>Before you continue</h1>{CONSENT}", AccessWallError, "blocked"),
         ("<p>Verify you are human by completing the action below.", AccessWallError, "blocked"),
-        ("<div></div>", WsearchError, "unreadable"),
+        ("<div></div>", NoTextError, "unreadable"),
     ],
     ids=range(6),
 )
@@ -225,7 +225,7 @@ def test_without_the_html_parser_other_formats_work_and_html_says_what_to_do():
 import sys
 sys.modules["turbohtml"] = None
 from websearch_cli.errors import WsearchError
-from websearch_cli.extract.compose import Part, compose
+from websearch_cli.extract.build.compose import Part, compose
 from websearch_cli.extract.convert import to_document
 from websearch_cli.models.http import Download
 print(to_document(Download("https://example.org", "text/markdown", b"# A")).title)

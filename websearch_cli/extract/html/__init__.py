@@ -1,6 +1,7 @@
 """HTML to a `Document`. Only this package and the choice of main content import turbohtml."""
 
 from ...errors import WsearchError
+from ...messages import Advice, Message, Option
 
 try:
     from .clean.visible import prepare
@@ -10,8 +11,11 @@ except ModuleNotFoundError as error:
     raise WsearchError(
         "config",
         "Reading HTML needs the turbohtml package, which is not installed.",
-        "Run `pip install turbohtml` in wsearch's environment. On a platform that it has no "
-        "wheel for, that needs a C compiler; or read the page with `fetch --via PROVIDER`.",
+        Message(
+            "Run `pip install turbohtml` in wsearch's environment. On a platform that it has no "
+            "wheel for, that needs a C compiler.",
+            Advice(" Or fetch the page with ", Option("via", "PROVIDER"), "."),
+        ),
     ) from None
 
 __all__ = ["prepare"]

@@ -107,6 +107,19 @@ def neighbours(element: Element) -> Iterator[Node]:
                 break
 
 
+def item_numbers(items: Element) -> dict[Element, int]:
+    """Return the number that a browser gives each item of a list."""
+    children = [child for child in child_elements(items) if child.tag == "li"]
+    step = 1 if items.attr("reversed") is None else -1
+    number = _integer(items.attr("start"), 1 if step > 0 else len(children)) - step
+    return {item: (number := _integer(item.attr("value"), number + step)) for item in children}
+
+
+def _integer(stated: str | None, default: int) -> int:
+    found = re.match(r"\s*(-?[0-9]{1,9})", stated) if stated else None
+    return int(found[1]) if found else default
+
+
 def anchor_of(element: Element) -> str | None:
     return element.attr("id") or (element.attr("name") if element.tag == "a" else None)
 

@@ -3,7 +3,8 @@
 from turbohtml import Element, Node, Text
 
 from ...models.document import Document
-from ..build.tree import Check
+from ..build.check import Check
+from ..file import File
 from ..substitutes import refuse_shell
 from .clean.visible import visible_part
 from .content.main_content import main_content
@@ -13,6 +14,10 @@ from .metadata import base_of, published_date, title_of
 from .render.blocks import render
 from .render.phrasing import MOVED_ANCHORS
 from .walls import refuse_wall
+
+
+def convert(file: File) -> Document:
+    return from_html(file.body, file.url, file.charset, file.full, file.check)
 
 
 def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: Check) -> Document:

@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from ...build.tree import Check, checked
+from ...build.check import Check, checked
 from ..dom import drop, rewrite, words_of
 
 _MOST_OPTIONS = 30

@@ -6,7 +6,7 @@ from turbohtml import Element
 
 from ..dom import HEADINGS, drop, names_of, neighbours, rewrite, words_of
 
-_SCREEN_READER_ONLY = (
+SCREEN_READER_ONLY = (
     ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only, "
     ".a-offscreen, .show-for-sr, .u-visually-hidden, .govuk-visually-hidden"
 )
@@ -28,7 +28,7 @@ def resolve_icons(body: Element) -> None:
     for cell in body.select(f":is(td, th):has({_ICONS})"):
         if not cell.text.strip() and not cell.select_one("td, th, input, select, progress, meter"):
             _describe_icons(cell)
-    for alternative in body.select(_SCREEN_READER_ONLY):
+    for alternative in body.select(SCREEN_READER_ONLY):
         _resolve_alternative(alternative)
     for picture in body.select("[role=img][aria-label]:not(img, a *, button *, pre *)"):
         if not picture.text.strip() or re.search(r"\d", picture.attr("aria-label") or ""):
@@ -70,6 +70,9 @@ def _has_alternative(icon: Element) -> bool:
 
 def _resolve_alternative(alternative: Element) -> None:
     """Words for screen readers stay, unless they only name a control or a part of the layout."""
+    if alternative.closest("pre, code"):
+        drop(alternative)
+        return
     holder = alternative.closest(f"a, button, label, {HEADINGS}")
     cell = alternative.closest("td, th") if holder else None
     if holder and not (cell and words_of(cell) == words_of(alternative)):

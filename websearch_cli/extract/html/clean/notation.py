@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from turbohtml import Element, Text
 
-from ...build.tree import Check, checked
+from ...build.check import Check, checked
 from ..dom import BLOCK_TAGS, HEADINGS, child_elements, drop, first_content, rewrite, words_of
 from ..render.code import code_text
 

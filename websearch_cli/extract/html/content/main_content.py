@@ -8,6 +8,7 @@ from typing import NamedTuple
 from turbohtml import Element, Node
 
 from ...coverage import LEAST_MISSING
+from ..dom import item_numbers
 from .boilerplate import declared_boilerplate
 from .scoring import shipped_model
 from .segments import LISTS, Layout
@@ -93,6 +94,11 @@ def _prune(layout: Layout, keep: list[bool]) -> None:
     count = [0, *accumulate(keep)]
     size = [0, *accumulate([s.size * kept for s, kept in zip(layout.segments, keep, strict=True)])]
     survives = [count[box.end] > count[box.start] for box in layout.boxes]
+    # The text refers to steps and footnotes by their numbers, which dropping one must not change.
+    for box in layout.boxes:
+        if box.tag == "ol" and survives[box.index]:
+            for item, number in item_numbers(box.element).items():
+                item.attrs["value"] = str(number)
     for box in layout.boxes:
         if survives[box.parent.index] and not survives[box.index]:
             box.element.extract()

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from turbohtml import Element, Node
 
 from ....models.document import BlockKind
+from ...build.check import Check
 from ...build.inline import Inline, inline_of
-from ...build.tree import Check
 from ...build.writer import MarkdownWriter
 from ..clean.controls import spell_out_controls
 from ..clean.notation import spell_out_notation

@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
+from ...build.check import Check, checked
+
 _WIDEST_SPAN = 50
+# A slot costs at least as much to make as this many characters.
+_LEAST_SLOT_SIZE = 20
 
 
 class Slot(NamedTuple):
@@ -23,10 +27,11 @@ def _span(cell: Element, name: str, most: int) -> int:
     return min(int(stated), most) or (most if name == "rowspan" else 1)
 
 
-def grid_of(rows: list[Element], cells: list[list[Element]]) -> Iterator[list[Slot]]:
+def grid_of(rows: list[Element], cells: list[list[Element]], check: Check) -> Iterator[list[Slot]]:
     """Each row's slots, so that columns stay aligned under spanning cells."""
     above: dict[int, tuple[Slot, int]] = {}
-    for number, own in enumerate(cells):
+    slots = 0
+    for number, own in checked(enumerate(cells), check):
         if number and rows[number].parent != rows[number - 1].parent:
             above = {}  # A span ends with its group of rows.
         taken = {column: slot for column, (slot, _) in above.items()}
@@ -41,4 +46,7 @@ def grid_of(rows: list[Element], cells: list[list[Element]]) -> Iterator[list[Sl
                 if height > 1 and column < _WIDEST_SPAN:
                     above[column] = Slot(cell, True, offset > 0), number + height
                 column += 1
+            check.require_fit(_LEAST_SLOT_SIZE * (slots + column))
+        slots += len(taken)
+        check.require_fit(_LEAST_SLOT_SIZE * slots)
         yield [taken.get(column, Slot(None)) for column in range(max(taken, default=-1) + 1)]

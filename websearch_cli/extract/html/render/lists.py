@@ -1,6 +1,5 @@
 """Lists, definition lists and disclosure boxes."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -8,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from turbohtml import Element, Node, Text
 
+from ...build.check import checked
 from ...build.inline import Inline
-from ...build.tree import checked
-from ..dom import HEADINGS, child_elements, first_content
+from ..dom import HEADINGS, child_elements, first_content, item_numbers
 
 if TYPE_CHECKING:
     from .blocks import BlockReader
@@ -38,15 +37,11 @@ def read_list(reader: "BlockReader", element: Element) -> None:
     for before, child in pairwise(child_elements(element)):
         if before.tag == "li" and child.tag in ("ul", "ol"):
             before.append(child.extract())
-    step = -1 if element.attr("reversed") is not None else 1
-    count = sum(child.tag == "li" for child in child_elements(element)) if step < 0 else 1
-    number = _integer(element.attr("start"), count)
+    numbers = item_numbers(element)
     style = _number_style(element) if element.tag == "ol" else None
     for node in element.children:
         if isinstance(node, Element) and node.tag == "li":
-            number = _integer(node.attr("value"), number)
-            marker = f"{_numeral(number, node.attr('type') or style)}. " if style else "- "
-            number += step
+            marker = f"{_numeral(numbers[node], node.attr('type') or style)}. " if style else "- "
             reader.read_block(node, partial(_read_item, reader, marker))
         else:
             reader.read([node])
@@ -64,11 +59,6 @@ def _read_item(reader: "BlockReader", marker: str, item: Element) -> None:
             reader.heading_number = ""
             return
     reader.read_item(item.children, marker)
-
-
-def _integer(stated: str | None, default: int) -> int:
-    found = re.match(r"\s*(-?[0-9]{1,9})", stated) if stated else None
-    return int(found[1]) if found else default
 
 
 def _number_style(element: Element) -> str:

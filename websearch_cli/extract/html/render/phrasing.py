@@ -6,15 +6,17 @@ from urllib.parse import urldefrag
 
 from turbohtml import Element, Node, Text
 
+from ....text import clip, one_line
 from ...build.addresses import absolute_url
+from ...build.check import Check
 from ...build.inline import Inline, Span, inline_of
-from ...build.tree import Check
 from ..dom import BLOCK_TAGS, neighbours
 from .code import code_text
 
 # On an empty element: the ids of the dropped elements that stood before it.
 MOVED_ANCHORS = "data-wsearch-anchors"
 _ELEMENTS_PER_CHECK = 1000
+_LONGEST_FRAME_TITLE = 100
 _SEPARATED_IN_LINE = frozenset(("p", "li", "dt", "tr", "pre"))
 _EMPTY_ALT = (
     r"(?i)\W*|(?:image|img|photo|picture|icon|thumbnail|banner|screenshot|alt|null|undefined)\W*\d*"
@@ -43,6 +45,7 @@ class PhrasingReader:
         self._handlers: dict[str, Callable[[Element], None]] = {
             "a": self._link,
             "br": self._break,
+            "iframe": self._frame,
             "img": self._image,
             "ins": self._edit,
             **dict.fromkeys(("b", "strong"), self._bold),
@@ -132,6 +135,14 @@ class PhrasingReader:
         else:
             self.read(link.children)
 
+    def _frame(self, frame: Element) -> None:
+        if "a" not in self._open_tags and (target := self._target(frame.attr("src") or "#")):
+            title = clip(one_line(frame.attr("title") or ""), _LONGEST_FRAME_TITLE)
+            frame.text = f"Frame: {title}" if title else "Frame"
+            self.line.write(" ")
+            self._read_within(frame, "a", Span("[", f"]({target})", target))
+            self.line.write(" ")
+
     def _target(self, href: str) -> str | None:
         """Where a link leads, unless that is within the page or not on the web."""
         if href not in self._targets:
@@ -183,7 +194,7 @@ class PhrasingReader:
         if raw.isspace() and _stands_as_a_word(element):
             line.write_code(" ")
             return
-        if not code.isprintable():
+        if not (code.isascii() and code.isprintable()):
             code = inline_of(code).plain
         if raw[:1].isspace():
             line.write(" ")

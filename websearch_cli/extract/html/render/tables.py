@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from turbohtml import Element
 
+from ...build.check import checked
 from ...build.inline import Inline, inline_of
-from ...build.tree import checked
 from ..dom import HEADINGS, child_elements, words_of
 from .grid import Slot, grid_of
 
@@ -38,7 +38,7 @@ def read_table(reader: "BlockReader", table: Element) -> None:
         _read_layout(reader, table)
         return
     with _under_caption(reader, table):
-        _DataTable(reader).read(rows, list(checked(grid_of(rows, cells), reader.check)), headers)
+        _DataTable(reader).read(rows, list(grid_of(rows, cells, reader.check)), headers)
 
 
 @contextmanager
@@ -132,6 +132,7 @@ class _DataTable:
     def __init__(self, reader: "BlockReader") -> None:
         self._reader = reader
         self._lines: dict[Element, Inline] = {}
+        self._repeats: dict[Element, str] = {}
         # The blocks of the row that heads the current group, and of the last ordinary row.
         self._group: int | None = None
         self._record_row: int | None = None
@@ -225,6 +226,7 @@ class _DataTable:
                 else:
                     line.extend(cell.with_escaped("|"))
             line.write(" |")
+            self._reader.check.require_fit(line.length)
         return line
 
     def _column_names(self, header: list[list[Slot]]) -> dict[int, str]:
@@ -243,27 +245,35 @@ class _DataTable:
         cells = [(names.get(n, ""), s) for n, s in enumerate(slots) if s.cell and not s.is_beside]
         name, first = cells[0]
         term = inline_of(f"{name}: " if name else "")
-        if first.cell is None or _needs_blocks(first.cell) or not self._cell(first.cell).length:
+        if first.cell and first.is_below and self._repeat(first.cell):
+            term.write(self._repeat(first.cell))
+        elif first.cell and not _needs_blocks(first.cell) and self._cell(first.cell).length:
+            term.extend(self._cell(first.cell))
+        else:
             self._fields(cells)
             return
-        term.extend(self._cell(first.cell))
         with reader.definition(term):
             self._fields(cells[1:])
 
     def _fields(self, cells: list[tuple[str, Slot]]) -> None:
         reader = self._reader
         for name, slot in cells:
-            if slot.cell is None or not slot.cell.text.strip():
+            if slot.cell is None or not self._repeat(slot.cell):
                 continue
             reader.line.write(f"{name}: " if name else "")
             if slot.is_below:
-                reader.line.write(
-                    words if len(words := words_of(slot.cell)) <= _LONGEST_REPEAT else "(as above)"
-                )
+                reader.line.write(self._repeat(slot.cell))
             else:
                 reader.note_anchor(slot.cell)
                 reader.read(slot.cell.children)
             reader.end_paragraph()
+
+    def _repeat(self, cell: Element) -> str:
+        """Return what stands for a cell in the later rows that it spans."""
+        if cell not in self._repeats:
+            words = words_of(cell)
+            self._repeats[cell] = words if len(words) <= _LONGEST_REPEAT else "(as above)"
+        return self._repeats[cell]
 
 
 def _needs_blocks(element: Element) -> bool:

@@ -1,0 +1,227 @@
+"""Dropping the text that a page hides. Closed tabs and panels stay, as a reader can open them."""
+
+import re
+
+from turbohtml import Element, Text
+
+from ...coverage import LEAST_MISSING
+from ..dom import BLOCK_TAGS, child_elements, drop, words_of
+from .css import Style, Styles, parse_style, pixels
+from .icons import SCREEN_READER_ONLY
+
+_HIDDEN_BY_MARKUP = "[hidden]:not([hidden=until-found i]), dialog:not([open])"
+# Frameworks' names, for pages whose style sheets are in other files.
+_HIDING_CLASSES = ".hidden, .d-none, .hide, .is-hidden, .dno"
+# Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
+_SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
+_MAY_HIDE = (
+    r"(?:display:none|visibility:[hc]|font(?:-size)?:(?:[0.]|1p)|color:(?:transp|rgba|#\w{6}00)"
+    r"|(?:height|width):[01](?:px)?(?:[;!]|$)|(?:left|top|right|indent):-\d{3}|clip|:scale|:matrix)"
+)
+_TRANSPARENT = r"transparent|rgba\(.*[,/]\s*0\)|#[\da-f]{6}00"
+_CLIPPED = r"rect\((?:[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)"
+_SHRUNK = r"scale[xy]?\(0(?:,\s*0)?\)|matrix\(0, 0, 0, 0,.*"
+_COLOR_NAMES = {"white": "#fff", "#ffffff": "#fff", "black": "#000", "#000000": "#000"}
+_OFF_SCREEN = -999
+_SMALLEST_FONT = 2
+# In a selector or a class, a state that a click or a script brings about.
+_STATE = (
+    r"(?i):(?:checked|target|hover|focus)|\[(?:open|aria-|data-state)|(?<![a-z])(?:(?:in)?active"
+    r"|open(?:ed)?|closed|show[n]?|selected|current|expanded|collapsed|visible|loaded)(?![a-z])"
+)
+_PANEL_NAMES = r"accordion|collaps|faq|answer|spoiler|\btabs?[-_]*(?:pane|content|item|body)"
+_AFTER_CONTROL = ":is(button, label, [role=button], [class*=toggle], :has(> button)) + *"
+_NOT_CONTENT = (
+    "nav, header, footer, form, dialog, [role=dialog], [role=menu], [aria-modal], "
+    "div:is([class*=modal i], [class*=menu i], [id*=cookie i], [id*=consent i])"
+)
+_WAITING = r"(?i)loading|wait|javascript"
+_LONGEST_LABEL = 80
+_LEAST_VISIBLE_PAGE = 200
+
+
+def find_hidden(body: Element, styles: Styles) -> set[Element]:
+    """Return the elements that are not shown when the page opens."""
+    hidden = set(body.select(_HIDDEN_BY_MARKUP))
+    inline = [e for e in body.select("[style]") if _may_hide((e.attr("style") or "").lower())]
+    by_sheet = [e for e in styles.declaring(_may_hide) if e.text.strip()]
+    for element in dict.fromkeys(inline + by_sheet):
+        if element not in hidden:
+            hidden.update(_hidden_parts(element, styles))
+    hidden.update(e for e in body.select(_HIDING_CLASSES) if not _is_shown_when_wide(e))
+    # Sections fade in from `opacity: 0`, but a part of a command does not.
+    in_code = body.select(":is(pre, code) [style*=opacity i]")
+    if body.select_one(":is(pre, code) [class]"):
+        faded = styles.declaring(lambda declarations: "opacity" in declarations)
+        in_code += [element for element in faded if element.matches(":is(pre, code) *")]
+    hidden.update(e for e in in_code if pixels(styles.of(e).get("opacity", "")) == 0)
+    return hidden
+
+
+def remove_hidden(body: Element, hidden: set[Element], panels: set[Element]) -> int:
+    """Drop the hidden parts that a reader cannot open, and return the size of their text."""
+    elements = [element for element in body.select("*") if element in hidden] if hidden else []
+    sizes = [len(words_of(element)) for element in elements]
+    whole = len(words_of(body)) if max(sizes, default=0) > _LEAST_VISIBLE_PAGE else 0
+    titles = body.select("h1")
+    around_title = set(titles[0].ancestors) if len(titles) == 1 else set()
+    tab_sets = _tab_sets(elements, hidden)
+    lost: set[str] = set()
+    for element, size in zip(elements, sizes, strict=True):
+        # Some sites hide the whole page until a script has laid it out.
+        is_all = whole - size < max(whole / 10, 100)
+        is_the_page = size > _LEAST_VISIBLE_PAGE and (
+            (size > whole / 5 and element in around_title)
+            or (is_all and not _shows_text(body, hidden))
+        )
+        if size and (is_the_page or element in panels or _is_closed_panel(element, tab_sets)):
+            element.attrs.pop("style", None)
+        elif element.tag in ("td", "th") and not _takes_no_room(element):
+            element.clear()  # It keeps its place in the row.
+        else:
+            if size and element.closest("body") and not element.closest(_NOT_CONTENT):
+                lost.update(element.stripped_strings)
+            drop(element)
+    if sum(map(len, lost)) >= LEAST_MISSING:  # A page may have one copy for each screen size.
+        lost.difference_update(body.stripped_strings)
+    return sum(map(len, lost))
+
+
+def _may_hide(declarations: str) -> bool:
+    """A quick test, which spares working out the cascade for most elements."""
+    if "/*" in declarations or re.search(_MAY_HIDE, "".join(declarations.split())):
+        return True
+    has_colors = "background" in declarations and re.search(r"(?<!-)color", declarations)
+    return bool(has_colors) and _hides_text(parse_style(declarations), "color")
+
+
+def _hidden_parts(element: Element, styles: Styles) -> list[Element]:
+    style = styles.of(element)
+    inherited = [name for name in ("font-size", "visibility", "color") if _hides_text(style, name)]
+    if not (inherited or _hides_box(style)) or _can_open(element, style, styles):
+        return []
+    if _is_label(element) and style.get("display") != "none" and not inherited:
+        return []
+    if _hides_box(style) or (inherited[0] == "visibility" and not element.text.strip()):
+        return [element]
+    return _inheriting(element, inherited[0], styles) if element.text.strip() else []
+
+
+def _hides_box(style: Style) -> bool:
+    def length(name: str) -> float:
+        return 16 if (value := pixels(style.get(name, ""))) is None else value
+
+    offsets = ["text-indent", "margin-left"]
+    if style.get("position") in ("absolute", "fixed"):
+        offsets += ["left", "top", "right"]
+    is_flat = min(map(length, ("height", "width", "max-height", "max-width"))) <= 1
+    overflows = {style.get(name) for name in ("overflow", "overflow-x", "overflow-y")}
+    # A box of no height may get its shape from its padding.
+    is_padded = any("%" in style.get(f"padding{side}", "") for side in ("", "-top", "-bottom"))
+    return (
+        style.get("display") == "none"
+        or min(map(length, offsets)) <= _OFF_SCREEN
+        or (is_flat and not overflows.isdisjoint(("hidden", "clip")) and not is_padded)
+        or any(re.fullmatch(_CLIPPED, style.get(name, "")) for name in ("clip", "clip-path"))
+        or bool(re.fullmatch(_SHRUNK, style.get("transform", "")))
+    )
+
+
+def _value(style: Style, name: str) -> str:
+    """Return a property's value. The shorthand `font: 0/0 a` sets the size too."""
+    size = re.search(r"(?<!\S)(?:0|[\d.]+[a-z%]+)(?![^\s/])", style.get("font", "")[:200])
+    return style.get(name) or (size[0] if size and name == "font-size" else "")
+
+
+def _hides_text(style: Style, name: str) -> bool:
+    value = _value(style, name)
+    if name == "font-size":
+        return (size := pixels(value)) is not None and size < _SMALLEST_FONT
+    if name == "visibility":
+        return value in ("hidden", "collapse")
+    ground = style.get("background-color", style.get("background", "none"))
+    blends_in = _COLOR_NAMES.get(value, value) == _COLOR_NAMES.get(ground, ground)
+    # Such letters may be cut out of a gradient, or drawn as an outline.
+    is_drawn = re.search("gradient|url|var|stroke|clip", " ".join([*style, *style.values()]))
+    is_color = re.match(r"#|rgb|white|black", value)
+    return bool(re.fullmatch(_TRANSPARENT, value) or (blends_in and is_color)) and not is_drawn
+
+
+def _inheriting(element: Element, name: str, styles: Styles) -> list[Element]:
+    """Return the element, or if some descendants set the property anew, the parts beside them."""
+    texts = [node for node in element.children if isinstance(node, Text) and node.data.strip()]
+    # A mere container's children may get their own size or colour from a linked sheet.
+    is_container = element.tag in BLOCK_TAGS and not texts
+    if is_container and name != "visibility" and not styles.is_complete:
+        return []
+    children, parts = child_elements(element), []
+    for child in children:
+        style = styles.of(child)
+        value = _value(style, name)
+        is_relative = re.search(r"^$|inherit|unset|\d(?:em|%)|smaller|larger", value)
+        if is_relative or _hides_text(style, name):
+            parts += _inheriting(child, name, styles)
+    return [element] if parts == children else parts + [t.wrap(Element("span")) for t in texts]
+
+
+def _can_open(element: Element, style: Style, styles: Styles) -> bool:
+    """Return True if the style sheets show the element in some other state."""
+    if element.closest("pre, code"):
+        return False
+    slides = "transition" in style or ("overflow" in style and element.matches(_AFTER_CONTROL))
+    if _is_shown_when_wide(element) or (slides and style.get("display") != "none"):
+        return True
+    for rule in styles.naming(element):
+        if re.search(_STATE, rule.selector) and re.search(r"[.#][^\s>]*$", rule.selector[-200:]):
+            other = parse_style(rule.declarations)
+            if styles.matches(element, rule.selector):
+                if _hides_box(other):
+                    return True
+            elif _hides_box(style) > _hides_box(style | other) or "visibility" in other:
+                return True
+    return False
+
+
+def _is_shown_when_wide(element: Element) -> bool:
+    return bool(re.search(_SHOWN_WHEN_WIDE, element.attr("class") or ""))
+
+
+def _is_label(element: Element) -> bool:
+    """Return True for a few words for screen readers, which name an icon or the page."""
+    is_picture = element.tag == "a" and "text-indent" in (element.attr("style") or "")
+    is_label = is_picture or element.matches(f"h1, {SCREEN_READER_ONLY}")
+    return is_label and len(element.text) <= _LONGEST_LABEL and not element.closest("pre, code")
+
+
+def _takes_no_room(cell: Element) -> bool:
+    return "visibility" not in (style := (cell.attr("style") or "").lower()) or "none" in style
+
+
+def _shows_text(body: Element, hidden: set[Element]) -> bool:
+    """Return True if a title or a sentence is shown, and not only a word about loading."""
+    texts = (e for e in body.select("h1, p, pre") if hidden.isdisjoint((e, *e.ancestors)))
+    return any(e.text.strip() and not re.search(_WAITING, e.text) for e in texts)
+
+
+def _tab_sets(elements: list[Element], hidden: set[Element]) -> set[Element]:
+    """Return the boxes that are like an open one beside them, or are one of several with code."""
+    found: set[Element] = set()
+    for parent in {element.parent for element in elements if element.tag in BLOCK_TAGS}:
+        boxes = {e: e.attr("class") or "" for e in child_elements(parent)} if parent else {}
+        opened = [name for e, name in boxes.items() if e not in hidden and re.search(_STATE, name)]
+        names = set(" ".join(opened).split())
+        found.update(e for e, name in boxes.items() if names.intersection(name.split()[:1]))
+        with_code = [box for box in boxes if box.select_one("pre")]
+        found.update(box for box in with_code if with_code[1:] or box.matches(_AFTER_CONTROL))
+    return found
+
+
+def _is_closed_panel(element: Element, tab_sets: set[Element]) -> bool:
+    """Return True if it is a panel by its own markup, though no control names it."""
+    if element.closest("nav, header, dialog, [role=dialog], [role=menu], pre, code"):
+        return False
+    if element.attr("role") in ("tabpanel", "region") or element in tab_sets:
+        return True
+    parent = element.parent.attr("class") if isinstance(element.parent, Element) else ""
+    is_named = re.search(_PANEL_NAMES, f"{element.attr('class')} {parent}".lower())
+    return bool(is_named) and element.tag not in ("span", "a", "button")
