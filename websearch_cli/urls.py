@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import quote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 _MAX_URL = 4096
+_TRACKING = (
+    r"(?i)(?:utm_\w+|(?:g|fb|d|y|tw|tt)clid|msclkid|[gw]braid|mc_[ce]id|igshid|srsltid"
+    r"|_ga|_gl|_hs(?:enc|mi)|mkt_tok|ref_src)(?:=.*)?"
+)
 
 
 def http_url(value: object) -> str | None:
@@ -21,9 +25,43 @@ def http_url(value: object) -> str | None:
         return None
 
 
+def absolute_url(base: str, href: str | None) -> str | None:
+    """Return the http(s) URL that `href` leads to from `base`, if it leads to one."""
+    href = (href or "").strip()
+    try:
+        return http_url(href if href.startswith(("https://", "http://")) else urljoin(base, href))
+    except ValueError:
+        return None
+
+
+def page_key(url: str) -> str:
+    """Return one spelling, `host/path/?query`, for the URLs that name the same page.
+
+    So `/a/`, `/a.md` and `/a/index.html` agree, whatever their scheme, login and fragment.
+    """
+    page, _, query = without_login(url).partition("://")[2].partition("#")[0].partition("?")
+    host, _, path = page.partition("/")
+    host = host.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
+    path = f"/{unquote(path)}".removesuffix(".md").removesuffix(".html").removesuffix("/index")
+    kept = [pair for pair in query.split("&") if pair and not re.fullmatch(_TRACKING, pair)]
+    return f"{host}{path.rstrip('/')}/?{'&'.join(kept)}"
+
+
 def without_login(url: str) -> str:
     """Remove the user name and password from a URL."""
     return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url) if "@" in url else url
+
+
+def login_of(url: SplitResult) -> tuple[bytes, bytes] | None:
+    """Return the user name and password that a URL holds."""
+    if url.username is None:
+        return None
+    return unquote(url.username).encode(), unquote(url.password or "").encode()
+
+
+def host_of(url: str) -> str:
+    """Return the host, in lower case, with its port if the URL gives one."""
+    return urlsplit(without_login(url)).netloc.lower()
 
 
 def with_scheme(typed: str) -> str:

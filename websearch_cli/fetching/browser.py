@@ -10,12 +10,15 @@ from ..errors import WsearchError
 from ..gateway import gateway
 from ..gateway.context import CallContext
 from ..gateway.operation import Operation, Parsed
+from ..messages import Advice, Message, Option
 from ..models.http import Download, HttpRequest, HttpResponse
 from ..models.responses import Notice
 from ..net.address import require_public
 from ..net.deadline import POLL_SECONDS, Deadline
 from ..text import clip
-from .download import MAX_PAGE_BYTES, require_page
+from .download import Reply
+from .http_errors import require_success
+from .page_cache import MAX_PAGE_BYTES
 
 # Each takes several hundred megabytes.
 MAX_BROWSERS = 2
@@ -24,11 +27,8 @@ _HTML = "text/html; charset=utf-8"
 _browsers = threading.Semaphore(MAX_BROWSERS)
 
 
-def render(url: str, context: CallContext, notices: list[Notice] | None = None) -> Download:
-    """Return the page's HTML as a browser shows it. Nothing is cached here.
-
-    If the page may be incomplete, a warning goes to `notices`, or else to the context's.
-    """
+def render(url: str, context: CallContext) -> Reply:
+    """Return the page's HTML as a browser shows it. Nothing is cached here."""
     settings = context.settings
     if not settings.allow_private:
         require_public(urlsplit(url).hostname or "")
@@ -46,13 +46,15 @@ def render(url: str, context: CallContext, notices: list[Notice] | None = None) 
         return HttpResponse(page.status, page.headers, page.html.encode(errors="replace"))
 
     def parse(reply: HttpResponse) -> Parsed[Download]:
-        require_page(attempts[-1].url, reply)
+        require_success(attempts[-1].url, reply, context)
         return Parsed(Download(attempts[-1].url, _HTML, reply.body))
 
     with _free_browser(context.deadline):
         download = gateway.call(Operation(HttpRequest(url, {}), parse, send=send), context).value
-    (context.notices if notices is None else notices).extend(_warnings(attempts[-1]))
-    return download
+    # What scripts add may change while the HTML does not, so there is nothing to revalidate by.
+    page = attempts[-1]
+    headers = {name: page.headers[name] for name in page.headers.keys() - {"etag", "last-modified"}}
+    return Reply(download, headers, list(_warnings(page)))
 
 
 @contextmanager
@@ -63,7 +65,9 @@ def _free_browser(deadline: Deadline) -> Iterator[None]:
             raise WsearchError(
                 "network",
                 f"The deadline passed while {MAX_BROWSERS} other pages were being rendered.",
-                "Render fewer pages at once, or allow more time with --timeout.",
+                Message(
+                    "Render fewer pages at once", Advice(", or raise ", Option("timeout")), "."
+                ),
             )
     try:
         yield

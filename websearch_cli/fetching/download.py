@@ -1,67 +1,106 @@
 """Getting a page's bytes. No key is sent, and every hop passes through the gateway."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from functools import partial
-from urllib.parse import urldefrag, urljoin, urlsplit
+from math import inf
+from typing import NamedTuple
+from urllib.parse import urldefrag, urlsplit
 
 from ..errors import WsearchError
+from ..extract.file import File
 from ..gateway import gateway
 from ..gateway.context import CallContext
 from ..gateway.operation import Operation, Parsed
 from ..models.http import Download, HttpRequest, HttpResponse
-from ..net.retry import retry_after
-from ..urls import http_url
+from ..models.responses import Notice
+from ..sites.raw_files import readable_url
+from ..urls import absolute_url, on_site, without_login
+from .errors import RefusedError as RefusedError
+from .freshness import DEFAULT_LIFETIME, lifetime
+from .http_errors import require_success
+from .page_cache import MAX_PAGE_BYTES, MayFollow, require_followed
 
-MAX_PAGE_BYTES = 20 * 1024 * 1024
 MAX_REDIRECTS = 10
-_ACCEPT = "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.5"
-_GITHUB_BLOB = r"https?://(?:www\.)?github\.com/([^/?#]+/[^/?#]+)/blob/([^?#]+).*"
-# What the challenge pages of Cloudflare, DataDome, PerimeterX, Imperva and Anubis load.
-_CHALLENGE_MARKS = (
-    rb"window\._cf_chl_opt|captcha-delivery\.com/captcha|id=\"px-captcha\""
-    rb"|Incapsula incident ID|id=\"anubis_challenge\""
-)
-_SMALL_PAGE = 100_000
-# A later refresh is a page that reloads itself or times out, not a redirect.
-_MOST_REFRESH_SECONDS = 10
+_ANY_TEXT = "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.5"
+_HTML = "text/html, application/xhtml+xml;q=0.9, */*;q=0.5"
+# It sends a request that does not prefer HTML to a metadata service.
+_HTML_ONLY_SITES = ("doi.org",)
+_REFRESH = r"(?i)\s*([0-9]{1,9})[0-9.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)"
+_META_REFRESH = rb"""(?i)http-equiv\s*=\s*["']?refresh"""
+# After a longer wait, or beside more text, a refresh follows a page that is meant to be read.
+_LONGEST_REFRESH_DELAY = 10
 _LONGEST_REDIRECT_NOTICE = 1000
 
 
-class RefusedError(WsearchError):
-    """The site turns plain clients away. A browser or a provider may still get the page."""
+class Reply(NamedTuple):
+    """What came back for a page, after its redirects."""
 
-
-def readable_url(url: str) -> str:
-    """Return where the content is: without the fragment, and for a GitHub file its raw form."""
-    if blob := re.fullmatch(_GITHUB_BLOB, url):
-        return f"https://raw.githubusercontent.com/{blob[1]}/{blob[2]}"
-    return urldefrag(url).url
+    page: Download
+    headers: Mapping[str, str]
+    notices: Sequence[Notice] = ()
+    # For how many seconds the redirects may be taken to lead to the same place.
+    redirect_lifetime: float = inf
+    # True for a 304, which has no body.
+    is_unchanged: bool = False
 
 
 def download(url: str, context: CallContext, *, max_bytes: int = MAX_PAGE_BYTES) -> Download:
-    """Download the page, following redirects. Nothing is cached here."""
+    return request_page(url, context, max_bytes, {}, None).page
+
+
+def request_page(
+    url: str,
+    context: CallContext,
+    max_bytes: int,
+    conditions: Mapping[str, Mapping[str, str]],
+    may_follow: MayFollow | None,
+) -> Reply:
+    """Download the page, following redirects. `conditions` has revalidation headers by URL."""
     # Some sites redirect until they get their cookie back. Cookies last for this chain only.
-    cookies: dict[tuple[str, str], dict[str, str]] = {}
+    cookies, redirect_lifetime = None, inf
     for _ in range(MAX_REDIRECTS + 1):
-        jar = cookies.setdefault(urlsplit(url)[:2], {})
-        headers = {"Accept": _ACCEPT} | ({"Cookie": "; ".join(jar.values())} if jar else {})
-        operation = Operation(HttpRequest(url, headers), partial(_parse, url), max_bytes=max_bytes)
-        reply = gateway.call(operation, context).value
-        page = Download(url, reply.headers.get("content-type", ""), reply.body)
+        headers = dict(conditions.get(without_login(url), {}))
+        if cookies:
+            headers |= cookies.headers(url)
+        reply = _get(urldefrag(url).url, headers, context, max_bytes)
+        content_type, link = reply.headers.get("content-type", ""), reply.headers.get("link", "")
+        page = Download(url, content_type, reply.body, link)
         if not (target := _redirect_target(reply, page)):
-            return page
-        jar |= _cookies(reply.headers)
-        url = _follow(url, target)
+            return Reply(page, reply.headers, (), redirect_lifetime, reply.status == 304)
+        # A temporary redirect, such as from /latest, holds only for as long as it says.
+        unstated = DEFAULT_LIFETIME if reply.status in (200, 301, 308) else 0
+        redirect_lifetime = min(redirect_lifetime, lifetime(reply.headers, unstated))
+        if "set-cookie" in reply.headers:
+            from ..net.cookies import Cookies
+
+            cookies = cookies or Cookies()
+            cookies.accept(url, reply.headers)
+        url = readable_url(target)
+        require_followed(url, may_follow)
     raise WsearchError(
         "unreadable", f"The page redirects more than {MAX_REDIRECTS} times.", "Try another source."
     )
 
 
-def _parse(url: str, reply: HttpResponse) -> Parsed[HttpResponse]:
-    if not _is_redirect(reply):
-        require_page(url, reply)
+def _get(url: str, headers: dict[str, str], context: CallContext, max_bytes: int) -> HttpResponse:
+    def send(accept: str) -> HttpResponse:
+        request = HttpRequest(url, {"Accept": accept, **headers})
+        operation = Operation(request, partial(_parse, request, context), max_bytes=max_bytes)
+        return gateway.call(operation, context).value
+
+    wants_html = on_site(urlsplit(url).hostname or "", _HTML_ONLY_SITES)
+    if not wants_html and (reply := send(_ANY_TEXT)).status != 406:
+        return reply
+    return send(_HTML)
+
+
+def _parse(request: HttpRequest, context: CallContext, reply: HttpResponse) -> Parsed[HttpResponse]:
+    is_conditional = any(name.startswith("If-") for name in request.headers)
+    is_unchanged = reply.status == 304 and is_conditional
+    may_ask_again = reply.status == 406 and request.headers["Accept"] != _HTML
+    if not (_is_redirect(reply) or is_unchanged or may_ask_again):
+        require_success(request.url, reply, context)
     return Parsed(reply)
 
 
@@ -70,72 +109,27 @@ def _is_redirect(reply: HttpResponse) -> bool:
 
 
 def _redirect_target(reply: HttpResponse, page: Download) -> str | None:
-    if _is_redirect(reply):
-        return reply.headers["location"]
-    from ..extract.convert import refresh_target
+    if not _is_redirect(reply):
+        return refresh_target(page, reply.headers.get("refresh", ""))
+    if target := absolute_url(page.url, reply.headers["location"]):
+        return target
+    raise WsearchError(
+        "blocked", "The page redirects to something other than http(s).", "Try another source."
+    )
 
-    header = reply.headers.get("refresh", "")
-    refresh = re.match(r"(?i)\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", header)
-    is_notice = len(page.body) < _LONGEST_REDIRECT_NOTICE
-    if refresh and int(refresh[1]) <= (_MOST_REFRESH_SECONDS if is_notice else 0):
-        target: str | None = refresh[2].strip()
-    else:
-        target = refresh_target(page)
+
+def refresh_target(page: Download, header: str = "") -> str | None:
+    """Return where a Refresh header or meta element leads, if it serves as a redirect."""
+    instruction, base, text_size = header, page.url, len(page.body)
+    has_meta = re.search(_META_REFRESH, page.body[:65536].replace(b"\0", b""))
+    if not header and has_meta and "html" in (file := File(page)).media_type:
+        from ..extract.html.metadata import meta_refresh
+
+        instruction, base, text_size = meta_refresh(file)
+    if not (refresh := re.match(_REFRESH, instruction)):
+        return None
+    longest_delay = _LONGEST_REFRESH_DELAY if text_size <= _LONGEST_REDIRECT_NOTICE else 1
+    target = absolute_url(base, refresh[2])
     # A refresh that reloads the page, or opens an app, leaves the page as it is.
-    with suppress(WsearchError):
-        return target if target and _follow(page.url, target) != page.url else None
-    return None
-
-
-def _cookies(headers: Mapping[str, str]) -> dict[str, str]:
-    """Return each cookie's `name=value` pair, by name."""
-    pairs = (line.partition(";")[0].strip() for line in headers.get("set-cookie", "").split("\n"))
-    return {pair.partition("=")[0]: pair for pair in pairs if "=" in pair and pair.isprintable()}
-
-
-def _follow(url: str, location: str) -> str:
-    try:
-        target = http_url(urljoin(url, location))
-    except ValueError:
-        target = None
-    if not target:
-        raise WsearchError(
-            "blocked", "The page redirects to something other than http(s).", "Try another source."
-        )
-    return readable_url(target)
-
-
-def _is_challenge(reply: HttpResponse) -> bool:
-    if reply.headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in reply.headers:
-        return True
-    if "html" not in reply.headers.get("content-type", "") or len(reply.body) > _SMALL_PAGE:
-        return False
-    # An article about challenges quotes these marks, but in a code element.
-    return bool(re.search(_CHALLENGE_MARKS, reply.body)) and b"<code" not in reply.body
-
-
-def require_page(url: str, reply: HttpResponse) -> None:
-    """Raise the error that the reply stands for, if it is a challenge or not a success."""
-    status = reply.status
-    if _is_challenge(reply):
-        message = f"The site answered with a bot challenge, not the page (HTTP {status})."
-        raise RefusedError("blocked", message, "Open it in a browser, or try another source.")
-    if 200 <= status < 300:
-        return
-    message = f"The site answered HTTP {status}."
-    if status in (401, 403):
-        kind = RefusedError if status == 403 else WsearchError
-        raise kind("rejected", message, "The page needs a login or refuses programs.")
-    if status in (408, 429) or status >= 500:
-        wait = retry_after(status, reply.headers) if status in (429, 503) else None
-        raise WsearchError(
-            "rate_limit" if status == 429 else "provider",
-            message,
-            f"Try again in {wait:.0f} s." if wait else "Try again later.",
-            temporary=wait is not None,
-            retry_after=wait,
-        )
-    hint = "Check the URL, or search for the page."
-    if status == 404 and url.startswith("https://raw.githubusercontent.com/"):
-        hint = "Check the path. For a private repository, use `gh api` or `gh repo clone`."
-    raise WsearchError("rejected", message, hint)
+    reloads = urldefrag(target or base).url in (urldefrag(page.url).url, base)
+    return None if reloads or int(refresh[1]) > longest_delay else target

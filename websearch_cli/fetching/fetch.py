@@ -4,15 +4,16 @@ from functools import partial
 
 from .. import validate
 from ..document.filling import fill_pages
-from ..errors import WsearchError, summarize
+from ..errors import WsearchError, as_failure, summarize
 from ..gateway.context import CallContext
-from ..models.requests import FetchRequest
+from ..messages import Message, Option
+from ..models.requests import FetchRequest, LocalFile
 from ..models.responses import FetchResponse, Notice, Page
 from ..privacy import refuse_oversized
 from ..settings.table import READERS
-from .loading import load
+from .loading import Loaded, load, load_file
 from .page_view import view_page
-from .parallel import read_all
+from .parallel import read_all, too_slow
 
 MAX_URLS = 50
 
@@ -42,17 +43,33 @@ def _check(request: FetchRequest) -> None:
         raise WsearchError("usage", f"Give between 1 and {MAX_URLS} URLs.", hint)
     exclusive = [("query", "find", "outline"), ("render", "via")]
     exclusive += [("map", name) for name in ("find", "outline", "section", "full", "render", "via")]
+    given = {name for name, value in request._asdict().items() if value}
     for names in exclusive:
-        if len(given := [f"--{name}" for name in names if getattr(request, name)]) > 1:
-            message = f"{' and '.join(given)} cannot be used together."
+        if len(both := [Option(name) for name in names if name in given]) > 1:
+            message = Message(both[0], " and ", both[1], " cannot be used together.")
             raise WsearchError("usage", message, "Use one of them at a time.")
+    for name in ("map", "render", "via"):
+        if request.files and name in given:
+            message = Message(Option(name), " is for URLs, not for a file or standard input.")
+            raise WsearchError("usage", message, "Leave it out.")
     if request.via:
         validate.checked(validate.choice(*READERS), request.via, "via")
 
 
 def _read_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
     via = "browser" if request.render else request.via and request.via.strip().lower()
-    outcomes = read_all(
-        request.urls, context, partial(load, via=via, full=request.full), via == "browser"
-    )
-    return [view_page(context, request, *pair) for pair in zip(request.urls, outcomes, strict=True)]
+    files = {file.name: file for file in request.files}
+    urls = [url for url in request.urls if url not in files]
+    read = partial(load, via=via, full=request.full)
+    outcomes = dict(zip(urls, read_all(urls, context, read, via == "browser"), strict=True))
+    outcomes |= {name: _read_file(file, context, request.full) for name, file in files.items()}
+    return [view_page(context, request, url, outcomes[url]) for url in request.urls]
+
+
+def _read_file(file: LocalFile, context: CallContext, full: bool) -> Loaded | WsearchError:
+    try:
+        return load_file(file, context, full=full)
+    except TimeoutError:
+        return too_slow(context.settings.timeout, alone=True)
+    except Exception as error:  # One file must not take the others down.
+        return as_failure(error)

@@ -1,16 +1,18 @@
 """Read several URLs at once, inside one deadline."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from math import inf
 from typing import TypeVar
 
 from ..errors import WsearchError, as_failure
 from ..gateway.context import CallContext
+from ..messages import Advice, Message, Option
 from ..net.deadline import Deadline
 from ..net.threads import BackgroundTask
-from .addresses import checked_url
-from .loading import warm_up
+from .safe_urls import checked_url
 
 T = TypeVar("T")
 
@@ -43,18 +45,25 @@ def read_all(
     if context.deadline.left() > 1 and not all(
         task.wait(_HEAD_START_SECONDS) for task in tasks.values()
     ):
-        warm_up()
+        _import_converters()
 
     def outcome(key: str) -> T | WsearchError:
         try:
             return tasks[key].result(wait_deadline)
         except Exception as error:  # One page must not take the others down.
-            timed_out = getattr(error, "code", "") == "network" and not context.deadline.left()
+            failure = as_failure(error)
+            timed_out = failure.code == "network" and not context.deadline.left()
             if timed_out or isinstance(error, TimeoutError):
                 return too_slow(seconds, alone=len(tasks) == 1 and not in_search)
-            return as_failure(error)
+            return failure
 
     return list(map(outcome, keys))
+
+
+def _import_converters() -> None:
+    with suppress(WsearchError):  # If the HTML parser is missing, reading a page will say so.
+        for name in ("..document", "..extract.html.page", ".interpret"):
+            import_module(name, __package__)
 
 
 def with_grace(deadline: Deadline, seconds: float) -> Deadline:
@@ -62,5 +71,6 @@ def with_grace(deadline: Deadline, seconds: float) -> Deadline:
 
 
 def too_slow(seconds: float, alone: bool) -> WsearchError:
-    hint = f"{'Try again' if alone else 'Fetch it by itself'}, with a longer --timeout."
+    longer = Advice(", with a longer ", Option("timeout"))
+    hint = Message("Try again" if alone else "Fetch it by itself", longer, ".")
     return WsearchError("network", f"The page was not read within {seconds:.1f} s.", hint)

@@ -1,180 +1,221 @@
-"""Running a site reader: each request that it yields goes through the gateway."""
+"""Running a site reader: each request that it yields goes through the cache and the gateway."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urldefrag, urlencode
 
 from ..errors import WsearchError
 from ..gateway import gateway
 from ..gateway.context import CallContext
-from ..gateway.operation import Operation, Outcome, Parsed, digest
-from ..gateway.waiting import wait_for_identical_request
+from ..gateway.operation import Operation, Parsed, digest
 from ..models.document import Document
 from ..models.http import Download, HttpRequest, HttpResponse
 from ..models.responses import Notice
 from ..providers.base import present
 from ..providers.parsing import ShapeError
 from ..providers.source_base import Source, json_or_none
-from ..sites import find_reader
-from ..sites.base import Get, Reader, SitePage
+from ..sites.base import Get, SitePage, SiteReader, Steps
+from .errors import MissingPageError
+from .freshness import Stamp, load_stamped, store_stamped
+from .page_cache import MAX_PAGE_BYTES
 
-# Replies are kept briefly, so that a second link into the same thread, or a second try after a
-# failure half-way, does not spend the quota again. The document is kept for cache.page_ttl.
-_REPLY_TTL = 600.0
+T = TypeVar("T")
+
 _MAX_MOVES = 2
 _SHARE_OF_TIME = 0.75
-
-
-class SiteReader(NamedTuple):
-    reader: Reader
-    source: Source | None
-
-    @property
-    def name(self) -> str:
-        return self.reader.name
-
-    @property
-    def html_fallback(self) -> bool:
-        """False if the page's HTML is not worth trying after a failure."""
-        return self.reader.html_fallback
-
-    @property
-    def cache_scope(self) -> str:
-        """What the document depends on besides the URL. What a key reads may be private."""
-        key = self.source.account.key if self.source else None
-        return " ".join(filter(None, (key and digest(key), self.reader.variant)))
+_PRIVATE_HINT = (
+    "Check the URL. If the repository is private, only the user can let a model read it: "
+    "wsearch config set github.private true"
+)
 
 
 class _Moved(NamedTuple):
     path: str
 
 
-def reader_for(url: str, context: CallContext) -> SiteReader | None:
-    """Return the site reader for a URL, or None if the page is to be downloaded."""
-    if not (reader := find_reader(url)):
-        return None
-    if not reader.source:
-        return SiteReader(reader, None)
-    source = context.settings.provider(reader.source)
-    assert isinstance(source, Source)
-    if (
-        reader.downloadable
-        and not source.account.key
-        and source.account.base_url == source.default_url
-    ):
-        return None
-    return SiteReader(reader, source)
+class SiteSession:
+    """The requests for one page of a site. Part of the time is held back, to try its HTML."""
 
+    def __init__(self, reader: SiteReader, context: CallContext) -> None:
+        self.reader, self._check = reader, context.deadline.check
+        seconds = context.deadline.left() * _SHARE_OF_TIME
+        self._context = context.with_deadline(context.deadline.within(seconds))
+        # A reader's failures must not make a batch pause the source that it searches with.
+        self._context.breaker, self._context.waits_outside_deadline = None, False
+        source = context.settings.provider(reader.source) if reader.source else None
+        assert source is None or isinstance(source, Source)
+        self._source = source
+        self._public_only = source is not None and not context.may_read_private(source)
+        self._stamps: list[Stamp] = []
+        # True while no reply had to be downloaded again.
+        self.cached = True
 
-def read_site(reader: SiteReader, url: str, context: CallContext) -> tuple[Document, list[Notice]]:
-    """Read the page. Part of the time is held back, so that the HTML can still be tried."""
-    from ..extract.build.compose import compose
-    from ..extract.convert import to_document
+    @property
+    def downloads_first(self) -> bool:
+        if self._source and self.reader.download_first == "without_key":
+            account = self._source.account
+            return not account.key and account.base_url == self._source.default_url
+        return self.reader.download_first == "always"
 
-    seconds = context.deadline.left() * _SHARE_OF_TIME
-    limited = context.with_deadline(context.deadline.within(seconds))
-    # A reader's failures must not make a batch rest the source that it searches with.
-    limited.breaker = None
-    # Readers of one page take turns, so the later ones find its replies cached.
-    turn = digest("site", urldefrag(url).url, reader.cache_scope)
-    with context.resources.in_use(), wait_for_identical_request(turn, reader.name, limited):
-        page, notices = _read_with_or_without_key(reader, limited)
-    check = context.deadline.check
-    if isinstance(page, Download):
-        return to_document(page, check=check), notices
-    document = compose(page.title, page.parts, published=page.published, check=check)
-    return document, [*notices, *page.notices]
+    def cache_key(self, url: str) -> str:
+        """What a key reads may be private, so the document is kept apart for each."""
+        account = self._source and (self._source.account.base_url, self._source.account.key)
+        scope = (account, self._public_only, self.reader.variant)
+        return self._key(self.reader.name, urldefrag(url).url, scope)
 
+    @property
+    def stamp(self) -> Stamp:
+        """A document is as old as its oldest reply, and stale with the first of them."""
+        oldest = min(stamp.fetched_at for stamp in self._stamps)
+        stale_at = min(stamp.fetched_at + stamp.lifetime for stamp in self._stamps)
+        return Stamp(oldest, stale_at - oldest, {})
 
-def _read_with_or_without_key(
-    reader: SiteReader, context: CallContext
-) -> tuple[SitePage | Download, list[Notice]]:
-    source = reader.source
-    try:
-        return _run(reader.reader, source, context), []
-    except WsearchError as refusal:
-        if refusal.code != "auth" or not source or not source.account.key:
-            raise
-        # An expired token is refused even for public pages, which need none.
-        keyless = type(source)(source.account._replace(key=None))
+    def read(self, url: str) -> tuple[Document, list[Notice]]:
+        from ..extract.build.compose import compose
+        from ..extract.convert import to_document
+        from ..gateway.waiting import wait_for_identical_request
+
+        # Readers of one page take turns, so the later ones find its replies cached.
+        turn = wait_for_identical_request(self.cache_key(url), self.reader.name, self._context)
+        with self._context.resources.in_use(), turn:
+            page, notices = self.run(self.reader.read)
+        if isinstance(page, SitePage):
+            document = compose(page.title, page.parts, published=page.published, check=self._check)
+            return document, [*notices, *page.notices]
+        assert isinstance(page, Download)
+        return to_document(page, check=self._check), notices
+
+    def run(self, steps: Callable[[], Steps[T]]) -> tuple[T, list[Notice]]:
+        """Run the steps with the user's key, unless it may not be used or is refused."""
+        source = self._source
+        if not source or not source.account.key:
+            return self._run(steps(), source), []
+        if self._public_only and not self._is_public():
+            try:
+                return self._run(steps(), _without_key(source)), []
+            except MissingPageError as error:
+                raise error.replace(hint=_PRIVATE_HINT) from None
         try:
-            page = _run(reader.reader, keyless, context)
-        except WsearchError:
-            raise refusal from None
-        return page, [Notice("auth", f"{refusal.message} The page was read without it.")]
+            return self._run(steps(), source), []
+        except WsearchError as refusal:
+            # An expired token is refused even for public pages, which need none.
+            if refusal.code == "auth":
+                notice = Notice("auth", refusal.message + " The page was read without it.")
+                with suppress(WsearchError):
+                    return self._run(steps(), _without_key(source)), [notice]
+            raise
 
+    def _is_public(self) -> bool:
+        with suppress(WsearchError):
+            return bool(self.reader.is_public and self._run(self.reader.is_public(), self._source))
+        return False
 
-def _run(reader: Reader, source: Source | None, context: CallContext) -> SitePage | Download:
-    ttl = min(context.settings.page_ttl, _REPLY_TTL)
-    steps, reply = reader.read(), None
-    fresh: dict[str, bytes] = {}
-    try:
-        while True:
-            get = steps.send(reply)
-            key = _operation(get, reader.name, source).cache_key
-            # The key does not tell one media type from another, so only JSON is kept.
-            if not get.media_type and (body := context.load(key, ttl)):
-                reply = json_or_none(HttpResponse(200, {}, body))
+    def _run(self, steps: Steps[T], source: Source | None) -> T:
+        new: dict[str, tuple[Stamp, bytes]] = {}
+        try:
+            get = next(steps)
+            while True:
+                try:
+                    reply = self._reply(get, source, new)
+                except WsearchError as error:
+                    get = steps.throw(error)
+                else:
+                    get = steps.send(reply)
+        except StopIteration as finished:
+            value: T = finished.value
+            return value
+        except ShapeError as error:
+            new.clear()
+            raise _malformed(self.reader.name, str(error)) from None
+        finally:
+            # Even after a failure half-way, so that a second try does not spend the quota again.
+            for key, (stamp, body) in new.items():
+                store_stamped(self._context, key, "download", stamp, body)
+
+    def _reply(self, get: Get, source: Source | None, new: dict[str, tuple[Stamp, bytes]]) -> Any:
+        """Return what the reader is to be sent. A reply that is to be stored goes into `new`."""
+        key = self._key(_request(get, source).url, get.media_type, source and source.account.key)
+        stamp, body = load_stamped(self._context, key) or (None, b"")
+        if not stamp or not stamp.is_fresh(self._context):
+            response = self._send(get, source, stamp.conditions if stamp else {})
+            if stamp and response.status == 304:
+                stamp = stamp.renewed(response.headers)
             else:
-                reply, body, _ = _send(get, reader.name, source, context)
-                if reply is not None and not get.media_type:
-                    fresh[key] = body
-    except StopIteration as finished:
-        page: SitePage | Download = finished.value
-        return page
-    except ShapeError as error:
-        fresh.clear()
-        raise _malformed(reader.name, str(error)) from None
-    finally:
-        for key, body in fresh.items():
-            context.store(key, "page", body, ttl)
+                stamp, self.cached = Stamp.of(response.headers), False
+                body = response.body if response.status == 200 else b"null"
+            new[key] = stamp, body
+        self._stamps.append(stamp)
+        return body if get.media_type else json_or_none(HttpResponse(200, {}, body))
+
+    def _send(self, get: Get, source: Source | None, conditions: dict[str, str]) -> HttpResponse:
+        for _ in range(_MAX_MOVES + 1):
+            url, headers, _ = _request(get, source)
+            operation = Operation(
+                HttpRequest(url, {**headers, **conditions}),
+                partial(self._parse, get, source, bool(conditions)),
+                source,
+                max_bytes=MAX_PAGE_BYTES,
+                bucket=source.read_bucket if source else "",
+            )
+            try:
+                outcome = gateway.call(operation, self._context).value
+            except WsearchError as error:
+                # For a pause that another process met, the gateway suggests another provider.
+                if source and error.code == "rate_limit":
+                    raise error.replace(hint=source.limit_hint(error.retry_after)) from None
+                raise
+            if not isinstance(outcome, _Moved):
+                return outcome
+            get = get._replace(path=outcome.path)
+            if source and self._public_only:  # An issue may have moved to a private repository.
+                source = _without_key(source)
+        message = f"{self.reader.name} keeps redirecting."
+        raise WsearchError("provider", message, "Use the page's present URL.")
+
+    def _parse(
+        self, get: Get, source: Source | None, is_conditional: bool, response: HttpResponse
+    ) -> Parsed[HttpResponse | _Moved]:
+        name, status, data = self.reader.name, response.status, json_or_none(response)
+        is_whole = status == 200 and (get.media_type or data is not None)
+        if is_whole or (status == 304 and is_conditional) or (status == 404 and get.optional):
+            return Parsed(response)
+        from .http_errors import explanation, require_success
+
+        url = _request(get, source).url
+        if status in (200, 403) and data is None:
+            explanation(url, response, self._context)  # It may be a robot check or a sign-in form.
+        if status in (404, 410):
+            hint = (source or Source).missing_hint
+            raise MissingPageError("rejected", f"{name} has no such page (HTTP {status}).", hint)
+        if not source:
+            require_success(url, response, self._context)
+        if not source or status == 200:
+            raise _malformed(name, "it is not whole JSON")
+        if 300 <= status < 400 and (
+            path := source.moved_path(response.headers.get("location", ""))
+        ):
+            return Parsed(_Moved(path))
+        raise source.refusal(response, data)
+
+    def _key(self, *parts: object) -> str:
+        settings = self._context.settings
+        # A reader without a source asks the page's own host, which the address guard judges.
+        permission = None if self._source else (settings.allow_private, settings.allow_ranges)
+        return digest("site", permission, *parts)
 
 
-def _send(get: Get, name: str, source: Source | None, context: CallContext) -> Outcome[Any]:
-    for _ in range(_MAX_MOVES + 1):
-        try:
-            outcome = gateway.call(_operation(get, name, source), context)
-        except WsearchError as error:
-            # For a pause that another process met, the gateway suggests another provider.
-            if source and error.code == "rate_limit":
-                error.hint = source.limit_hint(error.retry_after)
-            raise
-        if not isinstance(outcome.value, _Moved):
-            return outcome
-        get = get._replace(path=outcome.value.path)
-    raise WsearchError("provider", f"{name} keeps redirecting.", "Use the page's present URL.")
-
-
-def _operation(get: Get, name: str, source: Source | None) -> Operation[Any]:
-    parse = partial(_parse, get, name, source)
+def _request(get: Get, source: Source | None) -> HttpRequest:
     if source:
-        request = source.get(get.path, get.params, get.media_type)
-        return Operation(request, parse, source, bucket=source.read_bucket)
+        return source.get(get.path, get.params, get.media_type)
     query = urlencode(present(get.params or {}))
     url = f"{get.path}?{query}" if query else get.path
-    return Operation(HttpRequest(url, {"Accept": get.media_type or "application/json"}), parse)
+    return HttpRequest(url, {"Accept": get.media_type or "application/json"})
 
 
-def _parse(get: Get, name: str, source: Source | None, response: HttpResponse) -> Parsed[Any]:
-    status = response.status
-    if status == 200 and get.media_type:
-        return Parsed(response.body)
-    data = json_or_none(response)
-    if status == 200:
-        if data is None:
-            raise _malformed(name, "it is not whole JSON")
-        return Parsed(data)
-    if status == 404 and get.optional:
-        return Parsed(None)
-    if status in (404, 410):
-        hint = (source or Source).missing_hint
-        raise WsearchError("rejected", f"{name} has no such page (HTTP {status}).", hint)
-    if not source:
-        code = "rate_limit" if status == 429 else "provider" if status >= 500 else "rejected"
-        raise WsearchError(code, f"{name} answered HTTP {status}.", "Try again later.")
-    if 300 <= status < 400 and (path := source.moved_path(response.headers.get("location", ""))):
-        return Parsed(_Moved(path))
-    raise source.refusal(response, data)
+def _without_key(source: Source) -> Source:
+    return type(source)(source.account._replace(key=None))
 
 
 def _malformed(name: str, problem: str) -> WsearchError:

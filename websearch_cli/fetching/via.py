@@ -7,23 +7,24 @@ from ..errors import WsearchError
 from ..gateway import gateway
 from ..gateway.context import CallContext
 from ..gateway.operation import Operation, Parsed
-from ..models.http import Download, HttpRequest, HttpResponse
-from ..providers.reader import PageReply, Reader
-from .download import MAX_PAGE_BYTES
+from ..models.http import HttpRequest, HttpResponse
+from ..providers.reader import PageProvider, PageReply
+from .download import Reply
+from .page_cache import MAX_PAGE_BYTES
 
 
-def read_via(name: str, url: str, context: CallContext) -> Download:
-    """Return the page as the provider reads it. Its cost and warnings go to the context.
+def read_via(name: str, url: str, context: CallContext) -> Reply:
+    """Return the page as the provider reads it. Its cost goes to the context.
 
     `name` must have the role `reader`. The gateway refuses a URL that is private or holds a secret.
     """
-    reader, page_url = cast(Reader, context.settings.provider(name)), urldefrag(url).url
+    reader, page_url = cast(PageProvider, context.settings.provider(name)), urldefrag(url).url
 
     def parse(response: HttpResponse) -> Parsed[PageReply]:
         reply = reader.interpret_page(response, page_url)
         return Parsed(reply, reply.cost)
 
-    def send(request: HttpRequest) -> Download:
+    def send(request: HttpRequest) -> Reply:
         operation = Operation(
             request,
             parse,
@@ -33,9 +34,7 @@ def read_via(name: str, url: str, context: CallContext) -> Download:
             page_url=page_url,
         )
         reply = gateway.call(operation, context).value
-        notices = [*reply.notices, *context.price_notices([name])]
-        context.notices.extend(notice for notice in notices if notice not in context.notices)
-        return reply.download
+        return Reply(reply.download, {}, [*reply.notices, *context.price_notices([name])])
 
     *earlier_forms, last_form = reader.page_requests(page_url)
     for request in earlier_forms:

@@ -33,3 +33,7 @@ class Download(NamedTuple):
     url: str
     content_type: str
     body: bytes
+    # The reply's `Link` header.
+    link_header: str = ""
+    # What a link that starts with "/" is relative to, if not the host: a repository's top folder.
+    root_url: str = ""

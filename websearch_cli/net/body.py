@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 _COMPRESSED = {"gzip", "x-gzip", "deflate"}
 # Any other value, such as `utf-8` or `aws-chunked`, leaves the body readable.
 _UNSUPPORTED = {"br", "zstd", "compress", "x-compress", "dcb", "dcz", "xz", "bzip2", "lzma", "sdch"}
-
-
+_GZIP = b"\x1f\x8b"
 _PIECE_BYTES = 4096
 
 
@@ -28,25 +27,34 @@ def read_body(chunks: Iterable[bytes], headers: Mapping[str, str], max_bytes: in
         raise BodyError(f"is compressed as {min(unsupported)}, which wsearch did not ask for")
     if not body or not codings & _COMPRESSED:
         return bytes(body)
-    try:
-        return _inflate(bytes(body), max_bytes)
-    except zlib.error:
-        raise BodyError(f"is not valid {min(codings & _COMPRESSED)}") from None
+    inflated, is_whole = inflate(bytes(body), max_bytes + 1)
+    _require_size(len(inflated), max_bytes)
+    if not is_whole:
+        raise BodyError(f"is not valid {min(codings & _COMPRESSED)}")
+    return inflated
 
 
-def _inflate(data: bytes, max_bytes: int) -> bytes:
-    """Inflate each gzip member. Bytes after the last are ignored, as browsers ignore them."""
+def inflate(data: bytes, limit: int) -> tuple[bytes, bool]:
+    """Unpack up to `limit` bytes of gzip, zlib or raw deflate, and say whether that was all.
+
+    Bytes after the last gzip member are ignored, as browsers ignore them.
+    """
+    is_zlib = data[:1] and data[0] & 0x0F == zlib.DEFLATED and int.from_bytes(data[:2]) % 31 == 0
+    window = zlib.MAX_WBITS | 32 if is_zlib or data.startswith(_GZIP) else -zlib.MAX_WBITS
     inflated, position = bytearray(), 0
-    while not position or data.startswith(b"\x1f\x8b", position):
-        inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    while not position or data.startswith(_GZIP, position):
+        inflater = zlib.decompressobj(window)
         while not inflater.eof:
             # In pieces, as each member would otherwise copy all that follows it.
-            if not (piece := data[position : position + _PIECE_BYTES]):
-                raise zlib.error("the data ends early")
-            inflated += inflater.decompress(piece, max_bytes + 1 - len(inflated))
-            _require_size(len(inflated), max_bytes)
+            piece = data[position : position + _PIECE_BYTES]
+            if not piece or len(inflated) >= limit:
+                return bytes(inflated), False
+            try:
+                inflated += inflater.decompress(piece, limit - len(inflated))
+            except zlib.error:
+                return bytes(inflated), False
             position += len(piece) - len(inflater.unused_data)
-    return bytes(inflated)
+    return bytes(inflated), True
 
 
 def _require_size(size: int, max_bytes: int) -> None:

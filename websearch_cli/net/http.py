@@ -7,18 +7,22 @@ So there are no cookies, no followed redirects and no surprises from the environ
 import json
 import os
 import re
+import socket
 import ssl
 import threading
 import time
 from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import closing, nullcontext, suppress
-from urllib.parse import SplitResult, unquote, urlsplit
+from string import punctuation
+from urllib.parse import SplitResult, quote, urlsplit
 
 import httpcore
 
 from ..errors import TransferError, WsearchError
+from ..messages import Advice, Message, Option
 from ..models.http import HttpRequest, HttpResponse
+from ..urls import host_of, login_of
 from ..version import __version__
 from . import tls
 from .address import require_public
@@ -27,7 +31,8 @@ from .deadline import Transfer
 from .proxy import proxy_for
 from .streams import Backend, current_transfer
 
-_HEADERS = {"User-Agent": f"wsearch/{__version__}", "Accept-Encoding": "gzip"}
+_NOT_CONNECTED = (httpcore.ConnectError, httpcore.ConnectTimeout, httpcore.ProxyError)
+_TIMED_OUT = (TimeoutError, httpcore.ReadTimeout, httpcore.WriteTimeout)
 _NEEDS_ENCODING = r"""[^!-~]|["<>\\^`{|}]|/\.\.?(?:[/?#]|$)"""
 
 
@@ -40,7 +45,9 @@ class Connections:
 
     def prepare(self, url: str, *, public_only: bool) -> None:
         """Do the slow set-up now, so that a paced request leaves as soon as its turn comes."""
-        self._route(_parse(url), public_only)
+        parts = _parse(url)
+        proxy = _route(parts, public_only)
+        self._pool(proxy, public_only, tls.context() if _uses_tls(parts, proxy) else None)
 
     def close(self) -> None:
         with self._lock:
@@ -48,15 +55,28 @@ class Connections:
                 self._pools.popitem()[1].close()
 
     def send(
-        self, request: HttpRequest, transfer: Transfer, *, max_bytes: int, public_only: bool
+        self,
+        request: HttpRequest,
+        transfer: Transfer,
+        *,
+        max_bytes: int,
+        public_only: bool,
+        contact: str | None = None,
     ) -> HttpResponse:
         """Send the request. Raises TransferError if no whole reply arrives."""
         url = _parse(request.url)
         host, started = url.hostname or "", time.monotonic()
-        pool, proxy = self._route(url, public_only)
+        proxy = _route(url, public_only)
+        server = f"{host} through the proxy {host_of(proxy)}" if proxy else host
+
+        def exchange(context: ssl.SSLContext | None) -> httpcore.Response:
+            pool = self._pool(proxy, public_only, context)
+            return pool.handle_request(_wire_request(request, url, contact))
+
         previous = current_transfer.set(transfer)
         try:
-            with closing(pool.handle_request(_wire_request(request, url))) as reply:
+            reply = tls.verified(server, exchange) if _uses_tls(url, proxy) else exchange(None)
+            with closing(reply):
                 headers = _decoded(reply.headers)
                 body = b""
                 # An error's status says more than the fault in its body would.
@@ -70,41 +90,45 @@ class Connections:
             raise TransferError("unreadable", message, "Try another source.") from None
         # Not httpcore's errors alone: those of socksio and ssl come through unwrapped.
         except Exception as error:
-            kind = type(error).__name__
-            transfer.unsent |= kind in ("ConnectError", "ConnectTimeout", "ProxyError")
-            if isinstance(error, TimeoutError) or kind in ("ReadTimeout", "WriteTimeout"):
+            transfer.unsent |= isinstance(error, _NOT_CONNECTED)
+            if isinstance(error, _TIMED_OUT):
                 message = f"{host} did not answer within {time.monotonic() - started:.1f} s."
-                hint = "Try again, or allow more time with --timeout."
+                hint = Message("Try again", Advice(", or raise ", Option("timeout")), ".")
                 raise TransferError("network", message, hint, sent=not transfer.unsent) from None
-            cause = str(error).rstrip(".") or kind
             if transfer.unsent:
-                raise _connect_error(host, proxy, cause) from None
-            message = f"The reply from {host} broke off: {cause}."
+                raise _connect_error(server, proxy, error) from None
+            message = f"The reply from {host} broke off: {_cause(error)}."
             raise TransferError("network", message, "Try again.", temporary=True) from None
         finally:
             current_transfer.reset(previous)
 
-    def _route(
-        self, url: SplitResult, public_only: bool
-    ) -> tuple[httpcore.ConnectionPool, str | None]:
-        """Return the pool for a URL, and the proxy that it goes through."""
-        secure, host = url.scheme == "https", url.hostname or ""
-        if public_only:
-            require_public(host)  # Behind a proxy, which resolves the name, this is the only check.
-        proxy = proxy_for(url.scheme, host, url.port or (443 if secure else 80))
-        context = tls.context() if secure else None
+    def _pool(
+        self, proxy: str | None, public_only: bool, context: ssl.SSLContext | None
+    ) -> httpcore.ConnectionPool:
         # Guarded requests have their own pool, as a reused connection is not checked again.
         key = (context, proxy, public_only, os.getpid())
         with self._lock:
             if key not in self._pools:
                 self._pools[key] = httpcore.ConnectionPool(
                     ssl_context=context or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-                    proxy=_wire_proxy(proxy) if proxy else None,
+                    proxy=_wire_proxy(proxy, context) if proxy else None,
                     max_connections=None,
                     keepalive_expiry=60,
                     network_backend=Backend(public_only=public_only and not proxy),
                 )
-            return self._pools[key], proxy
+            return self._pools[key]
+
+
+def _route(url: SplitResult, public_only: bool) -> str | None:
+    """Return the proxy that a URL goes through, if any."""
+    host = url.hostname or ""
+    if public_only:
+        require_public(host)  # Behind a proxy, which resolves the name, this is the only check.
+    return proxy_for(url.scheme, host, url.port or (443 if url.scheme == "https" else 80))
+
+
+def _uses_tls(url: SplitResult, proxy: str | None) -> bool:
+    return url.scheme == "https" or (proxy or "").startswith("https:")
 
 
 def _parse(url: str) -> SplitResult:
@@ -130,23 +154,20 @@ def _wire_url(url: SplitResult) -> httpcore.URL:
     return httpcore.URL(scheme=url.scheme, host=url.hostname or "", port=url.port, target=target)
 
 
-def _login(url: SplitResult) -> tuple[bytes, bytes] | None:
-    if url.username is None:
-        return None
-    return unquote(url.username).encode(), unquote(url.password or "").encode()
-
-
-def _wire_proxy(proxy: str) -> httpcore.Proxy:
+def _wire_proxy(proxy: str, context: ssl.SSLContext | None) -> httpcore.Proxy:
     url = _parse(proxy)
-    context = tls.context() if url.scheme == "https" else None
-    return httpcore.Proxy(_wire_url(url), auth=_login(url), ssl_context=context)
+    context = context if url.scheme == "https" else None
+    return httpcore.Proxy(_wire_url(url), auth=login_of(url), ssl_context=context)
 
 
-def _wire_request(request: HttpRequest, url: SplitResult) -> httpcore.Request:
+def _wire_request(request: HttpRequest, url: SplitResult, contact: str | None) -> httpcore.Request:
     default_port = ":443" if url.scheme == "https" else ":80"
-    host = url.netloc.rpartition("@")[2].lower().removesuffix(default_port)
-    headers = {"Host": host, **_HEADERS}
-    if login := _login(url):
+    headers = {
+        "Host": host_of(url.geturl()).removesuffix(default_port),
+        "User-Agent": f"wsearch/{__version__}" + (f" ({contact})" if contact else ""),
+        "Accept-Encoding": "gzip",
+    }
+    if login := login_of(url):
         headers["Authorization"] = f"Basic {b64encode(b':'.join(login)).decode()}"
     content = b""
     if request.body is not None:
@@ -162,29 +183,36 @@ def _wire_request(request: HttpRequest, url: SplitResult) -> httpcore.Request:
 
 
 def _decoded(headers: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
-    """Lower-case the names and join repeats: with commas, but cookies with line breaks."""
+    """Lower-case the names, and join differing repeats with commas, or cookies with newlines."""
     values: dict[str, list[str]] = {}
     for name, value in headers:
-        values.setdefault(name.decode().lower(), []).append(value.decode(errors="replace"))
+        try:
+            text = value.decode()
+        except UnicodeDecodeError:  # As a browser does, so that a Location keeps its bytes.
+            text = quote(value, safe=f" {punctuation}")
+        values.setdefault(name.decode().lower(), []).append(text)
     return {
-        name: ("\n" if name == "set-cookie" else ", ").join(repeats)
+        name: ("\n" if name == "set-cookie" else ", ").join(dict.fromkeys(repeats))
         for name, repeats in values.items()
     }
 
 
-def _connect_error(host: str, proxy: str | None, cause: str) -> TransferError:
-    via, hint, temporary = "", "Check the address and the network connection.", True
+def _cause(error: Exception) -> str:
+    return str(error).rstrip(".") or type(error).__name__
+
+
+def _connect_error(server: str, proxy: str | None, error: Exception) -> TransferError:
+    cause, hint, temporary = _cause(error), "Check the address and the network connection.", True
+    if isinstance(error, socket.gaierror):
+        cause = f"the name was not found ({error.strerror})"
+        hint = "Check its spelling. If it is right, DNS is down or a sandbox blocks the network."
     if proxy:
-        via = f" through the proxy {urlsplit(proxy).netloc.rpartition('@')[2]}"
         hint = "Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY."
-    if "certificate" in cause.lower():
-        hint = "If your network has its own CA, install it, or name it in SSL_CERT_FILE."
-        temporary = False
-    elif os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
+    if os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED") == "1":
         cause, temporary = f"{cause} (the Codex sandbox blocks the network)", False
         hint = (
             "Approve this command outside the sandbox, or set "
             "sandbox_workspace_write.network_access = true in Codex's config."
         )
-    message = f"Cannot connect to {host}{via}: {cause}."
+    message = f"Cannot connect to {server}: {cause}."
     return TransferError("network", message, hint, sent=False, temporary=temporary)

@@ -31,7 +31,7 @@ class PageError(WsearchError):
     cost: float | None = 0.0
 
 
-class Reader(Provider):
+class PageProvider(Provider):
     """A provider with the role `reader`."""
 
     @abstractmethod
@@ -59,7 +59,7 @@ class Reader(Provider):
             return self.page_error(problem)
         error = self.refusal(response, data)
         if error.code == "rejected" and response.status in (400, 422):
-            error.hint = "Check the URL, or read it another way."
+            return error.replace(hint="Check the URL, or read it another way.")
         return error
 
     def page_error(self, problem: str, cost: float | None = 0.0) -> PageError:
@@ -82,6 +82,9 @@ class Reader(Provider):
         body = _with_title(text, text_at(page, "title")).encode(errors="replace")
         final_url = http_url(page.get("url")) or url
         return PageReply(Download(final_url, "text/markdown; charset=utf-8", body), cost)
+
+
+Reader = PageProvider  # Until its users have the new name.
 
 
 def _with_title(text: str, title: str) -> str:

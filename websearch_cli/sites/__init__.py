@@ -1,31 +1,54 @@
-"""Site readers: pages that are read through their site's API instead of as HTML. No I/O."""
+"""Site readers: pages that are read through their site's API instead of as HTML. No I/O.
+
+A reader is a module with `reader(url: SplitResult) -> SiteReader | None`, and a line here.
+It is imported only when one of its pages is read.
+"""
 
 import re
 from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
-from ..providers.stackoverflow import HOSTS as STACK_EXCHANGE_HOSTS
-from .base import Reader
-
-# Each module's hosts. A module is imported only when a URL on one of them is read.
-SITES = {
-    "github": r"(?:www\.|gist\.)?github\.com",
-    "stackexchange": STACK_EXCHANGE_HOSTS,
-    "hackernews": r"news\.ycombinator\.com",
-    "reddit": r"(?:[a-z-]+\.)?reddit\.com|redd\.it",
-}
+if TYPE_CHECKING:
+    from .base import SiteReader
 
 
-def find_reader(url: str) -> Reader | None:
-    """Return the reader for a URL, or None if the page has to be downloaded."""
+class Site(NamedTuple):
+    module: str
+    hosts: str = "(?!)"
+    # For software that runs on any host: what the start of its pages holds.
+    marker: bytes = b"(?!)"
+
+
+SITES = (
+    Site("github", r"(?:www\.|gist\.)?github\.com|raw\.githubusercontent\.com"),
+    Site(
+        "stackexchange", r"(?:.*\.)?(?:stack\w+|mathoverflow|superuser|serverfault|askubuntu)\.\w+"
+    ),
+    Site("hackernews", r"news\.ycombinator\.com"),
+    Site("reddit", r"(?:[a-z-]+\.)?reddit\.com|redd\.it"),
+    Site("discourse", marker=rb"[dD]iscourse"),
+)
+
+
+def find_reader(url: str) -> "SiteReader | None":
+    """Return the reader for a URL on a known host, or None if the page has to be downloaded."""
     try:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or parts.port not in (None, 80, 443):
             return None
     except ValueError:
         return None
-    for module, hosts in SITES.items():
-        if re.fullmatch(hosts, parts.hostname or ""):
-            reader: Reader | None = import_module(f"{__name__}.{module}").reader(parts)
-            return reader
-    return None
+    site = next((site for site in SITES if re.fullmatch(site.hosts, parts.hostname or "")), None)
+    return reader_of(site.module, url) if site else None
+
+
+def recognize(url: str, body: bytes) -> str:
+    """Return the module that can read a downloaded page better than its HTML, or else ""."""
+    marked = (site.module for site in SITES if re.search(site.marker, body[:65536]))
+    return next((module for module in marked if reader_of(module, url)), "")
+
+
+def reader_of(module: str, url: str) -> "SiteReader | None":
+    reader: SiteReader | None = import_module(f"{__name__}.{module}").reader(urlsplit(url))
+    return reader

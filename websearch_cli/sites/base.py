@@ -1,7 +1,7 @@
 """What a site reader is: a generator that yields requests and is sent their replies."""
 
 from collections.abc import Callable, Generator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from ..models.http import Download, Json
 from ..models.responses import Notice
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Get(NamedTuple):
-    """A request. The reader is sent its parsed JSON; a failure ends the reading."""
+    """A request. The reader is sent its parsed JSON, or the failure is raised in it."""
 
     # A path of the source's API, or a whole URL if the reader has no source.
     path: str
@@ -37,7 +37,7 @@ Steps: TypeAlias = Generator[Get, Any, T]
 Read: TypeAlias = Callable[[], Steps[SitePage | Download]]
 
 
-class Reader(NamedTuple):
+class SiteReader(NamedTuple):
     """How to read one URL."""
 
     # Shown as the page's `via`.
@@ -47,10 +47,21 @@ class Reader(NamedTuple):
     source: str | None = None
     # What the document depends on in the URL's fragment, which the cache otherwise ignores.
     variant: str = ""
-    # True if a plain download gives the same content without using the API's quota.
-    downloadable: bool = False
+    # When a plain download is tried first, as it gives a file without using the API's quota.
+    download_first: Literal["never", "without_key", "always"] = "never"
     # False if the site refuses plain downloads too, so that trying its HTML is pointless.
     html_fallback: bool = True
+    # Finds out whether anyone may read the page. Without it, a model gets no use of the token.
+    is_public: Callable[[], Steps[bool]] | None = None
+    # Lists the files that a wrong URL may have meant.
+    neighbours: Callable[[], Steps["Neighbours"]] | None = None
+
+
+class Neighbours(NamedTuple):
+    wanted: str
+    paths: Sequence[str]
+    # What makes a path a URL.
+    prefix: str
 
 
 def require_object(data: Any, **fields: type) -> Json:

@@ -11,14 +11,14 @@ from ..providers.hackernews import ITEM_URL
 from ..providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
 from ..text import plural
 from ..urls import http_url
-from .base import Get, Reader, SitePage, Steps, require_object, require_objects
+from .base import Get, SitePage, SiteReader, Steps, require_object, require_objects
 
 
-def reader(url: SplitResult) -> Reader | None:
+def reader(url: SplitResult) -> SiteReader | None:
     item = re.search(r"(?:^|&)id=([0-9]{1,12})(?:&|$)", url.query)
     if url.path != "/item" or not item:
         return None
-    return Reader("hackernews", partial(_thread, item[1]), source="hackernews")
+    return SiteReader("hackernews", partial(_thread, item[1]), source="hackernews")
 
 
 def _thread(item_id: str) -> Steps[SitePage]:

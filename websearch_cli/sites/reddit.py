@@ -6,20 +6,22 @@ from typing import NoReturn
 from urllib.parse import SplitResult
 
 from ..errors import WsearchError
-from .base import Reader
+from ..messages import Advice, Message, Option
+from .base import SiteReader
 
 
-def reader(url: SplitResult) -> Reader | None:
+def reader(url: SplitResult) -> SiteReader | None:
     if url.path.rstrip("/").endswith(".rss"):
         return None
     pattern = r"^/(\w+)" if url.hostname == "redd.it" else r"/comments/(\w+)"
     thread = re.search(pattern, url.path)
-    return Reader("reddit", partial(_refuse, thread[1] if thread else ""), html_fallback=False)
+    return SiteReader("reddit", partial(_refuse, thread[1] if thread else ""), html_fallback=False)
 
 
 def _refuse(thread: str) -> NoReturn:
-    hint = "Open it in a browser, or try --render or --via PROVIDER."
+    other_ways = Advice(", or try ", Option("render", True), " or ", Option("via", "PROVIDER"))
+    hint = Message("Open it in a browser", other_ways, ".")
     if thread:
         feed = f"https://www.reddit.com/comments/{thread}/.rss"
-        hint += f" Its feed usually answers, about once a minute: wsearch fetch {feed}"
+        hint += f" Its feed usually answers, about once a minute: {feed}"
     raise WsearchError("blocked", "Reddit is closed to plain HTTP clients; nothing was sent.", hint)

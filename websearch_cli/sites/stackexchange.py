@@ -6,18 +6,26 @@ from urllib.parse import SplitResult
 
 from ..errors import WsearchError
 from ..extract.build.compose import Part
+from ..messages import Advice, Message, Option
 from ..models.http import Json
 from ..models.responses import Notice
+from ..providers.parsing import ShapeError
 from ..providers.source_base import day_at, facts, integer_at
-from ..providers.stackoverflow import question_facts, score, unescaped_at
-from .base import Get, Reader, SitePage, Steps, require_object, require_objects
+from ..providers.stackoverflow import HOSTS, question_facts, score, unescaped_at
+from .base import Get, SitePage, SiteReader, Steps, require_object, require_objects
 
 # Of 100 answers each.
 MAX_ANSWER_PAGES = 3
+# As many as the site shows before "Show more comments".
+_COMMENTS_PER_POST = 5
+_IDS_PER_REQUEST = 100
+_BY_VOTES = {"filter": "withbody", "sort": "votes", "order": "desc", "pagesize": 100}
 _ID = r"([0-9]{1,12})"
 
 
-def reader(url: SplitResult) -> Reader | None:
+def reader(url: SplitResult) -> SiteReader | None:
+    if not re.fullmatch(HOSTS, url.hostname or ""):
+        return None
     site = (url.hostname or "").removeprefix("www.")
     question = answer = None
     # In /q/ID/USER and /a/ID/USER, the second number is the user who shared the link.
@@ -30,7 +38,7 @@ def reader(url: SplitResult) -> Reader | None:
     if fragment := re.fullmatch(rf"(?:answer-)?{_ID}", url.fragment):
         answer = fragment[1] if fragment[1] != question else answer
     read = partial(_thread, site, int(question or 0), int(answer or 0))
-    return Reader("stackoverflow", read, source="stackoverflow", variant=answer or "")
+    return SiteReader("stackoverflow", read, source="stackoverflow", variant=answer or "")
 
 
 def _thread(site: str, question_id: int, linked_id: int) -> Steps[SitePage]:
@@ -47,19 +55,26 @@ def _thread(site: str, question_id: int, linked_id: int) -> Steps[SitePage]:
         raise WsearchError(
             "rejected",
             f"{site} has no such post; it may have been deleted, merged or moved.",
-            "Search for its title with -p stackoverflow.",
+            Message(
+                "Search for its title", Advice(" with ", Option("provider", "stackoverflow")), "."
+            ),
         )
     answers, notices = yield from _answers(site, question, linked_id)
     base_url = f"https://{site}/q/{question['question_id']}"
-    about = facts(site, question_facts(question), "comments are not included")
-    parts = [
-        Part("text", body=about, syntax="text"),
-        _part("Question", question, base_url, ("question", str(question["question_id"]))),
-        *(
-            _part("Answer", a, base_url, (f"answer-{a['answer_id']}", str(a["answer_id"])))
-            for a in answers
-        ),
-    ]
+    posts = {question["question_id"]: question} | {each["answer_id"]: each for each in answers}
+    comments: list[Json] = []
+    try:
+        comments = yield from _upvoted_comments(site, list(posts)[:_IDS_PER_REQUEST])
+    except (WsearchError, ShapeError) as error:
+        notices.append(Notice("incomplete", f"The comments were not read: {error}"))
+    about = facts(site, question_facts(question), "only the most upvoted comments are included")
+    parts = [Part("text", body=about, syntax="text")]
+    for post_id, post in posts.items():
+        kind = "Question" if post is question else "Answer"
+        anchor = "question" if post is question else f"answer-{post_id}"
+        parts.append(_part(kind, post, base_url, (anchor, str(post_id))))
+        own = [comment for comment in comments if comment["post_id"] == post_id]
+        parts += [_comment(comment, base_url) for comment in own[:_COMMENTS_PER_POST]]
     title, published = unescaped_at(question, "title"), day_at(question, "creation_date")
     return SitePage(title, parts, published, notices)
 
@@ -78,7 +93,7 @@ def _items(reply: object, kind: str) -> list[Json]:
 def _answers(site: str, question: Json, linked_id: int) -> Steps[tuple[list[Json], list[Notice]]]:
     """Read the answers: the linked one, then the accepted one, then the rest by score."""
     answers: dict[int, Json] = {}
-    params = {"site": site, "filter": "withbody", "sort": "votes", "order": "desc", "pagesize": 100}
+    params = _BY_VOTES | {"site": site}
     has_more, page = question.get("answer_count") != 0, 0
     while has_more and page < MAX_ANSWER_PAGES:
         page += 1
@@ -107,11 +122,30 @@ def _answers(site: str, question: Json, linked_id: int) -> Steps[tuple[list[Json
     return sorted(answers.values(), key=order), notices
 
 
+def _upvoted_comments(site: str, post_ids: list[int]) -> Steps[list[Json]]:
+    """Read the 100 best comments on the posts, in one request, as the daily quota is small."""
+    reply = yield Get(f"/posts/{';'.join(map(str, post_ids))}/comments", _BY_VOTES | {"site": site})
+    items = require_object(reply).get("items")
+    comments = require_objects(items, comment_id=int, post_id=int, score=int, body=str)
+    return sorted((each for each in comments if each["score"] > 0), key=lambda c: -c["score"])
+
+
+def _comment(comment: Json, base_url: str) -> Part:
+    label = facts(
+        f"Comment by {_author(comment)}", day_at(comment, "creation_date"), score(comment)
+    )
+    anchors = (f"comment{comment['comment_id']}_{comment['post_id']}",)
+    return Part("post", label, comment["body"], "html", anchors, depth=1, base_url=base_url)
+
+
+def _author(post: Json) -> str:
+    return unescaped_at(post, "owner.display_name") or "an unknown user"
+
+
 def _part(kind: str, post: Json, base_url: str, anchors: tuple[str, ...]) -> Part:
     created, edited = day_at(post, "creation_date"), day_at(post, "last_edit_date")
     label = facts(
-        f"{'Accepted answer' if post.get('is_accepted') is True else kind} by "
-        + (unescaped_at(post, "owner.display_name") or "an unknown user"),
+        f"{'Accepted answer' if post.get('is_accepted') is True else kind} by {_author(post)}",
         created,
         f"edited {edited}" if edited not in (None, created) else "",
         score(post),

@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Message, Option
 from .database import FAILURES, Connection, Database, count_rows
 from .fallback import FallbackDatabase
 
@@ -48,7 +49,11 @@ class Cache:
 
         return self._database.run(read, write=False)
 
-    def put(self, key: str, kind: str, body: bytes, *, ttl: float, max_bytes: int) -> None:
+    def put(
+        self, key: str, kind: str, body: bytes, *, ttl: float, max_bytes: int, age: float = 0.0
+    ) -> None:
+        """Keep the body for `ttl` seconds. If it was made from older entries, give their `age`."""
+
         def write(db: Connection) -> None:
             now = time.time()
             db.execute(
@@ -61,7 +66,7 @@ class Cache:
                 "INSERT INTO entries VALUES (?, ?, ?, ?, '', ?) ON CONFLICT (key) DO UPDATE SET "
                 "stored = excluded.stored, expires = max(expires, excluded.expires), "
                 "body = excluded.body",
-                (key, kind, now, now + ttl, body),
+                (key, kind, now - age, now + ttl, body),
             )
             oldest = "DELETE FROM entries WHERE rowid = (SELECT rowid FROM entries ORDER BY stored)"
             while _size(db) > max_bytes and db.execute(oldest).rowcount:
@@ -113,7 +118,7 @@ def _empty(database: Database) -> int:
             raise WsearchError(
                 "config",
                 f"The cache {database.path} cannot be emptied: {error.strerror}.",
-                "Make its folder writable, or pass --no-cache so that it is not read.",
+                Message("Make its folder writable, or pass ", Option("no_cache", True), "."),
             ) from None
     return removed
 

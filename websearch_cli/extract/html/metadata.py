@@ -5,8 +5,10 @@ import re
 import turbohtml
 
 from ...text import one_line
-from ..build.addresses import absolute_url
+from ...urls import absolute_url
 from ..build.dates import iso_date
+from ..file import File
+from .dom import parse
 
 _DATE_META = (
     "article:published_time", "og:published_time", "datepublished", "citation_publication_date",
@@ -62,6 +64,24 @@ def redirect_target(page: turbohtml.Document, url: str) -> str | None:
     notice = one_line(page.remove("script, style, template").text)
     is_notice = delay <= _LONGEST_REDIRECT_DELAY and len(notice) <= _LONGEST_REDIRECT_NOTICE
     return address if delay <= 1 or is_notice else None
+
+
+def meta_refresh(file: File) -> tuple[str, str, int]:
+    """A meta refresh's instruction, the URL that it is relative to, and the length of the text."""
+    page = parse(file.body, file.charset)
+    meta = page.select_one("meta[http-equiv=refresh i]:not(noscript *)")
+    instruction = (meta.attr("content") if meta else None) or ""
+    base = base_of(page, file.url)
+    return instruction, base, len(one_line(page.remove("script, style, template").text))
+
+
+def related_url(file: File, relation: str, media_type: str = "") -> str | None:
+    """The URL of the first link with this `rel`, and with `media_type` in its `type`."""
+    page = parse(file.body, file.charset)
+    for link in page.select(f":is(link, a)[rel~={relation} i][href]"):
+        if media_type in (link.attr("type") or ""):
+            return absolute_url(base_of(page, file.url), link.attr("href"))
+    return None
 
 
 def all_links(page: turbohtml.Document, url: str) -> list[tuple[str, str]]:

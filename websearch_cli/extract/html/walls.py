@@ -1,14 +1,18 @@
-"""Telling a page from what a site sends in its place."""
+"""What a short page's markup shows about whether it stands in for another: forms and frames."""
 
 import re
+from typing import NamedTuple
 
 from turbohtml import Element
 
-from ..substitutes import refuse_robot_check, wall_error
-from .dom import words_of
+from ...urls import absolute_url
+from ..file import File
+from .clean.visible import visible_part
+from .dom import parse, words_of
+from .metadata import base_of, title_of
 
 _LONGEST_LABEL = 60
-_LONGEST_WALL = 2500
+_AROUND_THE_PAGE = "nav, header, footer, aside, [role=banner], [role=navigation]"
 _ACCEPT = (
     r"(?i)\W*(?:(?:i |yes\W+i |alle[sn]? |tout )?(?:accept\w*|agree|allow|consent|akzeptieren|"
     r"zustimmen|einverstanden|acept\w+|accett\w+|aceit\w+|j.accepte)\b.{0,25})"
@@ -17,27 +21,57 @@ _CONSENT = r"(?i)cookie|consent|partner|privacy|personali[sz]|datenschutz|einwil
 _SPEAKER = r"(?i)\b(?:we|our|wir|nous|nos|usamos|utilizamos|utilizziamo|this \w*site)\b"
 _WALL_WORDS = r"accept|agree|reject|continue|fortfahren|\b(?:ads?|advertis\w+|data|personal)\b"
 _TEXT_BLOCKS = ":is(p, li, td, dd, div):not(:has(p, li, td, dd, div))"
+_UNSEEN_FRAME = (
+    "noscript *, template *, [hidden], [hidden] *, [aria-hidden=true], [style*='display:none' i], "
+    "[style*='display: none' i], [width='0'], [width='1'], [height='0'], [height='1']"
+)
+# Players, adverts and captchas: a frame of these is never the page.
+_WIDGET = r"(?i)youtube|vimeo|player|/embed\b|captcha|challenges\.|doubleclick|googletag|\bads?\b"
 
 
-def refuse_wall(body: Element) -> None:
-    """Raise if the visible page is only a consent form or a robot check."""
-    if body.select_one("pre, code, article"):
-        return
-    text = " ".join(body.text.split(maxsplit=_LONGEST_WALL // 2))
-    if len(text) > _LONGEST_WALL:
-        return
-    refuse_robot_check(text)
-    if _is_consent_wall(body):
-        raise wall_error("a cookie consent form")
+class Markup(NamedTuple):
+    title: str = ""
+    # A password field, outside the site's header and menus.
+    asks_for_password: bool = False
+    # The visible text that is outside forms, headings, links, and the site's header and menus.
+    prose: str = ""
+    # With a button that accepts cookies: the share of its sentences that are about them.
+    consent_share: float = 0.0
+    # The frames that a reader sees, the one most likely to hold the content first.
+    frames: tuple[str, ...] = ()
 
 
-def _is_consent_wall(body: Element) -> bool:
-    buttons = body.select("button, input[type=submit], [role=button]")
+def read_markup(file: File) -> Markup:
+    page = parse(file.body, file.charset)
+    title, base = title_of(page), base_of(page, file.url)
+    # A frameset has its menu first.
+    frames = page.select("frame[src]")[::-1] or page.select("iframe[src]")
+    frames.sort(key=lambda frame: not re.search(r"(?i)main|content|body", frame.attr("name") or ""))
+    sources = (absolute_url(base, f.attr("src")) for f in frames if not f.matches(_UNSEEN_FRAME))
+    addresses = tuple(url for url in sources if url and not re.search(_WIDGET, url))
+    body = visible_part(page, file.check).body
+    consent_share = _consent_share(body)
+    fields = body.select("input[type=password i]")
+    asks_for_password = any(not field.closest(_AROUND_THE_PAGE) for field in fields)
+    for element in body.select(f"{_AROUND_THE_PAGE}, form, label, button, a, h1, h2, h3"):
+        # Some frameworks put the whole page in one form.
+        if element.tag != "form" or len(words_of(element)) < 5 * _LONGEST_LABEL:
+            element.extract()
+    return Markup(title, asks_for_password, words_of(body), consent_share, addresses)
+
+
+def _consent_share(body: Element) -> float:
+    buttons = body.select("a, button, input[type=submit], [role=button]")
     accept = [b for b in buttons if re.fullmatch(_ACCEPT, words_of(b) or b.attr("value") or "")]
     if not accept or not re.search(_CONSENT, body.text) or not re.search(_SPEAKER, body.text):
-        return False
+        return 0.0
     # A banner has a page beside it, and so has sentences on some other subject.
     texts = [words_of(e) for e in body.select(_TEXT_BLOCKS) if not e.closest("nav, footer")]
     sentences = [text for text in texts if len(text) > _LONGEST_LABEL or text.endswith(".")]
-    titles = [words_of(title) for title in body.select("h1")]
-    return all(re.search(f"{_CONSENT}|{_WALL_WORDS}", text) for text in sentences + titles)
+    sentences += [words_of(title) for title in body.select("h1")]
+    others = [text for text in sentences if not re.search(f"{_CONSENT}|{_WALL_WORDS}", text)]
+    return 1 - len(others) / max(len(sentences), 1)
+
+
+def refuse_wall(body: Element) -> None:
+    """To be removed with its call."""

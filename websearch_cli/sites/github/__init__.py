@@ -4,8 +4,8 @@ import re
 from functools import partial
 from urllib.parse import SplitResult, parse_qs, unquote
 
-from ..base import Read, Reader
-from . import changes, files, repository, threads
+from ..base import Read, SiteReader
+from . import changes, discussions, files, repository, threads
 
 # First path segments that look like an owner but are GitHub's own pages.
 _NOT_OWNERS = (
@@ -19,7 +19,7 @@ _GIST = r"(?:/[\w-]+)?/([0-9a-f]{20,32}|[0-9]{1,10})"
 _SHA = r"([0-9a-fA-F]{7,40})"
 
 
-def reader(url: SplitResult) -> Reader | None:
+def reader(url: SplitResult) -> SiteReader | None:
     path = unquote(url.path).rstrip("/")
     # A dot segment would lead the request, and its token, to another endpoint.
     if not path.isprintable() or {"", ".", ".."} & set(path.split("/")[1:]):
@@ -30,10 +30,15 @@ def reader(url: SplitResult) -> Reader | None:
     match = re.fullmatch(_REPOSITORY, path, re.ASCII)
     if not match or match[1].lower() in _NOT_OWNERS.split() or not match[2].strip("."):
         return None
-    return _repository_page(f"{match[1]}/{match[2]}", match[3] or "", url)
+    repo, page = f"{match[1]}/{match[2]}", match[3] or ""
+    if url.hostname == "raw.githubusercontent.com":
+        found = _file(repo, page)._replace(download_first="always") if page else None
+    else:
+        found = _repository_page(repo, page, url)
+    return found and found._replace(is_public=partial(repository.is_public, repo))
 
 
-def _repository_page(repo: str, page: str, url: SplitResult) -> Reader | None:
+def _repository_page(repo: str, page: str, url: SplitResult) -> SiteReader | None:
     if not page:
         # Other tabs show the licence or the security policy in the README's place.
         is_readme = parse_qs(url.query).get("tab", ["readme"])[0].startswith("readme")
@@ -56,10 +61,17 @@ def _repository_page(repo: str, page: str, url: SplitResult) -> Reader | None:
         number = re.fullmatch(r"[1-9][0-9]{0,3}", query.get("page", ["1"])[0])
         return _reader(partial(repository.releases, repo, int(number[0]))) if number else None
     if match := re.fullmatch(r"(blob|tree)/(.+)", page):
-        found = _reader(partial(files.contents, repo, match[2]))
-        return found._replace(downloadable=match[1] == "blob")
+        found = _file(repo, match[2])
+        return found._replace(download_first="without_key") if match[1] == "blob" else found
+    if match := re.fullmatch(r"discussions/([0-9]{1,10})", page):
+        return _reader(partial(discussions.discussion, repo, match[1]))
     return None
 
 
-def _reader(read: Read, variant: str = "") -> Reader:
-    return Reader("github", read, source="github", variant=variant)
+def _file(repo: str, ref_and_path: str) -> SiteReader:
+    found = _reader(partial(files.contents, repo, ref_and_path))
+    return found._replace(neighbours=partial(files.neighbours, repo, ref_and_path))
+
+
+def _reader(read: Read, variant: str = "") -> SiteReader:
+    return SiteReader("github", read, source="github", variant=variant)

@@ -1,6 +1,5 @@
 """What GitHub's readers share: long lists, and posts with their authors."""
 
-import re
 from math import ceil
 from typing import NamedTuple
 
@@ -15,9 +14,6 @@ PAGE_SIZE = 100
 MAX_PAGES = 5
 _FIRST_PAGES = 2
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
-_FENCED_CODE_OR_COMMENT = (
-    r"(?ms)^[ \t]*+(`{3,}+(?=[^`\n]*+$)|~{3,}+).*?(?:^[ \t]*+\1|\Z)|^<!--.*?(?:(-->)|\Z)"
-)
 
 
 class Listing(NamedTuple):
@@ -79,14 +75,17 @@ def post(item: Json, *anchors: str, action: str = "", depth: int = 0) -> Part:
     day = day_at(item, "created_at") or day_at(item, "submitted_at")
     return Part(
         "post",
-        facts(author, day, action, *votes),
-        _without_comments(string_at(item, "body")),
+        facts(author, day, action, _why_hidden(item), *votes),
+        string_at(item, "body"),
         anchors=anchors,
         depth=depth,
         base_url=string_at(item, "html_url"),
     )
 
 
-def _without_comments(body: str) -> str:
-    """Drop the HTML comments that templates and bots leave in a post, which GitHub hides."""
-    return re.sub(_FENCED_CODE_OR_COMMENT, lambda match: "" if match[2] else match[0], body)
+def _why_hidden(comment: Json) -> str:
+    """GitHub folds away a comment that was marked as spam, outdated or off-topic."""
+    if not comment.get("minimized") and comment.get("minimized") != {}:
+        return ""
+    reason = line_at(comment, "minimized.reason").lower().replace("_", "-")
+    return f"hidden as {reason}" if reason else "hidden"

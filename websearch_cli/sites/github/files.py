@@ -11,7 +11,7 @@ from ...models.responses import Notice
 from ...providers.parsing import ShapeError
 from ...providers.source_base import day_at, facts, integer_at, line_at, string_at
 from ...text import decode_saved
-from ..base import Get, SitePage, Steps, require_object, require_objects
+from ..base import Get, Neighbours, SitePage, Steps, require_object, require_objects
 from .common import plain_text, post, read_list
 
 # A ref may hold slashes, so a URL does not say where it ends. Each guess costs a request.
@@ -41,7 +41,20 @@ def contents(repo: str, ref_and_path: str) -> Steps[SitePage | Download]:
     # This is the URL that a plain download would use, so the file is read in the same way.
     url = f"https://raw.githubusercontent.com/{repo}/{quote(ref_and_path)}"
     body = yield from _bytes(reply, request)
-    return Download(url, "text/plain; charset=utf-8", body)
+    root = f"https://github.com/{repo}/blob/{quote(ref)}/"
+    return Download(url, "text/plain; charset=utf-8", body, root_url=root)
+
+
+def neighbours(repo: str, ref_and_path: str) -> Steps[Neighbours]:
+    """List the repository's files and folders: at the URL's ref or, if that is wrong too, HEAD."""
+    ref, _, wanted = re.sub(r"^refs/(?:heads|tags)/", "", ref_and_path).partition("/")
+    request = Get(f"/repos/{repo}/git/trees/{quote(ref)}", {"recursive": 1}, optional=True)
+    if (reply := (yield request)) is None:
+        ref = "HEAD"
+        reply = yield Get(f"/repos/{repo}/git/trees/HEAD", request.params)
+    entries = require_objects(require_object(reply).get("tree"), path=str)
+    paths = [entry["path"] for entry in entries]
+    return Neighbours(wanted, paths, f"https://github.com/{repo}/blob/{quote(ref)}/")
 
 
 def readme(repo: str, ref: str | None = None, folder: str = "") -> Steps[list[Part]]:
@@ -51,7 +64,9 @@ def readme(repo: str, ref: str | None = None, folder: str = "") -> Steps[list[Pa
         return []
     name = require_object(reply, name=str)["name"]
     text = decode_saved((yield from _bytes(reply, request)), errors="replace")
-    part = Part("text", body=text, base_url=string_at(reply, "html_url"))
+    page = string_at(reply, "html_url")
+    root = page.removesuffix(quote(string_at(reply, "path") or name))
+    part = Part("text", body=text, base_url=page, root_url=root if root != page else "")
     heading = Part("heading", line_at(reply, "name"), anchors=("readme",))
     return [heading, part if re.fullmatch(_MARKDOWN, name) else part._replace(syntax="text")]
 

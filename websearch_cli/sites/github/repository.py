@@ -6,16 +6,18 @@ from ...extract.build.compose import Part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.github_repos import repository_facts
-from ...providers.parsing import list_at, texts_at
+from ...providers.parsing import list_at, texts_at, value_at
 from ...providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
 from ...urls import http_url
 from ..base import Get, SitePage, Steps, require_object, require_objects
-from .common import plain_text
+from .common import plain_text, read_list
 from .files import readme
 
-# The site shows ten releases a page. The first page here holds three of those.
 _SITE_PAGE_SIZE = 10
-_FIRST_PAGE_SIZE = 30
+
+
+def is_public(repo: str) -> Steps[bool]:
+    return value_at((yield Get(f"/repos/{repo}", optional=True)), "private") is False
 
 
 def overview(repo: str) -> Steps[SitePage]:
@@ -38,16 +40,23 @@ def overview(repo: str) -> Steps[SitePage]:
 
 
 def releases(repo: str, page: int) -> Steps[SitePage]:
-    size = _FIRST_PAGE_SIZE if page == 1 else _SITE_PAGE_SIZE
-    reply = yield Get(f"/repos/{repo}/releases", {"per_page": size, "page": page})
-    items = require_objects(reply, tag_name=str)
-    parts = [part for item in items for part in _release_parts(item)]
-    notices = []
-    if len(items) >= size:
-        older = f"https://github.com/{repo}/releases?page={page + size // _SITE_PAGE_SIZE}"
-        message = f"These are {len(items)} releases. Any older ones are at {older}"
-        notices.append(Notice("incomplete", message))
-    if not items:
+    """Read the releases as one changelog. A later `page` of the site's list gives just its own."""
+    path = f"/repos/{repo}/releases"
+    if page == 1:
+        listing = yield from read_list(path, None, "releases", tag_name=str)
+        items, has_more = listing.items, bool(listing.gap)
+    else:
+        reply = yield Get(path, {"per_page": _SITE_PAGE_SIZE, "page": page})
+        items = require_objects(reply, tag_name=str)
+        has_more = len(items) >= _SITE_PAGE_SIZE
+    # Only a token shows drafts. They are private, even in a public repository.
+    parts = [
+        part for item in items if item.get("draft") is not True for part in _release_parts(item)
+    ]
+    older = f"https://github.com/{repo}/releases?page={page + len(items) // _SITE_PAGE_SIZE}"
+    message = f"These are {len(items)} releases. Any older ones are at {older}"
+    notices = [Notice("incomplete", message)] if has_more else []
+    if not parts:
         missing = "There are no releases" if page == 1 else "There are no more releases"
         parts = [plain_text(f"{missing}. Any tags are at https://github.com/{repo}/tags")]
     return SitePage(f"{repo}: releases", parts, notices=notices)
@@ -71,7 +80,6 @@ def _release_parts(item: Json) -> tuple[Part, Part]:
     label = facts(
         tag,
         name if name != tag else "",
-        "draft" if item.get("draft") is True else "",
         "pre-release" if item.get("prerelease") is True else "",
     )
     notes = Part(

@@ -1,0 +1,87 @@
+"""What a reply shows about whether it is the page: its addresses, titles, text and markup."""
+
+import re
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from ..extract.file import File
+from ..models.document import Document
+from ..models.http import Download
+
+if TYPE_CHECKING:
+    from ..extract.html.walls import Markup
+
+# Path segments that do not change the subject: a language, a version, or a name for the start.
+_NEUTRAL_SEGMENT = (
+    r"(?:en|de|fr|es|pt|it|nl|ja|ko|zh|ru|pl|tr|sv|cs|uk|us)(?:[-_][a-z]{2,4})?"
+    r"|v[0-9][0-9.x]*|[0-9]{1,2}(?:\.[0-9x]+)*|latest|stable|current"
+    r"|index|default|home|readme|intro(?:duction)?|overview|welcome"
+)
+# Counting stops here, far above what any stand-in has.
+_ENOUGH_BLOCKS = 2000
+
+
+class Evidence:
+    """`asked` is the URL before any redirect. `document` is None if the reply has no text."""
+
+    def __init__(self, asked: str, page: Download, document: Document | None) -> None:
+        self.page, self.document, self.file = page, document, File(page)
+        self.asked, self.final = urlsplit(asked), urlsplit(page.url)
+        self.asked_path, self.final_path = _segments(self.asked.path), _segments(self.final.path)
+        self.has_moved = self.asked_path != self.final_path
+        self.text = document.text if document else ""
+        self.blocks = document.blocks if document else ()
+
+    @property
+    def is_html(self) -> bool:
+        return "html" in self.file.media_type
+
+    @property
+    def is_web_page(self) -> bool:
+        """False for a file, which is what it is whatever it says."""
+        is_bare_text = self.file.media_type == "text/plain" and "." not in self.file.name
+        return self.is_html or self.file.media_type.endswith("markdown") or is_bare_text
+
+    @cached_property
+    def prose(self) -> str:
+        """The main content without its headings and links, a line for each block."""
+        lines = (
+            self.text[block.start : block.end]
+            for block in islice(self.blocks, _ENOUGH_BLOCKS)
+            if block.kind != "heading"
+        )
+        text = re.sub(r"!?\[[^\[\]\n]*+\]\([^()\s]*+\)|[*`|>\\]", "", "\n".join(lines)[:200_000])
+        return "\n".join(filter(None, (line.strip("- ") for line in text.split("\n"))))
+
+    @cached_property
+    def size(self) -> int:
+        """The amount of text, in characters. Links count little, as stand-ins have menus too."""
+        links = self.document.links if self.document else ()
+        return len(self.prose) + sum(link.label_end - link.label_start for link in links) // 4
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """The first heading and line, and each part of a title such as `Sign in · Acme`."""
+        title = self.document.title if self.document else self.markup.title
+        heading = next((block.label for block in self.blocks if block.kind == "heading"), "")
+        names = (title or "", heading, self.prose.partition("\n")[0])
+        parts = (part for name in names for part in re.split(r" [-–—|·•»]+ ", name[:300]))
+        return [part.strip(" .!…?") for part in parts]
+
+    @cached_property
+    def markup(self) -> "Markup":
+        """This parses the page again, so ask only where there is a suspicion."""
+        from ..extract.html.walls import Markup, read_markup
+
+        return read_markup(self.file) if self.is_html else Markup()
+
+    def source_has(self, pattern: bytes) -> bool:
+        return self.is_html and bool(re.search(pattern, self.page.body))
+
+
+def _segments(path: str) -> list[str]:
+    """Return the parts of a path that name its subject."""
+    names = re.sub(r"\.(?:s?html?|php|aspx?|md)$", "", unquote(path).lower()).split("/")
+    return [name for name in names if name and not re.fullmatch(_NEUTRAL_SEGMENT, name)]

@@ -1,0 +1,92 @@
+"""The error that an HTTP status stands for, with the site's own explanation."""
+
+import json
+import re
+from contextlib import suppress
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from ..errors import WsearchError
+from ..extract.convert import to_document
+from ..gateway.context import CallContext
+from ..models.http import Download, HttpResponse
+from ..net.retry import retry_after
+from ..text import clip, one_line
+from .errors import ExplainedRefusalError, MissingPageError, NeedsBrowserError
+from .evidence import Evidence
+from .stand_ins import ROBOT_CHECK, refuse_stand_in
+
+_LARGEST_BODY = 200_000
+# A longer text is a page of the site's, and its start explains nothing.
+_LONGEST_EXPLANATION = 1500
+_QUOTED = 300
+# What servers write by default. It adds nothing to the status.
+_STOCK_WORDS = (
+    r"(?i)\b(?:[45][0-9][0-9]|http|error|status|code|page|access denied|(?:nginx|openresty)\S*"
+    r"|apache\b.*|the requested url was not found on this server"
+    r"|you don't have permission to access.*)|\W"
+)
+_ABOUT_CLIENTS = r"(?i)\b(?:(?:ro)?bots?|browser|javascript|automated|crawl\w*|scrap\w*)\b"
+_WIKIMEDIA = r"(?:.*\.)?(?:wik(?:ipedia|imedia|idata|tionary|ibooks|isource|iquote)|mediawiki)\.org"
+_LOGIN_HINT = "The page needs a login or refuses programs."
+
+
+def require_success(url: str, reply: HttpResponse, context: CallContext) -> None:
+    """Raise the error that the reply stands for, unless it is a success."""
+    status, headers = reply.status, reply.headers
+    is_challenge = headers.get("cf-mitigated") == "challenge" or "x-amzn-waf-action" in headers
+    if 200 <= status < 300 and not is_challenge:
+        return
+    if is_challenge:
+        raise ROBOT_CHECK.error(f"a challenge, HTTP {status}")
+    said = explanation(url, reply, context)
+    message = f"The site answered HTTP {status}" + (f', saying: "{said}"' if said else ".")
+    wants_contact = re.search(r"(?i)user[- ]agent", said) or re.fullmatch(
+        _WIKIMEDIA, urlsplit(url).hostname or ""
+    )
+    if status == 403 and wants_contact and not context.settings.contact:
+        hint = "It wants to know who asks: wsearch config set contact URL_OR_EMAIL"
+        raise ExplainedRefusalError("rejected", message, hint)
+    if status == 403 and said and not re.search(_ABOUT_CLIENTS, said):
+        raise ExplainedRefusalError(
+            "rejected", message, "Act on that reason, or try another source."
+        )
+    if status in (401, 403):
+        raise (NeedsBrowserError if status == 403 else WsearchError)(
+            "rejected", message, _LOGIN_HINT
+        )
+    if status in (408, 429) or status >= 500:
+        wait = retry_after(status, headers) if status in (429, 503) else None
+        raise WsearchError(
+            "rate_limit" if status == 429 else "provider",
+            message,
+            f"Try again in {wait:.0f} s." if wait else "Try again later.",
+            temporary=wait is not None,
+            retry_after=wait,
+        )
+    kind = MissingPageError if status in (404, 410) else WsearchError
+    raise kind("rejected", message, "Check the URL, or search for the page.")
+
+
+def explanation(url: str, reply: HttpResponse, context: CallContext) -> str:
+    """Return the start of what the body says, if it is short. Raises if it is a stand-in."""
+    if not 0 < len(reply.body) <= _LARGEST_BODY:
+        return ""
+    page = Download(url, reply.headers.get("content-type", ""), reply.body)
+    document = None
+    with suppress(WsearchError):
+        document = to_document(page, check=context.deadline.raise_if_cancelled)
+    refuse_stand_in(evidence := Evidence(url, page, document), reply.status)
+    text = one_line(_json_message(page.body) or evidence.prose or evidence.text.lstrip("# "))
+    phrase = next((known.phrase for known in HTTPStatus if known == reply.status), "")
+    is_stock = not re.sub(_STOCK_WORDS, "", text.lower().replace(phrase.lower(), ""))
+    return "" if is_stock or len(text) > _LONGEST_EXPLANATION else clip(text, _QUOTED)
+
+
+def _json_message(body: bytes) -> str:
+    with suppress(ValueError, RecursionError):
+        data = json.loads(body)
+        for name in ("message", "detail", "error_description", "error"):
+            if isinstance(data, dict) and isinstance(message := data.get(name), str):
+                return message
+    return ""

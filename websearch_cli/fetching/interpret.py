@@ -1,0 +1,82 @@
+"""Turning a reply into a `Reading`. A cache hit does not import this."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import urldefrag
+
+from ..extract.convert import to_document
+from ..extract.errors import NoTextError
+from ..models.document import Document
+from ..models.http import Download
+from ..models.responses import Notice
+from ..sites import recognize
+from ..sites.raw_files import repository_root
+from ..urls import absolute_url, page_key
+from .errors import NeedsBrowserError
+from .evidence import Evidence
+from .reading import Reading
+from .stand_ins import content_frames, is_shell, refuse_stand_in
+
+
+def interpret(
+    asked: str,
+    page: Download,
+    via: str,
+    full: bool,
+    check: Callable[[], None],
+    shown: Callable[[str], str],
+) -> Reading:
+    """Raise if the reply is not the page. `shown` takes the secrets out of a URL."""
+    plain = page._replace(url=urldefrag(page.url).url, root_url=repository_root(page.url))
+    document: Document | None = None
+    no_text = None
+    try:
+        document = to_document(plain, full=full, check=check)
+    except NoTextError as error:
+        no_text = error
+    reply = Evidence(asked, page, document)
+    refuse_stand_in(reply)
+    may_follow = via != "file"
+    if may_follow and (frames := content_frames(reply)):
+        return Reading(None, frames=frames)
+    site = recognize(page.url, page.body) if via == "http" and not full else ""
+    if is_shell(reply, from_provider=via not in ("http", "browser", "file")):
+        markdown_url = _announced(reply, "alternate", "markdown") if may_follow else ""
+        if not markdown_url and not site:
+            raise shell_error()
+        return Reading(None, markdown_url=markdown_url, site=site)
+    if no_text:
+        raise no_text
+    following = _announced(reply, "next")
+    if following and _is_same_series(page.url, following):
+        notice = Notice("next_page", f"This continues on another page: {shown(following)}")
+        return Reading(document, (notice,), site=site)
+    return Reading(document, site=site)
+
+
+def shell_error() -> NeedsBrowserError:
+    return NeedsBrowserError(
+        "unreadable",
+        "The page is empty without JavaScript.",
+        "Try another source, such as the project's repository or its llms.txt.",
+    )
+
+
+def _announced(reply: Evidence, relation: str, media_type: str = "") -> str:
+    """Return the URL that the `Link` header or the markup gives this relation, or else ""."""
+    for target, parameters in re.findall(r"<([^<>]*+)>([^<]*+)", reply.page.link_header):
+        is_related = re.search(rf'(?i)\brel\s*=\s*"?[\w ]*\b{relation}\b', parameters)
+        if is_related and media_type in parameters:
+            return absolute_url(reply.page.url, target) or ""
+    if not reply.source_has(rb"rel=[\"']?[\w ]{0,40}" + relation.encode()):
+        return ""
+    from ..extract.html.metadata import related_url
+
+    return related_url(reply.file, relation, media_type) or ""
+
+
+def _is_same_series(url: str, following: str) -> bool:
+    """A manual calls its next chapter `next` too. A next page differs by little but a number."""
+    own, other = page_key(url), page_key(following)
+    stems = [re.sub(r"(?:page|part|\bp)?[\W_]?[0-9]+|[\W_]|html?", "", key) for key in (own, other)]
+    return own != other and (own.split("?")[0] == other.split("?")[0] or stems[0] == stems[1])
