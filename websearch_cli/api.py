@@ -103,7 +103,8 @@ def handle_markers(text: str) -> str | None:
 
 def find_search_calls(text: str) -> list[str]:
     """Return the distinct queries of the `CALL:search(...)` markers in a model's text."""
-    return list(dict.fromkeys(m.argument for m in find_markers(text) if m.kind == "search"))
+    queries = (marker.argument for marker in find_markers(text) if marker.kind == "search")
+    return list(dict.fromkeys(q if isinstance(q, str) else ", ".join(q) for q in queries))
 
 
 def format_results_for_model(results: Sequence[Result | Mapping[str, Any]]) -> str:

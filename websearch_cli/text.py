@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from unicodedata import category, east_asian_width
 
 BYTES_PER_TOKEN = 4
 # Terminal escape sequences, then control, bidirectional and invisible characters.
@@ -39,6 +40,15 @@ def clip(text: str, length: int) -> str:
     head = text[: length - 1]
     space = head.rfind(" ")
     return (head[:space] if space > length // 2 else head).rstrip() + "…"
+
+
+def cell_width(char: str) -> int:
+    """Return the most columns that a terminal or a fixed-width font gives the character."""
+    if char == "\ufe0f":  # It widens the character before it to an emoji.
+        return 1
+    if category(char) in ("Mn", "Me") or char in "\u200c\u200d":
+        return 0
+    return 2 if east_asian_width(char) in "WF" else 1
 
 
 def decode_saved(data: bytes, errors: str = "strict") -> str:

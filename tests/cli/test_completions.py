@@ -33,6 +33,10 @@ COMPLETED = {
     "fetch 2 --outl": "--outline",
     "fetch 2 --via tav": "tavily",
     "fetch 2 --format mark": "markdown",
+    "words --format=mark": "--format=markdown",
+    "search --provider=brave,sca": "--provider=brave,scavio",
+    "search --format=json --dry": "--dry-run",
+    "search --batch=que": "--batch=queries.txt",
 }
 
 
@@ -75,3 +79,11 @@ def test_commands_flags_providers_and_settings_complete(shell, tmp_path, env):
     subprocess.run([shell, "-c", re.search(f"(?s)```{shell}\n(.*?)```", manual)[1]], check=True)
     found = offered_by_fish(COMPLETED) if shell == "fish" else pressed(shell, COMPLETED)
     assert found == list(COMPLETED.values())
+
+
+@pytest.mark.parametrize(
+    ("shell", "described"),
+    [("zsh", "'--news:Search news'"), ("fish", "--news\\t'Search news'")],
+)
+def test_zsh_and_fish_say_what_an_option_means(wsearch, shell, described):
+    assert described in wsearch("--completion", shell).out

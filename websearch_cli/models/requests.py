@@ -23,26 +23,25 @@ class Declaration(NamedTuple):
     tool: Mapping[str, object] | None = None
 
 
+def _schema(kind: str, description: str) -> dict[str, object]:
+    """A model reads the schemas on every turn, so a name that explains itself has no description."""
+    return {"type": kind, "description": description} if description else {"type": kind}
+
+
 def _text(
-    description: str, parse: Parser[object] = validate.text, setting: str | None = None
+    description: str = "", parse: Parser[object] = validate.text, setting: str | None = None
 ) -> Declaration:
-    return Declaration(parse, setting, {"type": "string", "description": description})
+    return Declaration(parse, setting, _schema("string", description))
 
 
-def _switch(description: str) -> Declaration:
-    return Declaration(validate.boolean, None, {"type": "boolean", "description": description})
+def _switch(description: str = "") -> Declaration:
+    return Declaration(validate.boolean, None, _schema("boolean", description))
 
 
-def _integer(
-    description: str, low: int, high: int, default: int, setting: str | None = None
-) -> Declaration:
-    schema = {"type": "integer", "description": description, "minimum": low, "maximum": high}
-    return Declaration(validate.integer(low, high), setting, schema | {"default": default})
-
-
-def _texts(description: str) -> Declaration:
-    schema = {"type": "array", "items": {"type": "string"}, "description": description}
-    return Declaration(validate.texts, None, schema)
+def _integer(description: str, low: int, high: int, setting: str | None = None) -> Declaration:
+    """The schema states the bounds only where a model could pass them."""
+    bounds = {"minimum": low, "maximum": high} if high <= 100 else {}
+    return Declaration(validate.integer(low, high), setting, _schema("integer", description) | bounds)
 
 
 class LocalFile(NamedTuple):
@@ -54,42 +53,38 @@ class LocalFile(NamedTuple):
 
 Flag = Annotated[bool, Declaration(validate.boolean)]
 Providers = Annotated[tuple[str, ...] | None, Declaration(validate.words, "providers")]
-Country = Annotated[
-    str | None, _text("Two-letter country code, such as de.", validate.country, "country")
-]
-Language = Annotated[
-    str | None, _text("Language code, such as de or pt-BR.", validate.language, "language")
-]
+Country = Annotated[str | None, _text("Like de", validate.country, "country")]
+Language = Annotated[str | None, _text("Like pt-BR", validate.language, "language")]
 Location = Annotated[str | None, Declaration(validate.location)]
 Safe = Annotated[str | None, Declaration(validate.choice(*validate.SAFE_LEVELS), "safe")]
 Sanitize = Annotated[str | None, Declaration(validate.sanitize_level, "sanitize")]
 Keep = Annotated[tuple[str, ...], Declaration(validate.texts)]
 AllowPrivate = Annotated[bool | None, Declaration(validate.boolean, "fetch.allow_private")]
 MaxTokens = Annotated[int | None, Declaration(validate.integer(0, 100_000_000), "max_tokens")]
-Also = Annotated[tuple[str, ...], _texts("2 other wordings that the page may use. Always give.")]
+NoCache = Annotated[bool, _switch()]
+Also = Annotated[
+    tuple[str, ...],
+    Declaration(
+        validate.texts,
+        tool=_schema("array", "2 rewordings in the page's likely terms. Always give")
+        | {"items": {"type": "string"}},
+    ),
+]
 Timeout = Annotated[float | None, Declaration(validate.timeout, "timeout")]
 
 
 class SearchRequest(NamedTuple):
-    query: Annotated[str, _text("What to search for. Leave out secrets and personal data.")]
-    num_results: Annotated[
-        int | None, _integer("Most results to return.", 1, 20, 5, "num_results")
-    ] = None
-    content: Annotated[
-        bool, _switch("Also read each page and return the passages that answer the query.")
-    ] = False
+    query: Annotated[str, _text("No secrets or personal data. Never guess the year")]
+    num_results: Annotated[int | None, _integer("Default 5", 1, 20, "num_results")] = None
+    content: Annotated[bool, _switch("Add each page's passages that answer")] = False
     freshness: Annotated[
         str | tuple[date, date] | None,
-        _text("day, week, month, year, or a range: 2026-01-01..2026-06-30.", validate.freshness),
+        _text("day, week, month, year or DATE..DATE", validate.freshness),
     ] = None
-    # As typed, so that a path or a secret in one can be reported.
-    site: Annotated[
-        tuple[str, ...], _text("Only these domains, comma-separated.", validate.words)
-    ] = ()
-    exclude_site: Annotated[
-        tuple[str, ...], _text("Not these domains, comma-separated.", validate.words)
-    ] = ()
-    news: Annotated[bool, _switch("Search news.")] = False
+    # As typed, so that a secret in one can be reported.
+    site: Annotated[tuple[str, ...], _text("Domains or paths", validate.words)] = ()
+    exclude_site: Annotated[tuple[str, ...], _text("", validate.words)] = ()
+    news: Annotated[bool, _switch()] = False
     country: Country = None
     language: Language = None
     location: Location = None
@@ -102,22 +97,19 @@ class SearchRequest(NamedTuple):
     keep: Keep = ()
     max_tokens: MaxTokens = None
     dry_run: Flag = False
-    no_cache: Flag = False
+    no_cache: NoCache = False
     timeout: Timeout = None
     raw: Flag = False
     also: Also = ()
-    within: Annotated[str | None, _text("Search only the pages under this URL.")] = None
+    within: Annotated[str | None, _text("Search the manual at this URL, free")] = None
     max_requests: Annotated[int | None, Declaration(validate.integer(1, 1000))] = None
     # Not an option: the search that `--next` continues. It takes the place of the query.
     after: "LastSearch | None" = None
 
 
 class QuestionsRequest(NamedTuple):
-    query: Annotated[str, _text("The topic or question.")]
-    depth: Annotated[
-        int,
-        _integer("Above 1, each question is searched in turn, at up to 25 paid requests.", 1, 3, 1),
-    ] = 1
+    query: Annotated[str, _text()]
+    depth: Annotated[int, _integer("Above 1 costs up to 25 searches", 1, 3)] = 1
     max_requests: Annotated[int, Declaration(validate.integer(1, 1000))] = 25
     country: Country = None
     language: Language = None
@@ -133,40 +125,24 @@ class QuestionsRequest(NamedTuple):
 
 
 class FetchRequest(NamedTuple):
-    urls: Annotated[
-        tuple[str, ...],
-        _text("An http(s) URL. A #fragment starts at that section.", validate.texts),
-    ]
-    query: Annotated[
-        tuple[str, ...], _text("Keep only the passages about this.", validate.texts)
-    ] = ()
-    offset: Annotated[
-        int | None, _integer("Continue a long page from an earlier next_offset.", 0, 10**9, 0)
-    ] = None
-    find: Annotated[
-        tuple[str, ...],
-        _text(
-            "Every place that holds this exact text, such as a flag or an operator.", validate.texts
-        ),
-    ] = ()
-    outline: Annotated[bool, _switch("List the headings, each with its id and size.")] = False
+    urls: Annotated[tuple[str, ...], _text("", validate.texts)]
+    query: Annotated[tuple[str, ...], _text("Only passages that answer this", validate.texts)] = ()
+    offset: Annotated[int | None, _integer("An earlier next_offset", 0, 10**9)] = None
+    find: Annotated[tuple[str, ...], _text("Exact text, like a flag", validate.texts)] = ()
+    outline: Annotated[bool, _switch("List headings")] = False
     section: Annotated[
-        tuple[str, ...], _text("Only the section with this id or title.", validate.texts)
+        tuple[str, ...], _text("Id, title, key path or versions 1.0..2.0", validate.texts)
     ] = ()
-    full: Annotated[bool, _switch("All visible text, if the main content misses something.")] = (
-        False
-    )
-    links: Annotated[
-        bool | None, _switch("Show link targets. By default they are shown, except in passages.")
-    ] = None
-    map: Annotated[bool, _switch("List the site's pages under this URL, ranked by query.")] = False
+    full: Annotated[bool, _switch("Include sidebars")] = False
+    links: Annotated[bool | None, _switch("Show link targets")] = None
+    map: Annotated[bool, _switch("List pages under url")] = False
     render: Flag = False
     via: Annotated[str | None, Declaration(validate.text)] = None
     allow_private: AllowPrivate = None
     sanitize: Sanitize = None
     keep: Keep = ()
-    max_tokens: MaxTokens = None
-    no_cache: Flag = False
+    max_tokens: Annotated[int | None, _integer("", 0, 100_000_000, "max_tokens")] = None
+    no_cache: NoCache = False
     timeout: Timeout = None
     also: Also = ()
     # Not an option: only the command line reads files, and it names them among the `urls`.

@@ -69,9 +69,8 @@ def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) ->
         elif isinstance(response, QuestionsResponse) and response.cost_usd:
             found += [question.question for question in response.questions]
     hint = f"Allow at least {tokens_in(needed_bytes)}, or 0 for no limit."
-    error = WsearchError("usage", Message(Option("max_tokens"), f" is too small for {what}."), hint)
-    error.paid_for = found
-    return error
+    message = Message(Option("max_tokens"), f" is too small for {what}.")
+    return WsearchError("usage", message, hint).replace(paid_for=found)
 
 
 def require_room(render: Render, limit: TokenLimit, smallest: object) -> None:
@@ -166,7 +165,7 @@ def _steps(response: object, limit: TokenLimit) -> Iterator[_Step]:
     most = limit.bytes
     if isinstance(response, SearchResponse):
         if any(result.document for result in response.results):
-            from ..document.filling import fill_results
+            from ..document import fill_results
 
             yield _Step(fill_results, 0, most)
         yield _Step(_extra_snippets, 0, 10)
@@ -179,7 +178,7 @@ def _steps(response: object, limit: TokenLimit) -> Iterator[_Step]:
         yield _Step(_answers, 0, most)
         yield _Step(lambda r, count: replace(r, questions=r.questions[:count]), 1, response.count)
     elif isinstance(response, FetchResponse):
-        from ..document.filling import fill_pages
+        from ..document import fill_pages
 
         yield _Step(fill_pages, _SHORTEST_PART, most)
         if limit.chosen and len(response.pages) > 1:

@@ -77,7 +77,7 @@ def _given_arguments(name: str, arguments: object) -> dict[str, object]:
         if key in TOOLS[name].lists:
             value = _list_in(value)
         # Models fill the arguments that they do not need with null, "" or [].
-        if value not in (None, "", []) and given.setdefault(key, value) != value:
+        if value not in (None, "", [], ()) and given.setdefault(key, value) != value:
             raise WsearchError("usage", f"The argument {key} is given twice.", "Give it once.")
     if required not in given:
         raise WsearchError("usage", f"The argument {required} is required.", example)

@@ -11,13 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from ...urls import http_url
+from .code import placeholder
 
 # Each paragraph, list item or table cell is three tokens or more.
 _MOST_TOKENS = 15_000
 # Deeper lists and quotes leave no room for their text, and the parser drops it at 20.
 _DEEPEST = 14
-# The page chooses the lexer, and some are slow on long input.
-_LONGEST_COLOURED_CODE = 5000
 _NARROWEST_COLUMN = 8
 
 
@@ -28,12 +27,7 @@ class _Heading(Heading):
 
 class _Code(CodeBlock):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        from rich.padding import Padding
-        from rich.syntax import Syntax
-
-        code = self.text.plain.rstrip()
-        lexer = self.lexer_name if len(code) <= _LONGEST_COLOURED_CODE else "text"
-        yield Padding(Syntax(code, lexer, theme=self.theme, word_wrap=True), (0, 0, 0, 2))
+        yield placeholder(self.text.plain, self.lexer_name)
 
 
 class _Table(TableElement):
@@ -77,8 +71,7 @@ def rendered(text: str, *, hyperlinks: bool) -> Markdown | None:
     tokens = parser.parse(text)
     if not _is_drawable(tokens):
         return None
-    # The light theme uses the terminal's plain colours, which suit a dark background too.
-    view = _Markdown("", code_theme="ansi_light", hyperlinks=hyperlinks)
+    view = _Markdown("", hyperlinks=hyperlinks)
     view.parsed = tokens
     return view
 

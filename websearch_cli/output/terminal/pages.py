@@ -1,4 +1,4 @@
-"""Pages for a terminal. Each row of a page's own text stands behind a gutter; wsearch's do not."""
+"""Pages for a terminal. A page's own text stands behind a gutter, and wsearch's does not."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +14,7 @@ from ...models.responses import Page, SiteLink
 from ...models.selection import OutlineEntry, Selection
 from ...text import clip, one_line, plural, printable
 from .. import text as plain
+from .code import code_rows, held_by, placeholder
 from .screen import GUTTER_WIDTH, gutter, is_styled, new_console, to_string, wrap
 
 # Past any of these, text is shown as it is: laying it out would take seconds.
@@ -40,7 +41,13 @@ class Guttered:
         shown = [index for index, row in enumerate(rows) if any(s.text.strip() for s in row)]
         mark = Segment(gutter(options), Style(dim=True))
         for row in rows[shown[0] : shown[-1] + 1] if shown else ():
-            yield Segments([mark, *self._highlighted(row), Segment.line()])
+            held = held_by(row)
+            own = [segment for segment in row if not held or segment is not held[0]]
+            # Beside code, a row may still hold its list item's number.
+            if not held or any(segment.text.strip() for segment in own):
+                yield Segments([mark, *self._highlighted(own), Segment.line()])
+            for code_row in code_rows(console, options, *held[1:]) if held else ():
+                yield Segments([*code_row, Segment.line()])
 
     def _highlighted(self, row: Sequence[Segment]) -> Iterator[Segment]:
         for text, style, _ in row:
@@ -48,8 +55,8 @@ class Guttered:
                 yield Segment(part, MATCH + style if index % 2 else style)
 
 
-def link(url: str) -> Text:
-    return Text.assemble((url, Style(color="cyan", link=url)), overflow="fold")
+def link(url: str, shown: str | None = None) -> Text:
+    return Text.assemble((shown or url, Style(color="cyan", link=url)), overflow="fold")
 
 
 def hanging(lead: Text, rest: RenderableType) -> Table:
@@ -62,19 +69,37 @@ def hanging(lead: Text, rest: RenderableType) -> Table:
 
 
 def content_view(text: str, selection: Selection | None) -> RenderableType | None:
-    """Return Markdown rendered, or None for text that is to be shown as it is."""
-    if not _is_markdown(selection) or _is_too_large(text):
+    """Return the text laid out, or None if it is too large for that."""
+    if _is_too_large(text):
         return None
-    from .markdown import rendered
+    if not selection:
+        return Text(printable(text))
+    text = _with_plain_anchors(printable(text), selection)
+    if selection.document.syntax == "markdown":
+        from .markdown import rendered
 
-    return rendered(printable(text), hyperlinks=is_styled())
+        return rendered(text, hyperlinks=is_styled())
+    # Markdown would reflow a source file or plain text into nonsense.
+    return placeholder(text, "text")
+
+
+def _with_plain_anchors(text: str, selection: Selection) -> str:
+    """Show a passage's `{#anchor}` as a URL ends, without the braces."""
+    anchors = {anchor for block in selection.document.blocks for anchor in block.anchors}
+
+    def unbraced(mark: re.Match[str]) -> str:
+        is_ours = mark[1] in anchors or re.fullmatch(r"L\d+|page=\d+", mark[1])
+        return f" #{mark[1]}" if is_ours else mark[0]
+
+    return re.sub(r"(?m) \{#([^\s{}]+)\}$", unbraced, text)
 
 
 def render_page(page: Page) -> str:
     address = hanging(Text("URL", "dim"), link(page.final_url or page.url))
     if page.error:
         cause = Text(f"{page.error.message} {page.error.hint}")
-        return to_string(address, hanging(Text("Not read:", "yellow"), cause))
+        similar = Group(cause, *map(Text, plain.suggestion_lines(page.error)))
+        return to_string(address, hanging(Text("Not read:", "yellow"), similar))
     head: list[RenderableType] = [address]
     if facts := ", ".join(_facts(page)):
         head.append(Text(facts, "dim"))
@@ -83,7 +108,7 @@ def render_page(page: Page) -> str:
     if title and text.partition("\n")[0].lstrip("# ") != title:
         head += [Guttered(Text(title, "bold")), Text(gutter(new_console().options), "dim")]
     view, notes = _view(page, text), [plain.continuation(page)]
-    if view is None and _is_markdown(page.document):
+    if view is None:
         notes.insert(0, UNRENDERED)
     closing = [Text(note, "dim") for note in notes if note]
     if view is not None:
@@ -97,6 +122,8 @@ def render_page(page: Page) -> str:
 def _facts(page: Page) -> Iterator[str]:
     if page.published:
         yield f"Published {page.published}"
+    if age := plain.age_of(page.fetched_at):
+        yield f"Fetched {age}"
     if page.links is not None:
         yield f"Site map of {plural(len(page.links), 'page')}"
     if page.outline is not None:
@@ -114,11 +141,6 @@ def _view(page: Page, text: str) -> RenderableType | None:
         # The lines after the entries say how many headings were left out.
         return Group(_outline(page.outline), *map(Text, text.split("\n")[len(page.outline) :]))
     return content_view(text, page.document)
-
-
-def _is_markdown(selection: Selection | None) -> bool:
-    """Return False for source files and plain text, which Markdown would reflow into nonsense."""
-    return bool(selection and selection.document.source in ("html", "markdown", "site"))
 
 
 def _is_too_large(text: str) -> bool:

@@ -5,17 +5,19 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from unicodedata import category, east_asian_width
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.theme import Theme
 
-from ...text import printable
+from ...text import cell_width, printable
 from ...urls import http_url
+from .. import terminal
 
 GUTTER_WIDTH = 2
+# Marks a row that is written as it is, tabs and all, so that it can be copied.
+VERBATIM = Style(meta={"verbatim": True})
 _NARROWEST, _WIDEST = 20, 120
 # Rich's own styles for these assume a dark background.
 _THEME = {"markdown.code": "cyan", "markdown.link_url": "cyan underline", "markdown.link": "cyan"}
@@ -23,7 +25,7 @@ _THEME = {"markdown.code": "cyan", "markdown.link_url": "cyan underline", "markd
 
 def is_styled() -> bool:
     """Return True if colours and links are written."""
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return terminal.is_terminal() and terminal.obeys_escapes() and not os.environ.get("NO_COLOR")
 
 
 def new_console() -> Console:
@@ -31,6 +33,7 @@ def new_console() -> Console:
     console = Console(
         file=io.TextIOWrapper(io.BytesIO(), encoding=sys.stdout.encoding),
         force_terminal=is_styled(),
+        legacy_windows=False,
         theme=Theme(_THEME),
         markup=False,
         emoji=False,
@@ -49,8 +52,8 @@ def to_string(*parts: RenderableType) -> str:
     console = new_console()
     mark = Segment(gutter(console.options), Style(dim=True))
     # Cleaned last, because rendering can decode what was harmless in the source.
-    rows = Segment.split_lines(map(_cleaned, console.render(Group(*parts))))
-    fitted = (segment for row in rows for segment in _fitted(row, console.width, mark))
+    rows = Segment.split_lines(console.render(Group(*parts)))
+    fitted = (segment for row in rows for segment in _finished(row, console.width, mark))
     with console.capture() as captured:
         console.print(Segments(fitted), crop=False)
     return "".join(line.rstrip(" ") + "\n" for line in captured.get().splitlines())
@@ -59,13 +62,19 @@ def to_string(*parts: RenderableType) -> str:
 def wrap(text: str, width: int) -> list[str]:
     """Break text into rows, at a space where there is one. Far quicker than Rich's layout."""
     text = printable(text).expandtabs(4)
-    wide = [] if text.isascii() else [char for char in set(text) if _cells(char) == 2]
+    wide = [] if text.isascii() else [char for char in set(text) if cell_width(char) == 2]
     if wide:
         # A NUL stands in for each second cell. A row may end before one, so a cell is kept free.
         text, width = text.translate({ord(char): f"{char}\0" for char in wide}), width - 1
     width = max(width, 2)
     row = rf"(.{{0,{width}}}+\n|.{{{width // 2},{width}}} |.{{{width}}})"
     return [found.replace("\0", "").rstrip() for found in re.findall(row, text + "\n")]
+
+
+def _finished(row: list[Segment], width: int, mark: Segment) -> Iterable[Segment]:
+    if row and row[0].style and row[0].style.meta.get("verbatim"):
+        return [*(Segment(printable(text), style) for text, style, _ in row), Segment.line()]
+    return _fitted(list(map(_cleaned, row)), width, mark)
 
 
 def _cleaned(segment: Segment) -> Segment:
@@ -75,24 +84,16 @@ def _cleaned(segment: Segment) -> Segment:
     return Segment(printable(segment.text).replace("\t", " "), style)
 
 
-def _cells(char: str) -> int:
-    """Return the most cells that a terminal gives the character."""
-    if char == "\ufe0f":  # It widens the character before it to an emoji.
-        return 1
-    if category(char) in ("Mn", "Me") or char in "\u200c\u200d":
-        return 0
-    return 2 if east_asian_width(char) in "WF" else 1
-
-
 def _fitted(row: list[Segment], width: int, mark: Segment) -> Iterator[Segment]:
     """Yield the row and its newline, broken behind `mark` where the terminal would break it.
 
     Rich takes joined characters for one cell, and many terminals do not. The terminal's own
     break would let a page put its text at the start of a row.
     """
-    excess = sum(len(s.text) if s.text.isascii() else sum(map(_cells, s.text)) for s in row) - width
-    # The padding at the end of the row, or before a table's right border, gives way first.
-    index = len(row) - (2 if row and row[-1].text == mark.text[0] else 1)
+    excess = (
+        sum(len(s.text) if s.text.isascii() else sum(map(cell_width, s.text)) for s in row) - width
+    )
+    index = len(row) - 1  # The padding at the end of the row gives way first.
     while excess > 0 and index >= 0:
         text, style, _ = row[index]
         spare = min(excess, len(text) - len(text.rstrip(" ")))
@@ -106,7 +107,7 @@ def _broken(row: Iterable[Segment], width: int, mark: Segment) -> Iterator[Segme
     used = 0
     for text, style, _ in row:
         start = 0
-        for index, cells in enumerate(map(_cells, text)):
+        for index, cells in enumerate(map(cell_width, text)):
             used += cells
             if used > width:
                 yield from (Segment(text[start:index], style), Segment.line(), mark)
