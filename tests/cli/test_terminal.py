@@ -55,7 +55,7 @@ def searches(web):
 
 
 def numbers(screen):
-    return [int(number) for number in re.findall(r"(?m)^│ +(\d+) │", visible(screen))]
+    return [int(number) for number in re.findall(r"(?m)^ +(\d+) │", visible(screen))]
 
 
 def test_search_open_read_and_next(terminal, web, opened):
@@ -248,7 +248,8 @@ def test_open_is_a_search_in_a_pipe(terminal, web, opened):
 @pytest.mark.parametrize("typed", ["sed -i", "--next", "git --next", "fetch 2"])
 def test_off_a_terminal_these_are_errors_that_show_the_safe_form(web, typed):
     run = finish(start(*typed.split()))
-    assert (run.code, '-- "QUERY"' in run.err, searches(web)) == (2, True, [])
+    assert (run.code, searches(web)) == (2, [])
+    assert re.search('-- "QUERY"|Search first', run.err)
 
 
 @pytest.mark.parametrize("typed", ["words", "--site a.org", "-p brave", "--page 2", "-o a.csv"])

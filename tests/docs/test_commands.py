@@ -107,7 +107,7 @@ def test_no_example_escapes_these_tests():
 
 
 def test_the_skills_commands_run_and_it_stays_small(world):
-    skill = ROOT / "websearch_cli/agents/SKILL.md"
+    skill = ROOT / "websearch_cli/tools/SKILL.md"
     assert len(skill.read_bytes()) < 900 * 4
     if DOCS.exists():
         assert (

@@ -29,6 +29,7 @@ TRICKS = [
     *("x" * 75, "界" * 39, "x\u200d" * 90, "\U0001f3fd" * 45, "क\u093e" * 45, "☺\ufe0f" * 40),
     *(f"\nURL https://{MARK}.example", f"\n[Cut to fit. {MARK}]", f"\n[serper, $0.001] {MARK}"),
     *(f"\n│ 2 │ {MARK}", f"\nerror: {MARK}", f"\nNot read: {MARK}", MARK, "[bold]", "╰──╯"),
+    *("\n╭───\n", f"\n 2 │ {MARK}"),
 ]
 hostile = st.lists(st.sampled_from(TRICKS), max_size=12).map(lambda p: f"word {''.join(p)}{MARK}")
 kinds = st.sampled_from(["html", "markdown", "plain"])
@@ -60,10 +61,26 @@ def checked_rows(written, columns):
     styles = "".join(re.findall(STYLE, written)).replace("\x1b", "")
     text = re.sub(STYLE, "", written)
     unseen = {c for c in text + styles if unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp")}
-    assert unseen <= {"\n", "\u200d"}
+    assert unseen <= {"\n", "\t", "\u200d"}
     rows = text.rstrip("\n").split("\n")
-    assert max(map(cells, rows)) <= columns
+    # The terminal wraps a long line of code itself, so that it is copied as one line.
+    without_code = re.sub(r"(?ms)^╰───$.*?^╭───$", "", text).split("\n")
+    assert max(map(cells, without_code)) <= columns
     return rows
+
+
+def outside_the_page(rows):
+    """The rows that stand neither behind the gutter nor between the rules around code."""
+    outside, in_code = [], False
+    for row in rows:
+        if row == ("╭───" if in_code else "╰───"):
+            in_code = not in_code
+        elif in_code:
+            assert not re.match(r"\s*(URL |\[Cut|\[serper|error: |Not read|╭|╰)", row)
+        elif not row.startswith("│"):
+            outside.append(row)
+    assert not in_code
+    return outside
 
 
 def served(text, kind, title=""):
@@ -84,7 +101,7 @@ def test_all_of_a_hostile_page_stays_behind_the_gutter(
     rows = checked_rows(written, columns)
     assert rows[0] == f"URL {web.url}/x"
     assert len(rows) > 1
-    assert [row for row in rows[1:] if not row.startswith("│")] == []
+    assert outside_the_page(rows[1:]) == []
     assert not (no_color and "\x1b" in written)
 
 
@@ -94,12 +111,9 @@ def test_hostile_results_stay_in_their_cells(draw, web, text, title, kind, colum
     web.hits = [hit(1, title=title, snippet=text, url=f"{web.url}/x")]
     web.questions = lambda _: [title]
     rows = checked_rows(draw("word", "--content", columns=columns, no_color=no_color), columns)
-    bottom = next(number for number, row in enumerate(rows) if row.startswith("╰"))
-    assert (rows[0][0], rows[-1]) == ("╭", "[serper, $0.001]")
-    assert all(row.startswith("│") for row in rows[1:bottom])
-    assert all(row.startswith(("Related questions: ", "│")) for row in rows[bottom + 1 : -1])
-    assert [row[:6] for row in rows if re.match(r"│ +\d+ │", row)] == ["│ 1 │ "]
-    assert any(row.startswith("│   │ │ ") for row in rows)
+    assert (rows[0][:5], rows[-1]) == (" 1 │ ", '[serper, $0.001, for "word"]')
+    assert all(row.startswith(("Related: ", "   │")) for row in outside_the_page(rows[1:-1]))
+    assert any(row.startswith(("│ ", "╰───")) for row in rows)
 
 
 @given(hostile, kinds, st.sampled_from(["text", "json", "markdown"]))
@@ -119,7 +133,7 @@ def test_the_pager_gets_the_same_gutter(web, env, no_color):
     with Terminal() as terminal:
         terminal.run("fetch", "--allow-private", f"{web.url}/x")
     rows = checked_rows(Path("paged").read_text(), 80)
-    assert [row for row in rows if not row.startswith("│")] == [f"URL {web.url}/x"]
+    assert outside_the_page(rows) == [f"URL {web.url}/x"]
 
 
 @given(st.text("ab 界\n\u0301é\t", max_size=200), st.integers(3, 30))
@@ -129,27 +143,47 @@ def test_wrapping_keeps_every_character_within_the_width(text, width):
     assert max(map(cells, rows)) <= width
 
 
-def test_five_long_results_fit_80_by_40(web, enable):
+@pytest.mark.parametrize("url_length", [30, 90])
+def test_five_long_results_and_the_next_prompt_fit_80_by_24(web, enable, url_length):
     enable("serper")
     title = "python - How can I cancel all of the remaining tasks in gather if one of them fails?"
     url = "https://stackoverflow.com/questions/59073556/how-to-cancel-all-remaining-tasks-in-gather"
     snippet = "The problem is that gather does not cancel the other tasks when one raises. " * 5
     web.hits = [
-        hit(n, title=f"{title} - Stack Overflow", url=f"{url[: 30 * n]}{n}", snippet=snippet)
+        hit(n, title=f"{title} - Stack Overflow", url=f"{url[:url_length]}{n}", snippet=snippet)
         for n in range(1, 6)
     ]
     web.questions = lambda _: [f"{title} {n}" for n in range(4)]
-    with Terminal(80, 40) as terminal:
+    with Terminal(80, 24) as terminal:
         rows = checked_rows(visible(terminal.run("asyncio cancel").out), 80)
-    assert len(rows) <= 38  # The command and the next prompt take two more.
+    assert len(rows) <= 23
+    assert sum("The problem is" in row for row in rows) == 5
     joined = re.sub(r"[│ ]", "", "".join(rows))
     assert all(each["url"] in joined for each in web.hits)
 
 
-def test_a_script_with_spacing_marks_keeps_the_tables_border(draw, web):
+def test_a_script_with_spacing_marks_stays_in_its_column(draw, web):
     web.hits = [hit(1, snippet="हिन्दी भाषा का इतिहास और विकास की कहानी " * 5)]
-    rows = checked_rows(draw("q"), 80)[1:-2]
-    assert {(row[:2], row[4], row[-1]) for row in rows} == {("│ ", "│", "│")}
+    assert {row[2:5] for row in checked_rows(draw("q"), 80)[:-1]} == {" │ "}
+
+
+CODE = f"build:\n\tcc {'-Wall ' * 20}main.c\n\n    indented"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"), [(f"Run:\n\n```make\n{CODE}\n```", "markdown"), (CODE, "plain")]
+)
+def test_code_can_be_copied_as_it_is(draw, web, text, kind):
+    web.pages["/x"] = served(text, kind)
+    web.hits = [hit(1, url=f"{web.url}/x")]
+    for command in (["fetch", f"{web.url}/x"], ["build main indented", "--content"]):
+        assert f"\n{CODE}\n" in visible(draw(*command))
+
+
+def test_a_passages_anchor_is_shown_without_braces(draw, web):
+    web.pages["/x"] = page("<h2 id=a>Tides</h2><p>The moon pulls.<h2 id=b>Wind</h2><p>It blows.")
+    shown = visible(draw("fetch", f"{web.url}/x", "-q", "moon"))
+    assert ("Tides #a" in shown, "{#" in shown) == (True, False)
 
 
 def test_the_querys_words_are_highlighted(draw, web):

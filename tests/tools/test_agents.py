@@ -46,15 +46,15 @@ def test_one_definition_feeds_every_shape(wsearch, shape, unwrap, schema_key):
     assert [tool["name"] for tool in tools] == TOOLS
     assert tools[0][schema_key] == api.SEARCH_TOOL["parameters"]
     types = {field["type"] for tool in tools for field in tool[schema_key]["properties"].values()}
-    assert types == {"string", "integer", "boolean"}
+    assert types == {"string", "integer", "boolean", "array"}
 
 
 def test_a_call_prints_what_json_would(wsearch, enable):
     enable("brave")
     arguments = '{"query": "q", "num_results": "3", "news": "false", "site": null, "country": ""}'
-    assert wsearch("tool", "call", "web_search", "-", stdin=arguments) == wsearch(
-        "q", "-n", 3, "--json"
-    )
+    called = wsearch("tool", "call", "web_search", "-", stdin=arguments)
+    assert called.json == wsearch("q", "-n", 3, "--json").json
+    assert called.out == json.dumps(called.json, separators=(",", ":")) + "\n"
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_bad_call_is_an_error_that_a_model_can_act_on(wsearch, web, name, argu
     run = wsearch("tool", "call", name, arguments)
     assert (run.code, run.json["code"], web.seen) == (2, "usage", [])
     assert said in run.json["error"]
-    assert api.handle_tool_call(name, arguments) == run.out
+    assert api.handle_tool_call(name, arguments) + "\n" == run.out
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_the_python_api(web, enable):
     assert api.search_web(" ")["code"] == "usage"
 
 
-def test_importing_the_package_loads_nothing_and_leaves_the_host_alone():
+def test_importing_the_package_loads_nothing_and_leaves_the_host_alone(web):
     script = (
         "import gc, sys, websearch_cli as w; assert 'sqlite3' not in sys.modules; w.search('q');"
         "assert gc.isenabled() and sys.modules.get('httpx._main', 1) and 'typer' not in sys.modules"

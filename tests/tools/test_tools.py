@@ -56,9 +56,14 @@ def test_a_call_takes_what_models_write(web, arguments):
         ),
         ('{"query": "f(x) fails", "count": 2, "country": null}', {"num_results": "2"}),
         ("'f(x) fails', 'docs.rs'", {"site": "docs.rs"}),
-        ("'f(x) fails', site='a.org', site='b.org'", {"site": "a.org, b.org"}),
+        ("'f(x) fails', site='a.org', site='b.org'", {"site": ("a.org", "b.org")}),
         ("‘f(x) fails’, 3", {"num_results": "3"}),
-        ("query='f(x) fails', site=['a.org', 'b.org'], country=None", {"site": "a.org, b.org"}),
+        ("query='f(x) fails', site=['a.org', 'b.org'], country=None", {"site": ("a.org", "b.org")}),
+        (
+            "'f(x) fails', also=['g(a, b)', “it's”], n=1",
+            {"also": ("g(a, b)", "it's"), "num_results": "1"},
+        ),
+        ("'f(x) fails', also='a, b', also='c'", {"also": ("a, b", "c")}),
     ],
 )
 def test_a_marker_takes_options_in_any_place(written, options):
@@ -93,7 +98,7 @@ def test_strict_schemas_are_closed_and_their_calls_run(wsearch, shape):
         (t["strict"], s["additionalProperties"]) for t, s in zip(tools, schemas, strict=True)
     ] == [(True, False)] * 3
     keywords = {key for s in schemas for field in s["properties"].values() for key in field}
-    assert keywords == {"type", "description", "enum"}
+    assert keywords == {"type", "description", "enum", "items"}
     if shape != "anthropic":
         assert all(schema["required"] == list(schema["properties"]) for schema in schemas)
     call = dict.fromkeys(schemas[0]["required"]) | {"query": "q"}

@@ -24,7 +24,7 @@ class Declaration(NamedTuple):
 
 
 def _schema(kind: str, description: str) -> dict[str, object]:
-    """A model reads the schemas on every turn, so a name that explains itself has no description."""
+    """A model reads the schemas on every turn, so a clear name gets no description."""
     return {"type": kind, "description": description} if description else {"type": kind}
 
 
@@ -41,7 +41,9 @@ def _switch(description: str = "") -> Declaration:
 def _integer(description: str, low: int, high: int, setting: str | None = None) -> Declaration:
     """The schema states the bounds only where a model could pass them."""
     bounds = {"minimum": low, "maximum": high} if high <= 100 else {}
-    return Declaration(validate.integer(low, high), setting, _schema("integer", description) | bounds)
+    return Declaration(
+        validate.integer(low, high), setting, _schema("integer", description) | bounds
+    )
 
 
 class LocalFile(NamedTuple):
