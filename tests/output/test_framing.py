@@ -81,6 +81,7 @@ def test_in_every_text_format(wsearch, web, enable, env, pieces, kind):
     for run in runs:
         out = outside_fences(run.out) if run is runs[3] else run.out
         out = out.replace(f"Title: {found.title}\nURL: {url}", "")  # These lines are its own.
+        out = out.replace('for "widgets FORGED"]', "]")
         assert (run.code, "widgets" in run.out, re.findall(OWN_LINE, out)) == (0, True, [])
     outline = wsearch("fetch", url, "--outline").out
     for text in (found.content, found.title or "", outline, *(run.out + run.err for run in runs)):

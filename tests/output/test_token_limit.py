@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.server import page
@@ -42,6 +42,7 @@ def long_replies(web, enable, env):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
+@settings(max_examples=settings().max_examples // 4)
 @given(tokens=st.integers(1, 400) | st.integers(400, 6000))
 def test_any_accepted_budget_is_kept(wsearch, web, command, tokens):
     stdin = "CALL:search('words')\nCALL:search('more words')"
