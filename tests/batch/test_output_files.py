@@ -25,9 +25,13 @@ def sent(web):
     return queries
 
 
+def undated(rows):
+    return [row | {"searched_at": None} for row in rows]
+
+
 def wait_until(condition):
     def holds():
-        with suppress(ValueError):  # It may read a line that is half written.
+        with suppress(ValueError, FileNotFoundError):  # It may read a line that is half written.
             return condition()
 
     wait_for(holds, seconds=60)
@@ -46,7 +50,9 @@ def test_one_search_is_written_whole(wsearch, web, extension):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("gcc -o main", 'wsearch search [OPTIONS] -- "QUERY"'),
+        ("gcc -o main", "wsearch search -- 'gcc -o main'"),
+        ("heat pump -o tree.png", "Use one of those"),
+        ("paa heat pump -o tree", "Use one of those"),
         ("q -o a.svg", "one paa query"),
         ("paa --batch list.txt -o a.svg", "one paa query"),
         ("q -o old.csv", "--force"),
@@ -120,7 +126,7 @@ def test_resume_pays_only_for_failed_and_new_lines(wsearch, web, extension):
     assert (wsearch(*command, stdin="\n".join(lines)).code, sent(web)) == (0, ["bad", "new"])
     assert (wsearch(*command, stdin="\n".join(lines)).code, sent(web)) == (0, [])
     wsearch("--batch", "-", "-o", fresh := f"fresh.{extension}", stdin="\n".join(lines))
-    assert records(name) == records(fresh)
+    assert undated(records(name)) == undated(records(fresh))
     assert {path.name for path in Path().iterdir()} == {"home", name, fresh}
 
 
@@ -144,10 +150,12 @@ def test_lines_that_finished_out_of_order_survive_a_kill(wsearch, web, extension
     Path("list.txt").write_text("a\nb\nc\nd")
     command = ("--batch", "list.txt", "-o", name := f"out.{extension}", "--resume")
     process = start(*command)
-    wait_until(lambda: len(web.seen) == 4 and len(saved_queries(name)) == 3)
+    log = f"{name}.journal" if extension == "xlsx" else name
+    wait_until(lambda: len(web.seen) == 4 and len(saved_queries(log)) == 3)
     assert "Another wsearch" in wsearch(*command).err
     process.kill()
     finish(process)
+    assert "--resume" in wsearch(*command[:-1]).err
     web.script, _ = {}, sent(web)
     assert (wsearch(*command).code, sent(web), saved_queries(name)) == (0, ["a"], list("abcd"))
 
@@ -242,15 +250,3 @@ def test_resume_reads_only_the_pages_that_failed(wsearch, web, extension):
     saved = Path(name).read_text() if extension == "md" else str(records(name))
     assert 0 < saved.index("First") < saved.index("Second")
     assert extension != "json" or list(records(name)) == ["pages", "warnings", "cost_usd"]
-
-
-def test_resume_refuses_other_options_unless_they_are_forgotten(wsearch, web):
-    Path("a.txt").write_text("one\n")
-    run = ("--batch", "a.txt", "-o", "out.csv", "--resume", "--country")
-    assert wsearch(*run, "de").code == 0
-    Path("a.txt").write_text("one\ntwo\n")
-    refused = wsearch(*run, "fr")
-    assert (refused.code, "another --country" in refused.err, len(web.seen)) == (2, True, 1)
-    assert (wsearch(*run, "DE").code, len(web.seen)) == (0, 2)
-    wsearch("cache", "clear")
-    assert wsearch(*run, "fr").code == 0

@@ -20,6 +20,8 @@ def records(name):
     text = path.read_text("utf-8-sig")
     if path.suffix == ".csv":
         return list(csv.DictReader(text.splitlines(keepends=True)))
+    if path.suffix == ".journal":
+        return [{"query": row[1]} for line in text.splitlines() for row in json.loads(line)]
     if path.suffix == ".md":
         return [{"query": query} for query in re.findall(r"(?m)^## (.*)", text)]
     return json.loads(text) if path.suffix == ".json" else list(map(json.loads, text.splitlines()))

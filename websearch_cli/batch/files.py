@@ -1,189 +1,194 @@
-"""Writing files so that a kill at any moment loses nothing that was finished."""
+"""A batch's file. Each row is added as it finishes, and they are put in order at the end."""
 
+import codecs
+import csv
 import json
-import os
-import shutil
-import threading
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from ..errors import WsearchError
 from ..keywords.keyword_list import Line
-from ..output.csv import table_rows
-from .formats import Entry, ListFormat, group_rows
-from .workbook import fit_cell, from_workbook, to_workbook
+from ..messages import Message
+from ..models.requests import FetchRequest, Request
+from .destination import Destination, WatchedFile
+from .formats import (
+    Csv,
+    FileFormat,
+    ForeignFile,
+    JsonArray,
+    JsonLines,
+    JsonPages,
+    Markdown,
+    MarkdownPage,
+    OtherColumns,
+    SavedLine,
+)
+from .resume import OptionRecord, require_same_list
+from .rows import Columns, Row, file_columns
+from .run import Batch
+from .workbook import CUT_MARK, Journal, from_workbook, is_as_written
 
-# A workbook is saved whole each time. Up to this size a line waits for that; then it is too slow.
-_MOST_ROWS_SAVED_AT_ONCE = 2000
-# Larger ones are saved in the background, with a rest this many times as long after each save.
-_REST_PER_SAVE = 3
+FORMATS: dict[str, type[FileFormat]] = {
+    ".csv": Csv,
+    ".xlsx": Journal,
+    ".jsonl": JsonLines,
+    ".json": JsonArray,
+    ".md": Markdown,
+}
+_START_AGAIN = (
+    "Repeat the command that started it, choose another file, or use --force to start again."
+)
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WsearchError(
-            "unreadable",
-            f"Cannot write {path}: {error.strerror}.",
-            "Check the disk, and close the file in other programs. A batch goes on with --resume.",
-        ) from None
+class ResultFile:
+    """`kept` names the cells that the lines carry along, and `warn` receives lines for the user."""
 
+    def __init__(
+        self,
+        destination: Destination,
+        batch: Batch,
+        lines: Sequence[Line],
+        kept: Sequence[str] | None,
+        warn: Callable[[str], None],
+    ) -> None:
+        self.destination, self._batch, self._lines, self._warn = destination, batch, lines, warn
+        self.is_written = False
+        columns = Columns(file_columns(batch.request), kept)
+        self._format = _format_for(destination.extension, batch.request)(columns)
+        self._record = OptionRecord(batch.context, batch.request, destination.path)
+        # `_log` is where rows are added. Only for a workbook is that another file.
+        self._file = WatchedFile(destination.path, warn)
+        is_workbook = isinstance(self._format, Journal)
+        self._log = WatchedFile(destination.journal, warn) if is_workbook else self._file
+        self._saved: dict[int, SavedLine] = {}
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Give `path` this content in one step, so that it is never seen half written."""
-    # A fixed name, so that what a killed run left behind is used again.
-    draft = path.with_name(f".{path.name}.tmp")
-    with writing(path):
-        draft.unlink(missing_ok=True)
+    @property
+    def missing(self) -> list[Line]:
+        return [line for line in self._lines if line.number not in self._saved]
+
+    def resume(self) -> None:
+        """Take over the lines that an earlier run finished. Raise if that was another job."""
         try:
-            with draft.open("xb") as file:
-                with suppress(FileNotFoundError):
-                    shutil.copymode(path, draft)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+            saved = self._read_any_release()
+            require_same_list(self._batch.context, self._batch.request, saved, self._lines)
+        except ForeignFile as error:
+            raise self._refusal(str(error)) from None
+        except UnicodeDecodeError:
+            hint = 'Save it again as UTF-8 ("CSV UTF-8" in Excel).'
+            raise self._refusal("it is no longer UTF-8", hint) from None
+        except (WsearchError, ValueError, LookupError, TypeError, RecursionError, csv.Error):
+            raise self._refusal("it is damaged, or wsearch did not write it") from None
+        self._saved = {line.number: line for line in saved if not line.failed}
+        changed = self._record.changed() if self._saved else []
+        if changed:
+            names = [part for option in changed for part in (" and ", option)]
+            raise self._refusal(Message("it was begun with another ", *names[1:]))
+        if changed is None and self.missing:
+            name = self.destination.name
+            self._warn(f"It is not known which options began {name}. Be sure to repeat them.")
+
+    def saving(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Pass the rows on, each once it is saved. A file with no row to add is not touched."""
+        # Errors alone do not replace a file, nor make one of pages.
+        is_pages = isinstance(self._batch.request, FetchRequest)
+        needs_success = not self._saved and (is_pages or self.destination.exists())
+        for row in rows:
+            self._saved[row.line.number] = line = self._encode(row)
+            if self.is_written:
+                form = self._format
+                self._log.insert(encoded(form.separator + line.text), len(encoded(form.tail)))
+            elif not (line.failed and needs_success):
+                self._start()
+            yield row
+        self._finish()
+
+    def _encode(self, row: Row) -> SavedLine:
+        return self._format.saved(row)
+
+    def _start(self) -> None:
+        self._log.replace(encoded(self._format.join(self._in_order())))
+        self._record.save()
+        self.is_written = True
+
+    def _finish(self) -> None:
+        if self.is_written:
+            self._file.replace(encoded(self._format.join(self._in_order())))
+
+    def _in_order(self) -> list[SavedLine]:
+        return sorted(self._saved.values())
+
+    def _read_any_release(self) -> list[SavedLine]:
+        """Read the file, and go on with the columns that it was begun with."""
+        for columns in self._format.columns.with_shorter_forms():
+            self._format = type(self._format)(columns)
+            with suppress(OtherColumns):
+                return self._read()
+        raise ForeignFile("its header or its rows are not those that this command writes")
+
+    def _read(self) -> list[SavedLine]:
+        data = self._log.read()
+        # This decoder waits for the rest of a last character that a kill has cut in two.
+        text = codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data)
+        if data and not text:
+            raise ForeignFile("it holds other text")
+        return list(self._format.decode(text)) if data else []
+
+    def _refusal(self, reason: str, hint: str = _START_AGAIN) -> WsearchError:
+        message = Message(f"Cannot resume {self.destination.name}: ", reason, ".")
+        return WsearchError("usage", message, hint)
 
 
-class ListFile:
-    """A batch's file. Each line is added as it finishes, and `close` puts them in input order."""
+class WorkbookFile(ResultFile):
+    """A workbook cannot be added to, so rows go to a journal and it is saved once, at the end."""
 
-    def __init__(self, path: Path, form: ListFormat) -> None:
-        self.path, self.form = path, form
-        self._log_path = path
-        self._entries: dict[int, Entry] = {}
-        self._lock = threading.Lock()
-        self._is_open = False
+    _format: Journal
+    _is_resumed = False
 
-    def read(self) -> list[Entry]:
-        """Return what an earlier run left. It raises as `ListFormat.decode` does."""
-        data = self._log_path.read_bytes()
-        # A kill may have cut the last character in two.
-        return list(self.form.decode(data.decode("utf-8-sig", "replace"))) if data else []
+    def resume(self) -> None:
+        super().resume()
+        self._is_resumed, path = True, self.destination.path
+        has_rows_to_add = self.missing or self.destination.journal.exists()
+        if has_rows_to_add and path.exists() and not is_as_written(path.read_bytes()):
+            raise self._refusal(
+                "another program has saved it, and writing it again would lose any edits",
+                'Save a copy as "CSV UTF-8", and resume that file instead.',
+            )
 
-    def open(self, entries: Iterable[Entry]) -> None:
-        """Start the file with these entries, dropping whatever else it held."""
-        self._entries = {entry.line: entry for entry in entries}
-        replace_file(self._log_path, encoded(self.form.join(self._in_order())))
-        self._is_open = True
+    def _encode(self, row: Row) -> SavedLine:
+        line = super()._encode(row)
+        if CUT_MARK in line.text:
+            self._warn(f"{row.line.text}: Cut to fit a cell. A .md file holds all of it.")
+        return line
 
-    def add(self, entry: Entry) -> None:
-        """Write one line at once. It may be called from any thread."""
-        with self._lock, writing(self._log_path):
-            if not self._is_open:
-                return
-            separator, tail = self.form.separator if self._entries else "", encoded(self.form.tail)
-            self._entries[entry.line] = entry
-            # One write takes the place of the tail and ends with it, so JSON stays valid.
-            with self._log_path.open("r+b") as file:
-                file.seek(-len(tail), os.SEEK_END)
-                self._is_open = False  # After a failed write, nothing may follow the cut entry.
-                file.write(encoded(separator + entry.text) + tail)
-            self._is_open = True
+    def _start(self) -> None:
+        if not self._is_resumed:
+            # If this run is killed, --resume must not mix its journal with the old results.
+            self._file.remove()
+        super()._start()
 
-    def close(self) -> None:
-        with self._lock:
-            self._is_open = False
-        self._save()
+    def _finish(self) -> None:
+        if self.is_written or (self._is_resumed and self.destination.journal.exists()):
+            kept = {line.number: line.cells for line in self._lines}
+            self._file.replace(self._format.workbook(self._in_order(), kept))
+            self._log.remove()
+            self.is_written = True
 
-    def _save(self) -> None:
-        replace_file(self.path, encoded(self.form.join(self._in_order())))
-
-    def _in_order(self) -> list[Entry]:
-        with self._lock:
-            return sorted(self._entries.values())
+    def _read(self) -> list[SavedLine]:
+        saved: list[SavedLine] = []
+        if self.destination.path.exists():
+            saved += self._format.group(from_workbook(self._file.read(), self._format.columns))
+        if self.destination.journal.exists():
+            saved += super()._read()
+        return saved
 
 
-class WorkbookRows(ListFormat):
-    """A workbook's rows as they wait in its journal: one JSON array for each line."""
-
-    def encode(self, line: Line, outcome: Any) -> str:
-        rows = table_rows(outcome, self.layout.columns, line.number, line.text, line.cells)
-        return _json_line([[fit_cell(cell) for cell in row] for row in rows])
-
-    def decode(self, text: str) -> Iterator[Entry]:
-        return self.entries(row for line in text.split("\n")[:-1] for row in json.loads(line))
-
-    def entries(self, rows: Iterable[list[str]]) -> Iterator[Entry]:
-        for line, query, failed, group in group_rows(rows, self.layout):
-            yield Entry(line, query, failed, _json_line(group))
-
-    def workbook(self, entries: Iterable[Entry]) -> bytes:
-        rows = [row for entry in entries for row in json.loads(entry.text)]
-        return to_workbook(self.layout.names, rows, len(self.layout.columns))
-
-
-class WorkbookFile(ListFile):
-    """A workbook cannot be added to, so it is saved again and again. A journal covers the gaps."""
-
-    form: WorkbookRows
-
-    def __init__(self, path: Path, form: WorkbookRows) -> None:
-        super().__init__(path, form)
-        self._log_path = journal_of(path)
-        self._changed, self._closing = threading.Event(), threading.Event()
-        self._saving = threading.Lock()
-        self._saved_lines: set[int] = set()
-        self._saved_rows = 0
-        self._saver = threading.Thread(target=self._keep_saving, daemon=True)
-
-    def read(self) -> list[Entry]:
-        saved = self.form.entries(from_workbook(self.path.read_bytes(), self.form.layout.names))
-        newer = super().read() if self._log_path.exists() else []
-        return list({entry.line: entry for entry in (*saved, *newer)}.values())
-
-    def open(self, entries: Iterable[Entry]) -> None:
-        super().open(entries)
-        self._save()
-        self._saver.start()
-
-    def add(self, entry: Entry) -> None:
-        super().add(entry)
-        if self._saved_rows >= _MOST_ROWS_SAVED_AT_ONCE:
-            self._changed.set()
-            return
-        with self._saving, suppress(WsearchError):  # The journal has it, and `close` tries again.
-            # One save serves all the lines that were waiting for it.
-            if entry.line not in self._saved_lines and not self._closing.is_set():
-                self._save()
-
-    def close(self) -> None:
-        self._closing.set()
-        self._changed.set()
-        self._saver.join()
-        with self._saving:
-            super().close()
-        self._log_path.unlink(missing_ok=True)
-
-    def _save(self) -> None:
-        entries = self._in_order()
-        replace_file(self.path, self.form.workbook(entries))
-        self._saved_lines = {entry.line for entry in entries}
-        self._saved_rows = sum(len(json.loads(entry.text)) for entry in entries)
-
-    def _keep_saving(self) -> None:
-        while self._changed.wait() and not self._closing.is_set():
-            self._changed.clear()
-            started = time.monotonic()
-            with self._saving, suppress(WsearchError):
-                self._save()
-            if self._closing.wait(_REST_PER_SAVE * (time.monotonic() - started)):
-                return
-
-
-def journal_of(workbook: Path) -> Path:
-    return workbook.with_name(f"{workbook.name}.journal")
-
-
-def _json_line(rows: Sequence[Sequence[str]]) -> str:
-    return json.dumps(rows, ensure_ascii=False) + "\n"
+def _format_for(extension: str, request: Request) -> type[FileFormat]:
+    if isinstance(request, FetchRequest):
+        if extension == ".json":
+            return JsonPages
+        if extension == ".md" and len(request.urls) == 1:
+            return MarkdownPage
+    return FORMATS[extension]
 
 
 def encoded(text: str) -> bytes:

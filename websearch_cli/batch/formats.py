@@ -1,4 +1,4 @@
-"""How each format holds the lines of a batch, so that it can be added to and read back."""
+"""How each format holds the rows of a batch, so that a file can be added to and read back."""
 
 import csv
 import io
@@ -6,109 +6,94 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ..errors import WsearchError
-from ..keywords.keyword_list import Line
 from ..models.http import Json
 from ..models.responses import FetchResponse, Page
 from ..output import markdown
-from ..output import text as plain
-from ..output.csv import csv_header, csv_rows, inert, to_csv, with_kept_columns
-
-BOM = "\ufeff"
+from ..output.csv import csv_header, inert, table_rows, to_csv
+from ..text import printable
+from .rows import Columns, Row
 
 
 class ForeignFile(ValueError):
     """A file is not what this command would have written. The message says why."""
 
 
-class Entry(NamedTuple):
+class OtherColumns(ForeignFile):
+    """A file has other columns or rows. It may still be that of an earlier release."""
+
+
+class SavedLine(NamedTuple):
     """One finished line of a batch, and its text in the file."""
 
-    line: int
+    number: int
     query: str
     failed: bool
     text: str
 
 
-class Layout(NamedTuple):
-    """`columns` are ours, starting with the line's number and its query or URL."""
-
-    columns: Sequence[str]
-    # The input's other columns, or None if they are not kept.
-    kept: Sequence[str] | None = None
-
-    @property
-    def names(self) -> list[str]:
-        return with_kept_columns(self.columns, self.kept or ())
-
-    @property
-    def subject(self) -> str:
-        """The JSON key that tells a file of this command from another's."""
-        return {"rank": "results", "question": "questions"}.get(self.columns[2], "content")
-
-
-class ListFormat(ABC):
-    """A file is `head`, then the entries with `separator` between them, then `tail`."""
+class FileFormat(ABC):
+    """A file is `head`, then the lines' texts with `separator` between them, then `tail`."""
 
     head = separator = tail = ""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
 
     @abstractmethod
-    def encode(self, line: Line, outcome: Any) -> str:
-        """Return the text for one line, whose `text` is the query as it may be shown."""
+    def encode(self, row: Row) -> str: ...
 
     @abstractmethod
-    def decode(self, text: str) -> Iterator[Entry]:
-        """Yield the whole entries, leaving out a last one that was cut short.
+    def decode(self, text: str) -> Iterator[SavedLine]:
+        """Yield the whole lines, leaving out a last one that was cut short.
 
         Raise ValueError, LookupError or TypeError if this command did not write the text.
         """
 
-    def entry(self, line: Line, outcome: Any) -> Entry:
-        return Entry(line.number, line.text, has_failed(outcome), self.encode(line, outcome))
+    def saved(self, row: Row) -> SavedLine:
+        return SavedLine(row.line.number, row.line.text, bool(row.error), self.encode(row))
 
-    def join(self, entries: Iterable[Entry]) -> str:
-        return self.head + self.separator.join(entry.text for entry in entries) + self.tail
+    def join(self, lines: Iterable[SavedLine]) -> str:
+        return self.head + self.separator.join(line.text for line in lines) + self.tail
 
 
-class JsonLines(ListFormat):
-    def encode(self, line: Line, outcome: Any) -> str:
-        record: Json = {"line": line.number, self.layout.columns[1]: line.text} | outcome.to_dict()
-        if self.layout.kept is not None:
-            record["input"] = dict(zip(self.layout.kept, line.cells, strict=True))
+class JsonLines(FileFormat):
+    def encode(self, row: Row) -> str:
+        own, kept = self.columns
+        record: Json = {"line": row.line.number, own[1]: row.line.text} | row.outcome.to_dict()
+        record |= {name: value for name, value in row.details.items() if name in own}
+        if kept is not None:
+            record["input"] = dict(zip(kept, row.line.cells, strict=True))
         return self._dump(record)
 
-    def decode(self, text: str) -> Iterator[Entry]:
+    def decode(self, text: str) -> Iterator[SavedLine]:
         *lines, last = text.split("\n")
-        yield from (self._entry(json.loads(line)) for line in lines if line.strip())
+        yield from (self._read(json.loads(line)) for line in lines if line.strip())
         try:
-            yield self._entry(json.loads(last))
+            yield self._read(json.loads(last))
         except json.JSONDecodeError:
-            _require_start(last, '{"line": ')
+            _require_start(last.strip(), '{"line": ')
 
     def _dump(self, record: Json) -> str:
         return json.dumps(record, ensure_ascii=False) + "\n"
 
-    def _entry(self, record: Json) -> Entry:
-        line, query = int(record["line"]), str(record[self.layout.columns[1]])
+    def _read(self, record: Json) -> SavedLine:
+        number, query = int(record["line"]), str(record[self.columns.own[1]])
         failed = bool(record.get("error"))
-        if not failed and self.layout.subject not in record:
+        if not failed and self.columns.subject not in record:
             raise ForeignFile("another command wrote it")
-        if list(record.get("input", ())) != list(self.layout.kept or ()):
+        if list(record.get("input", ())) != list(self.columns.kept or ()):
             raise ForeignFile("it keeps other columns of the input")
-        return Entry(line, query, failed, self._dump(record))
+        return SavedLine(number, query, failed, self._dump(record))
 
 
 class JsonArray(JsonLines):
     head, separator, tail = "[", ",", "\n]\n"
     _indent = "\n  "
 
-    def decode(self, text: str) -> Iterator[Entry]:
+    def decode(self, text: str) -> Iterator[SavedLine]:
         try:
             records = self._records(json.loads(text))
         except json.JSONDecodeError:
@@ -118,7 +103,7 @@ class JsonArray(JsonLines):
             if rest.count(self._indent + "{") > 1:
                 raise
             records = self._records(json.loads(whole + end + self.tail)) if end else []
-        return map(self._entry, records)
+        return map(self._read, records)
 
     def _records(self, document: Any) -> list[Json]:
         if not isinstance(document, list):
@@ -130,83 +115,134 @@ class JsonArray(JsonLines):
 
 
 class JsonPages(JsonArray):
-    """The object that `fetch --json` prints."""
+    """The object that `fetch --json` prints. The keys after `pages` are written at the end."""
 
     head, tail = '{\n  "pages": [', "\n  ]\n}\n"
     _indent = "\n    "
 
-    def end_with(self, summary: Json) -> None:
-        self.tail = "\n  ]," + json.dumps(summary, ensure_ascii=False, indent=2)[1:] + "\n"
+    def __init__(self, columns: Columns) -> None:
+        super().__init__(columns)
+        self._summary: Json = {"warnings": [], "cost_usd": 0.0}
+
+    def encode(self, row: Row) -> str:
+        self._summary["warnings"] += [notice._asdict() for notice in row.warnings]
+        self._summary["cost_usd"] = round(self._summary["cost_usd"] + row.cost_usd, 6)
+        return super().encode(row)
+
+    def join(self, lines: Iterable[SavedLine]) -> str:
+        self.tail = "\n  ]," + json.dumps(self._summary, ensure_ascii=False, indent=2)[1:] + "\n"
+        return super().join(lines)
 
     def _records(self, document: Any) -> list[Json]:
-        return super()._records(document["pages"])
+        pages = super()._records(document["pages"])
+        self._summary |= {key: value for key, value in document.items() if key != "pages"}
+        return pages
 
 
-class Csv(ListFormat):
-    def __init__(self, layout: Layout) -> None:
-        super().__init__(layout)
-        self.head = BOM + csv_header(layout.names)  # Without a BOM, Excel garbles UTF-8.
+class Table(FileFormat):
+    """A format of rows and columns, in which a line takes a row for each of its results."""
 
-    def encode(self, line: Line, outcome: Any) -> str:
-        return csv_rows(outcome, self.layout.columns, line.number, line.text, line.cells)
+    def own_cells(self, row: Row) -> list[list[str]]:
+        shared = {"line": row.line.number, "query": row.line.text, **row.details}
+        return table_rows(row.outcome, self.columns.own, shared)
 
-    def decode(self, text: str) -> Iterator[Entry]:
+    @abstractmethod
+    def dump(self, rows: list[list[str]]) -> str: ...
+
+    def group(self, rows: Iterable[list[str]]) -> Iterator[SavedLine]:
+        width, error = len(self.columns.names), self.columns.own.index("error")
+        by_line: dict[int, list[list[str]]] = defaultdict(list)
+        for cells in rows:
+            if len(cells) != width or not cells[0].isdecimal():
+                raise OtherColumns
+            by_line[int(cells[0])].append(cells)
+        for number, group in by_line.items():
+            failed = any(cells[error] for cells in group)
+            yield SavedLine(number, group[0][1], failed, self.dump(group))
+
+
+class Csv(Table):
+    def __init__(self, columns: Columns) -> None:
+        super().__init__(columns)
+        self.head = "\ufeff" + csv_header(columns.names)  # Without a BOM, Excel garbles UTF-8.
+
+    def encode(self, row: Row) -> str:
+        kept = [
+            cell if re.fullmatch(r"-\d[\d.,]*%?", cell) else inert(printable(cell))
+            for cell in row.line.cells
+        ]
+        return to_csv([*map(inert, cells), *kept] for cells in self.own_cells(row))
+
+    def dump(self, rows: list[list[str]]) -> str:
+        return to_csv(rows)
+
+    def decode(self, text: str) -> Iterator[SavedLine]:
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-        header, *rows = filter(None, csv.reader(io.StringIO(text, newline="")))
-        if header != [inert(name) for name in self.layout.names]:
-            raise ForeignFile("its columns are different")
-        if rows and (not text.endswith("\n") or text.count('"') % 2):
+        # Excel saves it again with its country's separator.
+        start = re.match(r'\s*"?line"?([;\t])', text)
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=start[1] if start else ",")
+        header, *rows = filter(any, reader)
+        if header != [inert(name) for name in self.columns.names]:
+            raise OtherColumns
+        if rows and (not text.endswith(("\n", "\r")) or text.count('"') % 2):
             cut = rows.pop()
             # The rows before it may be the first results of the same line.
             unfinished = cut[0] if len(cut) > 1 or not rows else rows[-1][0]
-            rows = [row for row in rows if row[0] != unfinished]
-        for line, query, failed, group in group_rows(rows, self.layout):
-            yield Entry(line, query, failed, to_csv(group))
+            rows = [cells for cells in rows if cells[0] != unfinished]
+        return self.group(rows)
 
 
-class Markdown(ListFormat):
+class Markdown(FileFormat):
     """Comments, which readers do not see, mark where each line starts and ends."""
 
     _START, _END = "<!-- wsearch ", "<!-- wsearch end -->\n\n"
 
-    def encode(self, line: Line, outcome: Any) -> str:
-        facts = [self.layout.subject, line.number, line.text, has_failed(outcome)]
-        label = json.dumps(facts).replace("--", r"-\u002d").replace(">", r"\u003e")
-        if isinstance(outcome, Page):
-            # The page may itself be such a file.
-            body = re.sub(f"(?m)^(?={self._START})", " ", plain.render(FetchResponse([outcome])))
+    def encode(self, row: Row) -> str:
+        label = _in_comment([self.columns.subject, row.line.number, row.line.text, bool(row.error)])
+        if isinstance(row.outcome, Page):
+            # The page may show such a file in its code.
+            page = markdown.render(FetchResponse([row.outcome]))
+            body = re.sub(f"(?m)^(?={self._START})", " ", page)
         else:
-            body = markdown.render(outcome, line.text)
+            body = markdown.render(row.outcome, row.line.text)
         return f"{self._START}{label} -->\n\n{body}\n{self._END}"
 
-    def decode(self, text: str) -> Iterator[Entry]:
+    def decode(self, text: str) -> Iterator[SavedLine]:
         *sections, last = re.split(f"(?m)^{self._END.strip()}$", text.replace("\r\n", "\n"))
         _require_start(last.strip(), self._START)
         for section in map(str.lstrip, sections):
             if not (label := re.match(f"{self._START}(.*) -->\n", section)):
                 raise ForeignFile("it holds other text")
-            subject, line, query, failed = json.loads(label[1])
-            if subject != self.layout.subject:
+            subject, number, query, failed = json.loads(label[1])
+            if subject != self.columns.subject:
                 raise ForeignFile("another command wrote it")
-            yield Entry(int(line), str(query), failed, section + self._END)
+            yield SavedLine(int(number), str(query), failed, section + self._END)
 
 
-def has_failed(outcome: object) -> bool:
-    return isinstance(outcome, WsearchError) or bool(getattr(outcome, "error", None))
+class MarkdownPage(FileFormat):
+    """One page as `fetch` prints it. If it has moved, a comment holds the URL that led to it."""
+
+    def encode(self, row: Row) -> str:
+        assert isinstance(row.outcome, Page)
+        text = markdown.render(FetchResponse([row.outcome]))
+        if row.error or self._url_in(text) == row.line.text:
+            return text
+        return f"{text}\n<!-- wsearch fetch {_in_comment(row.line.text)} -->\n"
+
+    def decode(self, text: str) -> Iterator[SavedLine]:
+        asked = re.search(r"\n<!-- wsearch fetch (.*) -->\s*\Z", text)
+        if not (url := json.loads(asked[1]) if asked else self._url_in(text)):
+            raise ForeignFile("it holds other text")
+        yield SavedLine(1, str(url), False, text)
+
+    def _url_in(self, text: str) -> str | None:
+        header = re.match(r"(?:Title: .*\n)?URL: (\S+)", text)
+        return header[1] if header else None
 
 
-def group_rows(
-    rows: Iterable[list[str]], layout: Layout
-) -> Iterator[tuple[int, str, bool, list[list[str]]]]:
-    """Yield each line's number, its query, whether it failed, and its rows."""
-    width, error = len(layout.names), layout.columns.index("error")
-    groups: dict[int, list[list[str]]] = defaultdict(list)
-    for row in rows:
-        if len(row) != width or not row[0].isdecimal():
-            raise ForeignFile("it holds other rows")
-        groups[int(row[0])].append(row)
-    for line, group in groups.items():
-        yield line, group[0][1], any(row[error] for row in group), group
+def _in_comment(value: object) -> str:
+    """Return JSON that cannot end an HTML comment."""
+    return json.dumps(value).replace("--", r"-\u002d").replace(">", r"\u003e")
 
 
 def _require_start(text: str, start: str) -> None:

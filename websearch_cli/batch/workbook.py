@@ -1,13 +1,18 @@
 """Rows as an Excel workbook, within Excel's limits. Text is never written as a formula."""
 
 import io
+import json
 import re
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from ..text import printable
 from ..urls import http_url
-from .formats import ForeignFile
+from .figures import read_figures
+from .formats import OtherColumns, SavedLine, Table
+from .rows import Columns, Row
 
 MAX_CELL_CHARACTERS = 32_767
 CUT_MARK = "… [cut at Excel's limit for a cell]"
@@ -19,8 +24,32 @@ _MAX_UNPACKED_BYTES = 2**31
 _SHEET = "Results"
 _NUMBER_COLUMNS = ("line", "rank", "position", "depth")
 _LINK_COLUMNS = ("url", "final_url")
-_WIDTHS = {"query": 30, "domain": 24, "published": 12, "provider": 11, "source": 9, "error": 24}
 _WIDE_COLUMNS = ("title", "snippet", "question", "answer", "parent", "content", *_LINK_COLUMNS)
+_WIDTHS = {"query": 30, "domain": 24, "published": 12, "provider": 11, "source": 9, "error": 24}
+_WIDTHS |= {"searched_at": 21, "related_searches": 50, "related_questions": 50}
+_WIDTHS |= dict.fromkeys(_WIDE_COLUMNS, 50)
+
+
+class Journal(Table):
+    """A workbook's rows until it is saved: one JSON array for each line."""
+
+    def encode(self, row: Row) -> str:
+        kept = row.line.cells
+        return self.dump([[*map(fit_cell, cells), *kept] for cells in self.own_cells(row)])
+
+    def dump(self, rows: list[list[str]]) -> str:
+        return json.dumps(rows, ensure_ascii=False) + "\n"
+
+    def decode(self, text: str) -> Iterator[SavedLine]:
+        return self.group(cells for line in text.split("\n")[:-1] for cells in json.loads(line))
+
+    def workbook(self, lines: Iterable[SavedLine], kept: Mapping[int, Sequence[str]]) -> bytes:
+        """`kept` has each line's cells from the list, as a saved number has lost its spelling."""
+        rows = []
+        for line in lines:
+            others = [fit_cell(printable(cell)) for cell in kept.get(line.number, ())]
+            rows += [cells[: len(self.columns.own)] + others for cells in json.loads(line.text)]
+        return to_workbook(self.columns, rows)
 
 
 def fit_cell(text: str) -> str:
@@ -29,77 +58,72 @@ def fit_cell(text: str) -> str:
     units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * MAX_CELL_CHARACTERS:
         return text
-    return (
-        units[: 2 * (MAX_CELL_CHARACTERS - len(CUT_MARK))].decode("utf-16-le", "ignore") + CUT_MARK
-    )
+    room = 2 * (MAX_CELL_CHARACTERS - len(CUT_MARK))
+    return units[:room].decode("utf-16-le", "ignore") + CUT_MARK
 
 
-def to_workbook(names: Sequence[str], rows: Sequence[Sequence[str]], own_columns: int) -> bytes:
-    """Return an .xlsx file. The columns after the first `own_columns` come from the input."""
+def to_workbook(columns: Columns, rows: Sequence[Sequence[str]]) -> bytes:
+    """Return an .xlsx file. Each column is all numbers or all text, so that it sorts."""
     from xlsxwriter import Workbook
 
-    buffer = io.BytesIO()
+    buffer, names, per_sheet = io.BytesIO(), columns.names, _MAX_ROWS - 1
     with Workbook(buffer, {"in_memory": True}) as book:
-        per_sheet = _MAX_ROWS - 1
+        heading = book.add_format({"bold": True, "bg_color": "#E6EFFB"})
         for index, start in enumerate(range(0, max(len(rows), 1), per_sheet)):
-            sheet = book.add_worksheet(_sheet_name(index))
-            part = rows[start : start + per_sheet]
-            _write_header(sheet, names, book.add_format({"bold": True, "bg_color": "#E6EFFB"}))
+            sheet, part = book.add_worksheet(_sheet_name(index)), rows[start : start + per_sheet]
+            sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(part), len(names) - 1)
-            _write_rows(sheet, names, part, own_columns, book.get_default_url_format())
+            for column, name in enumerate(names):
+                sheet.write_string(0, column, name, heading)
+                sheet.set_column(column, column, _WIDTHS.get(name, min(len(name) + 4, 40)))
+                cells = {number: row[column] for number, row in enumerate(part, 1) if row[column]}
+                may_be_figures = name in _NUMBER_COLUMNS or column >= len(columns.own)
+                if may_be_figures and (figures := read_figures(set(cells.values()))):
+                    style = book.add_format({"num_format": figures.number_format})
+                    for number, text in cells.items():
+                        sheet.write_number(number, column, figures.values[text], style)
+                else:
+                    link = book.get_default_url_format() if name in _LINK_COLUMNS else None
+                    _write_texts(sheet, column, cells, link)
     return buffer.getvalue()
 
 
-def from_workbook(data: bytes, names: Sequence[str]) -> list[list[str]]:
-    """Return the rows that `to_workbook` wrote. Raise ForeignFile for any other."""
+def from_workbook(data: bytes, columns: Columns) -> list[list[str]]:
+    """Return the rows that `to_workbook` wrote, without any columns or sheets added since."""
     from ..keywords.sheets import open_sheets
 
-    rows = []
+    names, rows = columns.names, list[list[str]]()
     with open_sheets(data, "The file", _MAX_UNPACKED_BYTES) as sheets:
-        for index, sheet in enumerate(sheets):
-            cells = (row.cells for row in sheet.rows())
-            if sheet.title != _sheet_name(index) or next(cells, None) != list(names):
-                raise ForeignFile("its sheets or columns are different")
-            rows += [row + [""] * (len(names) - len(row)) for row in cells]
+        ours = [sheet for sheet in sheets if re.fullmatch(rf"{_SHEET}( \d+)?", sheet.title)]
+        for sheet in ours or sheets:
+            header, *body = ((row.cells + [""] * len(names))[: len(names)] for row in sheet.rows())
+            if header != names:
+                raise OtherColumns
+            rows += filter(any, body)
     return rows
+
+
+def is_as_written(data: bytes) -> bool:
+    """Return False once another program has saved the workbook, and so may have added to it."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {"docProps/app.xml", "docProps/core.xml"} & set(archive.namelist())
+        properties = b"".join(map(archive.read, parts))
+    # XlsxWriter signs as Excel 2007, and gives one time for both creation and change.
+    times = re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", properties)
+    return b"<AppVersion>12.0000<" in properties and len(set(times)) == 1
 
 
 def _sheet_name(index: int) -> str:
     return f"{_SHEET} {index + 1}" if index else _SHEET
 
 
-def _write_header(sheet: Any, names: Sequence[str], style: Any) -> None:
-    sheet.freeze_panes(1, 0)
-    for column, name in enumerate(names):
-        sheet.write_string(0, column, name, style)
-        is_wide = name in _WIDE_COLUMNS or name.startswith("related_")
-        sheet.set_column(
-            column, column, 50 if is_wide else _WIDTHS.get(name, min(len(name) + 4, 40))
-        )
-
-
-def _write_rows(
-    sheet: Any, names: Sequence[str], rows: Sequence[Sequence[str]], own_columns: int, link: Any
-) -> None:
-    links = 0
-    for number, row in enumerate(rows, 1):
-        for column, (name, text) in enumerate(zip(names, row, strict=True)):
-            if not text:
-                continue
-            if (name in _NUMBER_COLUMNS or column >= own_columns) and _is_plain_number(text):
-                sheet.write_number(number, column, float(text))
-            elif name in _LINK_COLUMNS and links < _MAX_LINKS and _can_link(text):
-                links += 1
-                with suppress(ValueError):
-                    sheet.write_url(number, column, text)
-                sheet.write_string(number, column, text, link)
-            else:
-                sheet.write_string(number, column, text)
-
-
-def _is_plain_number(text: str) -> bool:
-    """Return False for 007, which would lose its zeros, and 1.234, which may be thousands."""
-    return bool(re.fullmatch(r"-?(?:0|[1-9][0-9]{0,11})(?:\.[0-9]{1,2})?|0\.[0-9]{1,14}", text))
+def _write_texts(sheet: Any, column: int, cells: Mapping[int, str], link_style: Any) -> None:
+    for number, text in cells.items():
+        is_link = link_style and sheet.hlink_count < _MAX_LINKS and _can_link(text)
+        if is_link:
+            with suppress(ValueError):
+                sheet.write_url(number, column, text)
+        sheet.write_string(number, column, text, link_style if is_link else None)
 
 
 def _can_link(text: str) -> bool:

@@ -1,279 +1,233 @@
-"""`--batch`, for `search` and `paa`."""
+"""`--batch` and `-o`, for `search`, `paa` and `fetch`."""
 
 import gc
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import partial
-from typing import cast
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
 
-from ..batch.files import ListFile
-from ..batch.formats import Entry, Layout
-from ..batch.run import Answered, Batch, Row, shown_query
-from ..dispatch import execute
+from ..batch.destination import Destination, claim
+from ..batch.files import FORMATS, ResultFile, WorkbookFile
+from ..batch.rows import Columns, Row, printed_columns
+from ..batch.run import Batch, in_order
+from ..batch.single import ResponseFile
+from ..client import Client
 from ..errors import WsearchError
-from ..gateway.context import CallContext
-from ..keywords.keyword_list import KeywordList, Line, read_keyword_list
-from ..models.progress import Totals
-from ..models.requests import QuestionsRequest, SearchRequest
-from ..models.responses import Plan
+from ..keywords.keyword_list import Line, read_keyword_list
+from ..models.requests import FetchRequest, QuestionsRequest, Request, SearchRequest
+from ..models.responses import Page, QuestionsResponse, Response, SearchResponse
 from ..output import terminal
-from ..output.csv import QUESTION_COLUMNS, SEARCH_COLUMNS
+from ..output import text as plain
 from ..output.terminal.progress import Progress
-from ..providers import PROVIDERS
-from ..searching.query import build_query
-from ..searching.routing import for_questions, for_search
-from ..searching.shorten import fit_query
-from ..text import dollars, one_line, plural, printable
+from ..text import dollars, plural
 from .batch_printer import BatchPrinter
-from .calls import open_call
-from .closing import closing_with
-from .options import ListSource, OutputTarget, read_bytes
-from .output_file import LIST_FORMATS, Destination, check_target, file_columns, warn_beside
-from .printing import Printer, fail_if
+from .closing import closing_with, holding_ctrl_c
+from .list_options import ListSource, OutputTarget
+from .options import read_bytes, search_hint
+from .printing import Printer, fail_if, print_warnings
+from .tree import grow_tree
 
-BatchRequest = SearchRequest | QuestionsRequest
+# What `--format` may say beside each extension. For `fetch`, text is Markdown.
+_AGREEING = {".csv": ["csv"], ".jsonl": ["json"], ".json": ["json"], ".md": ["markdown", "text"]}
+# Files that are clearly meant for results. Any other `-o` may be part of an unquoted query.
+_UNSUPPORTED = (".svg", ".png", ".jpg", ".pdf", ".html", ".txt", ".tsv", ".xls", ".ods", ".docx")
 
 
 def run_batch(
-    request: BatchRequest,
-    source: ListSource,
-    target: OutputTarget | None,
+    request: Request,
+    source: Any,
+    target: Any,
     chosen: str | None,
     verbose: bool,
 ) -> None:
+    """Run a request for each line of a list, or write its response to a file, or both."""
     gc.enable()
-    destination = check_target(target, request, chosen, is_list=True) if target else None
-    _refuse_clashes(source, destination, chosen)
-    with open_call(request, verbose=verbose) as context, ExitStack() as stack:
-        run = _Run(context, request)
-        found = _read_list(context, source)
-        lines, kept = found.lines, found.columns if source.keep_columns else None
-        if destination:
-            from .resume import claim_file, finished_entries, remember_options, require_same_options
-
-            form = LIST_FORMATS[destination.extension](Layout(file_columns(request), kept))
-            file = stack.enter_context(claim_file(destination, form))
-            spellings = partial(_spellings, context, request)
-            options = _options(context, request)
-            require_same_options(context, destination, options)
-            earlier = finished_entries(file, destination, lines, spellings)
-            finished = {entry.line for entry in earlier}
-            lines = [line for line in lines if line.number not in finished]
-            if not request.dry_run:
-                remember_options(context, destination, options)
-                run.save(lines, file, earlier, destination)
-                return
-        columns = SEARCH_COLUMNS if isinstance(request, SearchRequest) else QUESTION_COLUMNS
+    _check_formats(request, source, target, chosen)
+    is_list, log = (
+        bool(source) or isinstance(request, FetchRequest),
+        terminal.tell if verbose else None,
+    )
+    with ExitStack() as stack:
+        destination = stack.enter_context(claim(target.path)) if target else None
+        if target and destination:
+            _check_destination(destination, target, source, is_list=is_list)
+        client = stack.enter_context(Client())
+        if destination and not is_list:
+            return _save_response(client, request, destination, Printer(chosen, verbose=verbose))
+        context = stack.enter_context(client.call_context(request, log=log, caller="shell"))
+        batch = Batch(context, request, _warn)
+        lines, kept = _read_lines(batch, source)
+        if target and destination:
+            kind = WorkbookFile if destination.extension == ".xlsx" else ResultFile
+            file = kind(destination, batch, lines, kept, _warn)
+            if target.resume and destination.exists():
+                file.resume()
+                finished = f"{len(lines) - len(file.missing)} of {len(lines)}"
+                terminal.tell(f"Resuming: {destination.name} holds {finished} already.")
+            if not batch.is_dry_run:
+                return _save_rows(client, batch, file)
+            lines = file.missing
         # Only the flag: a standing limit for one search would strangle a long list.
-        printer = BatchPrinter(
-            Printer(chosen or "json"), Layout(columns, kept), lines, request.max_tokens
-        )
-        run.print(lines, printer)
+        columns, limit = Columns(printed_columns(request), kept), request.max_tokens
+        printer = BatchPrinter(Printer(chosen or "json"), columns, lines, limit)
+        return _print_rows(client, batch, lines, printer)
 
 
-def _refuse_clashes(
-    source: ListSource, destination: Destination | None, chosen: str | None
+def _check_formats(
+    request: Request, source: ListSource | None, target: OutputTarget | None, chosen: str | None
 ) -> None:
-    is_prose = chosen in ("table", "text", "markdown")
-    if source.keep_columns and (is_prose or (destination and destination.extension == ".md")):
+    extension = Path(target.path).suffix.lower() if target else None
+    is_prose = chosen in ("table", "text", "markdown") or extension == ".md"
+    if source and source.keep_columns and is_prose:
         message = "--keep-columns needs a format with columns or keys."
         raise WsearchError("usage", message, "Use JSON, CSV or -o FILE.xlsx.")
-    if destination and os.path.realpath(source.path) == str(destination.path):
-        message = f"{destination.name} is the list itself."
-        raise WsearchError("usage", message, "Give -o another file.")
+    if not target:
+        return
+    is_one_tree = isinstance(request, QuestionsRequest) and not source
+    allowed = [*FORMATS, ".svg"] if is_one_tree else list(FORMATS)
+    if extension not in allowed:
+        message = f"-o takes a file that ends in {', '.join(allowed)}, not '{target.path}'."
+        hint = (
+            ".svg is for the tree of one paa query." if extension == ".svg" else "Use one of those."
+        )
+        if isinstance(request, SearchRequest) and not source and extension not in _UNSUPPORTED:
+            hint = search_hint([*request.query.split(), "-o", target.path])
+        raise WsearchError("usage", message, hint)
+    if chosen and chosen not in _AGREEING.get(extension, ()):
+        message = f"--format {chosen} contradicts -o {target.path}."
+        raise WsearchError("usage", message, "The extension names the format; drop the option.")
 
 
-def _read_list(context: CallContext, source: ListSource) -> KeywordList:
+def _check_destination(
+    destination: Destination, target: OutputTarget, source: ListSource | None, *, is_list: bool
+) -> None:
+    if target.resume and not is_list:
+        message = "--resume continues a --batch, or a fetch."
+        raise WsearchError("usage", message, "To replace the file, use --force.")
+    if source and os.path.realpath(source.path) == str(destination.path):
+        raise WsearchError("usage", f"{target.path} is the list itself.", "Give -o another file.")
+    if destination.exists() and not (target.force or target.resume):
+        state = "already exists" if destination.path.exists() else "was begun and not finished"
+        resuming = ", or --resume to continue it" if is_list else ""
+        raise WsearchError(
+            "usage", f"{target.path} {state}.", f"Add --force to replace it{resuming}."
+        )
+
+
+def _read_lines(batch: Batch, source: ListSource | None) -> tuple[list[Line], list[str] | None]:
+    """Return the lines to run, and the names of the cells that they carry along, if they do."""
+    if not source:
+        assert isinstance(batch.request, FetchRequest)
+        return [Line(number, url) for number, url in enumerate(batch.request.urls, 1)], None
     name = "Standard input" if source.path == "-" else source.path
-    data = read_bytes(source.path)
-    found = read_keyword_list(data, name, source.column, keep_columns=source.keep_columns)
+    found = read_keyword_list(
+        read_bytes(source.path), name, source.column, keep_columns=source.keep_columns
+    )
     for notice in found.notices:
-        terminal.tell(f"warning: {context.redact(notice.message, 'secrets').text}")
-    return found
+        _warn(batch.context.redact(notice.message, "credentials").text)
+    return batch.without_keys(found.lines), found.columns if source.keep_columns else None
 
 
-def _options(context: CallContext, request: BatchRequest) -> dict[str, object]:
-    """Return the options that decide what a line's results are. The provider is in each row."""
-    settings = context.settings
-    shared = {"--country": settings.country, "--language": settings.language}
-    if isinstance(request, QuestionsRequest):
-        return {**shared, "--location": request.location, "--depth": request.depth}
-    query = build_query(context.with_own_notices(), request)
-    return {
-        **shared,
-        "--location": query.location,
-        "--num-results": query.limit,
-        "--freshness": request.freshness,
-        "--site": sorted(query.sites),
-        "--exclude-site": sorted(query.excluded_sites),
-        "--news": query.news,
-        "--safe": query.safe,
-        "--page": query.page or 1,
-    }
+def _print_rows(client: Client, batch: Batch, lines: Sequence[Line], printer: BatchPrinter) -> None:
+    with closing_with(lambda: _summary(batch), client):
+        with _running(batch, lines) as rows:
+            for row in in_order(rows, lines):
+                printer.show(row)
+        fail_if(batch.failure() or printer.failure)
 
 
-def _spellings(context: CallContext, request: BatchRequest, text: str) -> Iterator[str]:
-    """Yield what a file may hold for this query: as typed, redacted, or shortened."""
-    yield one_line(text)
-    yield shown_query(context, text)
-    search = request if isinstance(request, SearchRequest) else SearchRequest(text)
-    query = build_query(context, search, context.redact(printable(text)).text)
-    # The earlier run may have had other providers.
-    for name in PROVIDERS:
-        yield fit_query(context.settings.provider(name), query).text
+def _save_rows(client: Client, batch: Batch, file: ResultFile) -> None:
+    is_pages, destination = isinstance(batch.request, FetchRequest), file.destination
+    was_there, lines = destination.exists(), file.missing
+
+    def summary() -> str:
+        if not is_pages:
+            return _summary(batch)
+        return f"Wrote {destination.name}. {_summary(batch)}" if file.is_written else ""
+
+    with closing_with(summary, client):
+        with _running(batch, lines) as rows:
+            for row in file.saving(rows):
+                _warn_of(row, batch.request, destination)
+        if not (failure := batch.failure()):
+            return
+        if was_there and not file.is_written:
+            _warn(f"{destination.name} is as it was, since nothing succeeded.")
+        if is_pages and not file.is_written:
+            raise failure
+        if not is_pages:
+            advice = " Then --resume runs only the lines that failed." if file.is_written else ""
+            fail_if(failure.replace(hint=failure.hint + advice))
 
 
 @contextmanager
-def _holding_ctrl_c(cancel: Callable[[], None]) -> Iterator[None]:
-    """Let a row be printed whole. Ctrl-C cancels at once, but raises only afterwards."""
-    pressed = False
+def _running(batch: Batch, lines: Sequence[Line]) -> Iterator[Iterator[Row]]:
+    """Give the rows as they finish, with progress on a terminal. Ctrl-C ends them early."""
+    progress, running = Progress(f"{batch.noun}s"), batch.run(lines)
 
-    def hold(*_: object) -> None:
-        nonlocal pressed
-        pressed = True
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # A second one is not held.
-        cancel()
+    def rows() -> Iterator[Row]:
+        progress.show(batch.totals)
+        for row in running:
+            yield row
+            progress.show(batch.totals)
 
-    is_main_thread = threading.current_thread() is threading.main_thread()
-    if not is_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    signal.signal(signal.SIGINT, hold)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if pressed:
-            raise KeyboardInterrupt
+    batch.totals.expected = len(lines)
+    with holding_ctrl_c(batch.cancel), closing(running):
+        yield rows()
 
 
-class _Run:
-    """Runs the lines, with progress on a terminal and totals at the end."""
+def _warn_of(row: Row, request: Request, destination: Destination) -> None:
+    """Print the warnings that would otherwise go unseen."""
+    for notice in row.warnings:
+        _warn(notice.message)
+    if isinstance(row.outcome, Page):
+        if row.error and isinstance(request, FetchRequest) and len(request.urls) > 1:
+            _warn(f"{row.line.text}: {row.error.message}")
+    elif not isinstance(row.outcome, WsearchError) and not _holds_warnings(destination):
+        print_warnings(row.outcome, f"line {row.line.number}: ")
 
-    def __init__(self, context: CallContext, request: BatchRequest) -> None:
-        self._context, self._request = context, request
-        if isinstance(request, SearchRequest):
-            self._providers = for_search(context.settings, build_query(context, request))
-        else:
-            self._providers = for_questions(context.settings)
-        self._totals, self._progress = Totals(), Progress("lines")
-        # A dry run's sum: its requests, and their cost with and without fallbacks.
-        self._planned = Plan("", "", 0.0, [], [], requests=0)
-        self._counting, self._screen = threading.Lock(), threading.RLock()
 
-    def print(self, lines: Sequence[Line], printer: BatchPrinter) -> None:
-        shown = self._as_shown(lines)
-        with closing_with(self._summary, self._context):
-            printer.start()
-            failure = self._run(lines, lambda row: printer.show(shown(row), row.outcome))
-            fail_if(failure or printer.failure)
+def _save_response(
+    client: Client, request: Request, destination: Destination, printer: Printer
+) -> None:
+    """Run one query. The file is not touched until there is something to put in it."""
+    assert not isinstance(request, FetchRequest)
+    if request.dry_run:
+        return printer.print(client.run(request, display=printer.display()))
+    file = ResponseFile(destination, client, request, _warn)
 
-    def save(
-        self, lines: Sequence[Line], file: ListFile, earlier: list[Entry], destination: Destination
-    ) -> None:
-        def warn(row: Row) -> None:
-            if not isinstance(row.outcome, WsearchError):
-                warn_beside(destination, row.outcome, f"line {row.line}: ")
+    def conclude(response: Response) -> None:
+        assert isinstance(response, SearchResponse | QuestionsResponse)
+        file.save(response)
+        if not _holds_warnings(destination):
+            print_warnings(response)
+        terminal.tell(f"Wrote {destination.name} {plain.closing_line(response)}")
+        fail_if(response.error)
 
-        shown = self._as_shown(lines)
-        file.open(earlier)
-        with closing_with(self._summary, self._context):
-            try:
-                failure = self._run(
-                    lines, warn, lambda row: file.add(file.form.entry(shown(row), row.outcome))
-                )
-            finally:
-                file.close()
-            if failure:
-                failure.hint += " Then --resume runs only the lines that failed."
-            fail_if(failure)
+    whole = printer.display()._replace(render=None)
+    if isinstance(request, QuestionsRequest):
+        return grow_tree(client, request, whole, conclude, on_growth=file.save)
+    terminal.status("Searching...")
+    return conclude(client.run(request, display=whole))
 
-    def _as_shown(self, lines: Sequence[Line]) -> Callable[[Row], Line]:
-        """Return a function that gives a row's line as it may be written, without our own keys."""
-        cells = {line.number: line.cells for line in lines if line.cells}
 
-        def shown(row: Row) -> Line:
-            kept = (self._context.redact(cell, "off").text for cell in cells.get(row.line, ()))
-            return Line(row.line, row.query, tuple(kept))
+def _summary(batch: Batch) -> str:
+    count, plans = plural(batch.totals.expected, batch.noun), batch.plans
+    if not batch.is_dry_run:
+        return f"{count}: {batch.totals}"
+    most = dollars(sum(plan.cost_usd for plan in plans))
+    first = dollars(sum(plan.first_cost_usd for plan in plans))
+    requests = plural(sum(plan.requests for plan in plans), "request")
+    if isinstance(batch.request, QuestionsRequest) and batch.request.depth > 1:
+        requests = f"up to {requests}"
+    fallback = f" with every fallback; {first} without" if first != most else ""
+    return f"{count}, nothing sent: {requests}, at most {most}{fallback}"
 
-        return shown
 
-    def _run(
-        self,
-        lines: Sequence[Line],
-        in_order: Callable[[Row], None],
-        at_once: Callable[[Row], None] | None = None,
-    ) -> WsearchError | None:
-        def work(context: CallContext, text: str) -> Answered:
-            return cast(Answered, execute(context, self._request._replace(query=text)))
+def _holds_warnings(destination: Destination) -> bool:
+    return destination.extension in (".json", ".jsonl")
 
-        def finished(row: Row) -> None:
-            self._count(row)
-            if at_once:
-                at_once(row)
-            self._draw()
 
-        self._totals.expected = len(lines)
-        batch = Batch(
-            self._context,
-            self._providers,
-            lines,
-            work,
-            announce=lambda news: terminal.tell(f"warning: {news}"),
-            on_finished=finished,
-        )
-        last_shown = 0
-        try:
-            self._draw()
-            for row in batch:
-                with self._screen, _holding_ctrl_c(self._context.cancel):
-                    in_order(row)
-                    last_shown = row.line
-                    self._draw()
-        except KeyboardInterrupt:
-            with self._screen:
-                for row in batch.stop():
-                    if row.line > last_shown:
-                        in_order(row)
-            raise
-        finally:
-            batch.stop()
-            self._screen.acquire()  # For good: a worker that ends late must not draw again.
-        return batch.failure()
-
-    def _draw(self) -> None:
-        # A worker does not wait while a slow reader holds up the printing.
-        if not self._request.dry_run and self._screen.acquire(blocking=False):
-            try:
-                self._progress.show(self._totals)
-            finally:
-                self._screen.release()
-
-    def _count(self, row: Row) -> None:
-        with self._counting:
-            self._totals.cost_usd += row.cost_usd
-            if row.error:
-                self._totals.failed += 1
-                return
-            self._totals.done += 1
-            self._totals.cached += getattr(row.outcome, "cached", False)
-            if isinstance(plan := row.outcome, Plan):
-                self._planned = self._planned._replace(
-                    cost_usd=self._planned.cost_usd + plan.cost_usd,
-                    first_cost_usd=self._planned.first_cost_usd + plan.first_cost_usd,
-                    requests=self._planned.requests + plan.requests,
-                )
-
-    def _summary(self) -> str:
-        lines, planned = plural(self._totals.expected, "line"), self._planned
-        if not self._request.dry_run:
-            self._totals.cost_usd = self._context.total_cost
-            return f"{lines}: {self._totals}"
-        most, first = dollars(planned.cost_usd), dollars(planned.first_cost_usd)
-        is_tree = isinstance(self._request, QuestionsRequest) and self._request.depth > 1
-        requests = "up to " * is_tree + plural(planned.requests, "request")
-        fallback = f" with every fallback; {first} without" if first != most else ""
-        return f"{lines}, nothing sent: {requests}, at most {most}{fallback}"
+def _warn(message: str) -> None:
+    terminal.tell(f"warning: {message}")

@@ -3,45 +3,48 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..dispatch import redact_response
+from ..client import Client
+from ..display import Display
 from ..errors import WsearchError
-from ..gateway.context import CallContext
-from ..models.progress import Totals
+from ..models.progress import Totals, Update
 from ..models.requests import QuestionsRequest
-from ..models.responses import QuestionsResponse
+from ..models.responses import QuestionsResponse, Response
 from ..output import terminal
 from ..output.terminal.progress import Progress
-from ..searching.questions import explore
 from ..text import plural
 from .closing import closing_with
 
 
 def grow_tree(
-    context: CallContext,
+    client: Client,
     request: QuestionsRequest,
-    conclude: Callable[[QuestionsResponse], object],
+    display: Display,
+    conclude: Callable[[Response], None],
     on_growth: Callable[[QuestionsResponse], None] | None = None,
 ) -> None:
     """Give `on_growth` the tree after each request, and `conclude` the last, on Ctrl-C too."""
-    totals, progress = Totals(), Progress("requests")
-    tree = QuestionsResponse("", "")
+    latest, progress = Update(Totals(), "requests"), Progress("requests")
+
+    def on_progress(update: Update) -> None:
+        nonlocal latest
+        latest = update
+        if isinstance(tree := update.so_far, QuestionsResponse):
+            if on_growth:
+                on_growth(tree)
+            progress.show(update.totals, plural(tree.count, "question"))
 
     def summary() -> str:
-        totals.cost_usd = context.total_cost
+        totals = latest.totals
         is_worth_a_line = request.depth > 1 and totals.finished
         return f"{plural(totals.expected, 'request')}: {totals}" if is_worth_a_line else ""
 
-    with closing_with(summary, context):
+    with closing_with(summary, client):
+        terminal.status("Asking...")
         try:
-            terminal.status("Asking...")
-            for tree in explore(context, request, totals):
-                redact_response(tree, context.settings.secrets())
-                if on_growth:
-                    on_growth(tree)
-                progress.show(totals, plural(tree.count, "question"))
+            response = client.run(request, display=display._replace(on_progress=on_progress))
         except KeyboardInterrupt:
-            if tree.questions:
+            if latest.so_far:
                 with suppress(WsearchError):
-                    conclude(tree)
+                    conclude(latest.so_far)
             raise
-        conclude(tree)
+        conclude(response)

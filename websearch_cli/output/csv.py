@@ -1,13 +1,11 @@
 """Responses as rows and columns, and those as CSV."""
 
-import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..errors import WsearchError
-from ..models.responses import Page, QuestionsResponse, Result, SearchResponse
-from ..text import printable
+from ..models.responses import Page, QuestionsResponse, Response, Result, SearchResponse
 from .text import page_body
 
 # Programs read these from stdout by position, so new columns go only into files.
@@ -19,44 +17,26 @@ QUESTION_COLUMNS = (
     *("line", "query", "question", "answer", "url"),
     *("source", "depth", "parent", "error"),
 )
-SEARCH_FILE_COLUMNS = (*SEARCH_COLUMNS, "position", "related_searches", "related_questions")
-CONTENT_COLUMNS = ("content", "content_error")
-PAGE_COLUMNS = ("line", "url", "final_url", "title", "published", "content", "error")
 
 
 def table_rows(
-    outcome: object, columns: Sequence[str], line: int, query: str, cells: Sequence[str] = ()
+    outcome: Response | Page | WsearchError, columns: Sequence[str], shared: Mapping[str, object]
 ) -> list[list[str]]:
-    """Return at least one row, so that no input goes missing. Each ends with `cells`."""
-    shared: dict[str, Any] = {"line": line, "query": query}
+    """Return at least one row, so that no input goes missing. Each holds the `shared` values."""
     rows: list[dict[str, Any]] = []
-    error = outcome if isinstance(outcome, WsearchError) else getattr(outcome, "error", None)
     if isinstance(outcome, SearchResponse):
-        shared["provider"] = outcome.provider
-        rows = [_result_row(result, outcome.provider) for result in outcome.results] or [{}]
+        rows = [_result_row(result, outcome.provider) for result in outcome.results]
+        rows = rows or [{"provider": outcome.provider}]
         rows[0]["related_searches"] = " | ".join(outcome.related_searches)
         rows[0]["related_questions"] = " | ".join(outcome.related_questions)
     elif isinstance(outcome, QuestionsResponse):
         rows = [question._asdict() for question in outcome.questions]
     elif isinstance(outcome, Page):
-        shared |= outcome.to_dict() | {"url": query, "content": page_body(outcome)}
-    if error:
+        shared = {**shared, **outcome.to_dict(), "content": page_body(outcome)}
+    if error := outcome if isinstance(outcome, WsearchError) else outcome.error:
         rows.append({"error": _described(error)})
-    kept = [printable(cell) for cell in cells]
-    values = (map((shared | row).get, columns) for row in rows or [{}])
-    return [["" if value is None else str(value) for value in row] + kept for row in values]
-
-
-def with_kept_columns(columns: Sequence[str], kept: Sequence[str]) -> list[str]:
-    """Return our columns and then the input's. A name that we use too gets `input_` before it."""
-    taken = {name.casefold() for name in (*columns, *kept)}
-    names = list(columns)
-    for name in kept:
-        if name.casefold() in columns:
-            while name.casefold() in taken:
-                name = f"input_{name}"
-        names.append(name)
-    return names
+    values = (map({**shared, **row}.get, columns) for row in rows or [{}])
+    return [["" if value is None else str(value) for value in row] for row in values]
 
 
 def csv_header(columns: Sequence[str]) -> str:
@@ -64,19 +44,14 @@ def csv_header(columns: Sequence[str]) -> str:
 
 
 def csv_rows(
-    outcome: object, columns: Sequence[str], line: int, query: str, cells: Sequence[str] = ()
+    outcome: Response | WsearchError, columns: Sequence[str], line: int, query: str
 ) -> str:
-    rows = table_rows(outcome, columns, line, query, cells)
-    own = len(columns)
-    return to_csv([*map(inert, row[:own]), *map(_inert_unless_figure, row[own:])] for row in rows)
+    rows = table_rows(outcome, columns, {"line": line, "query": query})
+    return to_csv(map(inert, row) for row in rows)
 
 
 def to_csv(rows: Iterable[Iterable[str]]) -> str:
-    import csv
-
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
-    return buffer.getvalue()
+    return "".join(",".join(map(_quoted, row)) + "\n" for row in rows)
 
 
 def inert(cell: str) -> str:
@@ -84,8 +59,9 @@ def inert(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _inert_unless_figure(cell: str) -> str:
-    return cell if re.fullmatch(r"-\d[\d.,]*%?", cell) else inert(cell)
+def _quoted(cell: str) -> str:
+    """Unlike `csv`, also quote semicolons and tabs, at which some spreadsheets split."""
+    return '"' + cell.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', cell) else cell
 
 
 def _result_row(result: Result, provider: str) -> dict[str, Any]:

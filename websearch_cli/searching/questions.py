@@ -1,12 +1,12 @@
 """People Also Ask, expanded breadth first."""
 
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import WsearchError
 from ..gateway.context import CallContext
-from ..models.progress import Totals
+from ..messages import Message, Option
+from ..models.progress import Totals, Update
 from ..models.requests import QuestionsRequest, SearchRequest
 from ..models.responses import Notice, Plan, Question, QuestionsResponse
 from ..models.service import ProviderQuery
@@ -33,16 +33,7 @@ def plan_questions(context: CallContext, request: QuestionsRequest) -> Plan:
 
 
 def ask_questions(context: CallContext, request: QuestionsRequest) -> QuestionsResponse:
-    return deque(explore(context, request, Totals()), maxlen=1)[0]
-
-
-def explore(
-    context: CallContext, request: QuestionsRequest, totals: Totals
-) -> Iterator[QuestionsResponse]:
-    """Yield the tree so far after each request, so that stopping loses nothing paid for.
-
-    `totals` is brought up to date each time.
-    """
+    """Grow the tree, and report it after each request, so that stopping loses nothing paid for."""
     redacted, providers = clean_text(context, request.query), for_questions(context.settings)
     answers: list[Answer] = []
     questions: dict[str, Question] = {}
@@ -64,16 +55,13 @@ def explore(
                     waiting.append(question)
 
     def so_far() -> QuestionsResponse:
-        totals.done, totals.failed, totals.cost_usd = len(answers), len(failures), context.cost
-        totals.cached = sum(answer.cached for answer in answers)
-        totals.expected = min(request.max_requests, totals.finished + len(waiting))
         names = list(dict.fromkeys(answer.provider for answer in answers))
         notices = context.notices + [notice for answer in answers for notice in answer.notices]
         if not questions and all(p.question_source == "faq" for p in providers if p.name in names):
             reason = (
                 f"{names[0]} has no People Also Ask, only the FAQs of some pages, and none here."
             )
-            notices.append(Notice("no_questions", f"{reason} {QUESTIONS_HINT}"))
+            notices.append(Notice("no_questions", Message(reason, " ", QUESTIONS_HINT)))
         return QuestionsResponse(
             query=answers[0].text,
             provider=",".join(names),
@@ -83,22 +71,33 @@ def explore(
             truncated=bool(waiting or failures),
             redacted=redacted.kinds,
             warnings=list(dict.fromkeys(notices)),
+            searched_at=min(answer.sent_at for answer in answers),
         )
+
+    def report(tree: QuestionsResponse | None) -> None:
+        expected = min(request.max_requests, len(answers) + len(failures) + len(waiting))
+        cached = sum(answer.cached for answer in answers)
+        totals = Totals(expected, len(answers), len(failures), cached, context.total_cost)
+        context.report(Update(totals, "requests", tree))
 
     ask(redacted.text, None)
     in_a_row = 0
     while waiting and len(answers) + len(failures) < request.max_requests:
-        yield so_far()
-        parent = waiting.popleft()
+        report(so_far())
         try:
-            ask(clean_text(context.subcall(), parent.question).text, parent)
+            ask(clean_text(context.subcall(), waiting[0].question).text, waiting[0])
             in_a_row = 0
         except WsearchError as error:
             failures.append(error)
             in_a_row += 1
-            if error.needs_user or in_a_row == _MOST_FAILURES_IN_A_ROW:
-                break
-    yield _conclude(so_far(), failures, len(waiting), request)
+        except KeyboardInterrupt:
+            report(so_far())  # The request in flight has added to the cost.
+            raise
+        waiting.popleft()
+        if in_a_row and (failures[-1].needs_user or in_a_row == _MOST_FAILURES_IN_A_ROW):
+            break
+    report(None)
+    return _conclude(so_far(), failures, len(waiting), request)
 
 
 def _conclude(
@@ -110,17 +109,15 @@ def _conclude(
     """Add the error or warning that says why the tree is incomplete, if it is."""
     if failures:
         cause = failures[-1]
-        message = (
-            f"{unasked + len(failures)} of the questions could not be followed: {cause.message}"
-        )
+        lost = unasked + len(failures)
+        message = Message(f"{lost} of the questions could not be followed: ", cause.message)
         error = WsearchError("partial", message, cause.hint, causes=[cause])
         return replace(
             response, error=error, warnings=[*response.warnings, Notice("partial", message)]
         )
     if unasked:
-        message = (
-            f"Stopped at --max-requests {request.max_requests}, with {unasked} more to follow."
-        )
+        limit = Option("max_requests", request.max_requests)
+        message = Message("Stopped at ", limit, f", with {unasked} more to follow.")
         return replace(response, warnings=[*response.warnings, Notice("max_requests", message)])
     return response
 

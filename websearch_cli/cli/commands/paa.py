@@ -3,14 +3,11 @@
 import gc
 from typing import Annotated
 
-from ...dispatch import execute
+from ...client import Client
 from ...errors import WsearchError
-from ...gateway.context import CallContext
-from ...models.requests import QuestionsRequest
-from ...models.responses import QuestionsResponse
-from ...output.fit import require_room
+from ...models.requests import QuestionsRequest, parse_request
+from .. import list_options as lists
 from .. import options as o
-from ..calls import open_call, query_text, request_from
 from ..printing import Printer, chosen_format
 from ..tree import grow_tree
 
@@ -34,12 +31,14 @@ def paa(
     sanitize: o.Sanitize = None,
     keep: o.Keep = None,
     max_tokens: o.MaxTokens = None,
-    batch: o.BatchFile = None,
-    column: o.Column = None,
-    keep_columns: o.KeepColumns = False,
-    output: o.Output = None,
-    force: o.Force = False,
-    resume: o.Resume = False,
+    batch: lists.BatchFile = None,
+    column: lists.Column = None,
+    sheet: lists.Sheet = None,
+    encoding: lists.Encoding = None,
+    keep_columns: lists.KeepColumns = False,
+    output: lists.Output = None,
+    force: lists.Force = False,
+    resume: lists.Resume = False,
     dry_run: o.DryRun = False,
     no_cache: o.NoCache = False,
     timeout: o.Timeout = None,
@@ -58,30 +57,34 @@ def paa(
       wsearch paa "heat pump" --depth 3 -o tree.svg
     """
     gc.enable()
-    request = request_from(QuestionsRequest, locals(), query=query_text(words))
-    chosen = chosen_format(output_format, as_json)
-    source, target = (
-        o.list_source(batch, column, keep_columns, words),
-        o.output_target(output, force, resume),
+    request = parse_request(
+        QuestionsRequest,
+        query=o.query_text(words),
+        depth=depth,
+        max_requests=max_requests,
+        provider=provider,
+        country=country,
+        language=language,
+        location=location,
+        safe=safe,
+        sanitize=sanitize,
+        keep=keep,
+        max_tokens=max_tokens,
+        dry_run=dry_run,
+        no_cache=no_cache,
+        timeout=timeout,
     )
+    chosen = chosen_format(output_format, as_json)
+    source = lists.list_source(
+        batch, words, column=column, sheet=sheet, encoding=encoding, keep_columns=keep_columns
+    )
+    target = lists.output_target(output, force, resume)
     if dry_run and chosen == "csv":
         raise WsearchError("usage", "--dry-run has no CSV form.", "Use --json.")
-    if source:
+    if source or target:
         from ..batch import run_batch
 
         return run_batch(request, source, target, chosen, verbose)
-    if target:
-        from ..output_file import write_output
-
-        return write_output(request, target, chosen, verbose)
-    with open_call(request, verbose=verbose) as context:
-        return _show_tree(context, request, Printer(chosen, piped="json"))
-
-
-def _show_tree(context: CallContext, request: QuestionsRequest, printer: Printer) -> None:
-    limit = printer.limit(context.settings, bounded_by_default=False)
-    if request.dry_run:
-        printer.show(execute(context, request), limit)
-        return
-    require_room(printer.render, limit, QuestionsResponse("", ""))
-    grow_tree(context, request, lambda tree: printer.show(tree, limit))
+    printer = Printer(chosen, piped="json", verbose=verbose)
+    with Client() as client:
+        return grow_tree(client, request, printer.display(), printer.print)
