@@ -1,22 +1,19 @@
 """Downloading a site's index files, within limits and through the cache."""
 
 import json
-import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
-from urllib.parse import urlsplit
 
 from ...errors import WsearchError
 from ...gateway.context import CallContext
-from ...gateway.operation import digest
+from ...models.http import Download
 from ...models.responses import Notice
 from ...net.threads import BackgroundTask
 from ...text import plural
-from ...urls import without_login
 from ...version import __version__
-from ..addresses import shown_url
-from ..download import RefusedError, download
+from ..errors import RefusedError
+from ..page_cache import CachedPage, Form
+from ..safe_urls import shown_url
 from . import parsers as indexes
 from .entries import IndexEntry, SiteIndex
 
@@ -46,19 +43,10 @@ class IndexFiles:
 
     def page(self, url: str) -> tuple[str, SiteIndex]:
         """Return where the page's redirects end, and its links."""
-        from ...extract.convert import page_links
-
-        if stored := self._load("page", url):
-            return stored
-        page = download(url, self._context)
-        page = page._replace(url=without_login(page.url))
-        links: list[tuple[str, str]] = []
-        with suppress(WsearchError):  # A page that cannot be read has no links to give.
-            links = page_links(page)
-        index = indexes.index_of((IndexEntry(*link) for link in links), page.url)
-        final_url = shown_url(self._context, page.url)
-        self._store("page", url, final_url, index)
-        return final_url, index
+        page = CachedPage(url)
+        index = page.read(_form("links and indexes", _links), self._context)
+        self.cached = self.cached and page.cached
+        return page.final_url, index
 
     def probe(self, guesses: Sequence[tuple[str, Parser]]) -> list[list[IndexEntry]]:
         """Return the entries of each file that may exist, with those of the files that it lists."""
@@ -142,38 +130,29 @@ class IndexFiles:
 
     def _read(self, url: str, parse: Parser) -> SiteIndex | None:
         """Return the file's index, or None if there is no such file."""
-        if stored := self._load(parse.__name__, url):
-            return stored[1] if any(stored[1]) else None
+        file = CachedPage(url)
+        form = _form(parse.__name__, lambda reply: parse(reply.body, reply.url) or SiteIndex())
         # One stalled file must leave time for the others, and for the answer.
         deadline = self._context.deadline.within(self._context.deadline.left() / 2)
-        index = None
         try:
-            file = download(url, self._context.with_deadline(deadline))
-            # A redirect to a page of another name is the site's way of saying "not found".
-            if parse is not indexes.parse_llms_txt or urlsplit(file.url).path.endswith(".txt"):
-                index = parse(file.body, without_login(file.url))
-        except WsearchError as error:
-            if error.code != "rejected":
-                raise
-            if isinstance(error, RefusedError):  # Some hosts answer 403 for a missing file.
-                self._refused.append(url)
-                return None
-        self._store(parse.__name__, url, "", index or SiteIndex())
-        return index
+            index = file.read_if_exists(form, self._context.with_deadline(deadline))
+        except RefusedError:  # Some hosts answer 403 for a missing file.
+            self._refused.append(url)
+            index = None
+        self.cached = self.cached and file.cached
+        return index if index and any(index) else None
 
-    def _key(self, kind: str, url: str) -> str:
-        # The key holds the permission, or the cache would be a way around the address guard.
-        return digest("index", __version__, kind, url, self._context.settings.allow_private)
 
-    def _load(self, kind: str, url: str) -> tuple[str, SiteIndex] | None:
-        data = self._context.load(self._key(kind, url), self._context.settings.page_ttl)
-        with suppress(ValueError, TypeError, zlib.error):  # A damaged entry is only a miss.
-            final_url, entries, children, problem = json.loads(zlib.decompress(data or b""))
-            index = SiteIndex(tuple(map(IndexEntry._make, entries)), tuple(children), problem)
-            return final_url, index
-        self.cached = False
-        return None
+def _form(name: str, make: Callable[[Download], SiteIndex]) -> Form[SiteIndex]:
+    return Form(f"{name} {__version__}", make, lambda index: json.dumps(index).encode(), _loads)
 
-    def _store(self, kind: str, url: str, final_url: str, index: SiteIndex) -> None:
-        data = zlib.compress(json.dumps([final_url, *index]).encode(), 1)
-        self._context.store(self._key(kind, url), "download", data, self._context.settings.page_ttl)
+
+def _loads(data: bytes) -> SiteIndex:
+    entries, children, problem = json.loads(data)
+    return SiteIndex(tuple(map(IndexEntry._make, entries)), tuple(children), problem)
+
+
+def _links(page: Download) -> SiteIndex:
+    from ...extract.convert import page_links
+
+    return indexes.index_of((IndexEntry(*link) for link in page_links(page)), page.url)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 from ...errors import WsearchError
 from ...gateway.context import CallContext
 from ...models.responses import Notice, SiteLink
 from ...text import plural
-from ...urls import without_login
-from ..download import RefusedError
+from ...urls import page_key, without_login
+from ..errors import RefusedError
 from . import parsers as indexes
 from .entries import IndexEntry
 from .files import IndexFiles, Parser
@@ -148,12 +148,7 @@ def _folders(url: str) -> list[str]:
 
 
 def _identity(url: str) -> str:
-    """Return one spelling for a page's several URLs, such as `/a/`, `/a.md` and `/a/index.html`."""
-    page, _, fragment = without_login(url).partition("://")[2].partition("#")
-    page, _, parameters = page.partition("?")
-    host, _, path = page.partition("/")
-    path = f"/{unquote(path)}".removesuffix(".md").removesuffix(".html").removesuffix("/index")
-    return f"{host.lower().removeprefix('www.')}{path.rstrip('/')}/?{parameters}#{fragment}"
+    return f"{page_key(url)}#{url.partition('#')[2]}"
 
 
 def _is_under(url: str, scope: str) -> bool:

@@ -7,8 +7,8 @@ from ...gateway.context import CallContext
 from ...models.requests import FetchRequest
 from ...models.responses import Notice, Page
 from ...urls import with_scheme
-from ..addresses import shown_url
 from ..parallel import read_all
+from ..safe_urls import shown_url
 from .listing import map_site
 
 

@@ -7,14 +7,14 @@ None for content that is not its format.
 import html
 import json
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 from xml.parsers import expat
 
+from ...net.body import inflate
 from ...text import clip, one_line, printable
-from ...urls import http_url
+from ...urls import absolute_url
 from .entries import IndexEntry, SiteIndex
 
 MAX_ENTRIES = 100_000
@@ -40,16 +40,6 @@ _INLINE_MARKUP = r"`([^`]++)`|\\([!-/:-@\[-`{-~])|\*\*"
 _SPHINX_GENERATED = ("genindex", "modindex", "py-modindex", "search")
 
 
-def absolute_url(base: str, link: str) -> str | None:
-    """The link as a whole http(s) URL, or None if it is anything else."""
-    if link.startswith(("https://", "http://")):
-        return http_url(link)
-    try:
-        return http_url(urljoin(base, link.strip()))
-    except ValueError:
-        return None
-
-
 def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = None) -> SiteIndex:
     """Resolve the entries' URLs, clean their titles and limit their number."""
     kept: list[IndexEntry] = []
@@ -69,7 +59,8 @@ def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = Non
 def parse_llms_txt(body: bytes, url: str) -> SiteIndex | None:
     text = body.decode("utf-8-sig", "replace")
     # A site that serves Markdown to programs serves its error page that way too.
-    if re.match(_ERROR_PAGE, text):
+    # A redirect to a page of another name is its way of saying "not found".
+    if re.match(_ERROR_PAGE, text) or not urlsplit(url).path.endswith(".txt"):
         return None
     base = url
     if declared := re.search(r"(?m)^Base URL: *+(\S+)", text.partition("\n## ")[0]):
@@ -172,7 +163,7 @@ def parse_sitemap(body: bytes, url: str) -> SiteIndex | None:
         return index_of(
             (IndexEntry(line[0].decode(errors="replace")) for line in lines), url, problem
         )
-    sitemap = _SitemapReader()
+    sitemap = _SitemapParser()
     failure = sitemap.read(body)
     if sitemap.root is None:
         return SiteIndex(problem=problem) if problem else None
@@ -186,7 +177,7 @@ class _StopReading(Exception):
     pass
 
 
-class _SitemapReader:
+class _SitemapParser:
     """Collects `<loc>` values as the XML streams by, so a damaged file keeps its good part."""
 
     _MAX_DEPTH = 20
@@ -240,11 +231,6 @@ class _SitemapReader:
 
 def _inflate(packed: bytes) -> tuple[bytes, str | None]:
     """Unpack zlib or gzip data up to the size limit. Also return why it is incomplete, if it is."""
-    inflater, limit = zlib.decompressobj(zlib.MAX_WBITS | 32), MAX_INFLATED_MB * _MEGABYTE
-    try:
-        data = inflater.decompress(packed, limit)
-    except zlib.error:
-        return b"", _DAMAGED
-    if inflater.eof:
-        return data, None
-    return data, f"it unpacks to over {MAX_INFLATED_MB} MB" if len(data) == limit else _DAMAGED
+    data, is_whole = inflate(packed, limit := MAX_INFLATED_MB * _MEGABYTE)
+    reason = f"it unpacks to over {MAX_INFLATED_MB} MB" if len(data) == limit else _DAMAGED
+    return data, None if is_whole else reason
