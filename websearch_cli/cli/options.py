@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 
@@ -13,40 +13,6 @@ from ..text import decode_saved, safe_to_quote
 
 SAFE_FORM = 'wsearch search [OPTIONS] -- "QUERY"'
 MAX_INPUT_BYTES = 20 * 1024 * 1024
-
-
-class ListSource(NamedTuple):
-    """`--batch` and its options."""
-
-    path: str
-    column: str | None
-    keep_columns: bool
-
-
-class OutputTarget(NamedTuple):
-    """`-o` and its options."""
-
-    path: str
-    force: bool
-    resume: bool
-
-
-def list_source(
-    path: str | None, column: str | None, keep_columns: bool, words: Sequence[str] | None
-) -> ListSource | None:
-    if path and words:
-        raise WsearchError("usage", "Give a query or --batch, not both.", "Add it to the list.")
-    if not path and (column or keep_columns):
-        flag = "--column" if column else "--keep-columns"
-        raise WsearchError("usage", f"{flag} needs --batch.", f"To search for it, use {SAFE_FORM}")
-    return ListSource(path, column, keep_columns) if path else None
-
-
-def output_target(path: str | None, force: bool, resume: bool) -> OutputTarget | None:
-    if path is None and (force or resume):
-        flag = "--force" if force else "--resume"
-        raise WsearchError("usage", f"{flag} needs -o FILE.", f"To search for it, use {SAFE_FORM}")
-    return None if path is None else OutputTarget(path, force, resume)
 
 
 def search_hint(words: Sequence[str]) -> str:
@@ -135,9 +101,6 @@ AllowPrivate = Annotated[
     typer.Option("--allow-private", help="Allow pages on private addresses.", show_default=False),
 ]
 MaxTokens = Annotated[str | None, value_option("N", "Print at most 4N bytes; 0 is unbounded.")]
-BatchFile = Annotated[
-    str | None, value_option("FILE", "One query a line, or a CSV, TSV or .xlsx table; - is stdin.")
-]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show what would be sent and its cost; send nothing.")
 ]
@@ -151,13 +114,3 @@ Format = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Location = Annotated[str | None, value_option("PLACE", "The searcher's town or region.")]
-Column = Annotated[str | None, value_option("NAME", "The column of queries, by heading or number.")]
-KeepColumns = Annotated[
-    bool, typer.Option("--keep-columns", help="Carry the table's other columns along.")
-]
-Output = Annotated[
-    str | None,
-    value_option("FILE", "Write it all there, in the format of its extension.", "-o", "--output"),
-]
-Force = Annotated[bool, typer.Option("--force", help="Let -o replace a file.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Continue the batch in the -o file.")]

@@ -12,9 +12,7 @@ from ..models.requests import Request
 from ..models.responses import FetchResponse, Notice, QuestionsResponse, Response, SearchResponse
 from ..output import terminal
 from ..output import text as plain
-from ..output.fit import TokenLimit, fit, limit_for
 from ..output.json import to_json
-from ..settings.loading import Settings
 from ..text import printable
 from .options import one_of
 
@@ -72,10 +70,6 @@ class Printer:
         with Client() as client:
             return client.run(request, display=self.display()._replace(session=session))
 
-    def limit(self, settings: Settings, *, bounded_by_default: bool = True) -> TokenLimit:
-        bounded = bounded_by_default and not terminal.is_terminal() and self.format != "csv"
-        return limit_for(settings.max_tokens, bounded_by_default=bounded)
-
     def render(self, response: Response | WsearchError) -> str:
         if self.format == "json":
             return to_json(response)
@@ -96,11 +90,6 @@ class Printer:
 
             return rich.render(response)
         return plain.render(response)
-
-    def show(self, response: Response, limit: TokenLimit) -> Response:
-        """Print the response, cut to the limit, and return it as it was printed."""
-        self.print(response := fit(response, self.render, limit))
-        return response
 
     def print(self, response: Response) -> None:
         """Print the response and its warnings, and raise its error if it has one."""

@@ -73,10 +73,6 @@ def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) ->
     return WsearchError("usage", message, hint).replace(paid_for=found)
 
 
-def require_room(render: Render, limit: TokenLimit, smallest: object) -> None:
-    check_room(QuestionsRequest(""), render, limit)
-
-
 def check_room(request: Request, render: Render, limit: TokenLimit) -> None:
     """Refuse before anything is paid for, if not even the smallest response would fit."""
     if not (limit.chosen and limit.tokens) or isinstance(request, FetchRequest) or request.dry_run:

@@ -11,6 +11,7 @@ from ...errors import WsearchError
 from ...models.requests import FetchRequest, LocalFile, parse_request
 from ...settings.table import READERS
 from ...urls import with_scheme
+from .. import list_options as lists
 from .. import options as o
 from ..printing import NoPager, Printer, chosen_format
 from ..routing import are_result_numbers
@@ -78,9 +79,9 @@ def fetch(
     ] = None,
     keep: o.Keep = None,
     max_tokens: o.MaxTokens = None,
-    output: o.Output = None,
-    force: o.Force = False,
-    resume: o.Resume = False,
+    output: lists.Output = None,
+    force: lists.Force = False,
+    resume: lists.Resume = False,
     no_pager: NoPager = False,
     no_cache: o.NoCache = False,
     timeout: o.Timeout = None,
@@ -125,10 +126,10 @@ def fetch(
         timeout=timeout,
     )._replace(files=files)
     chosen = chosen_format(output_format, as_json, _FORMATS)
-    if target := o.output_target(output, force, resume):
-        from ..output_file import write_output
+    if target := lists.output_target(output, force, resume):
+        from ..batch import run_batch
 
-        return write_output(request, target, chosen, verbose)
+        return run_batch(request, None, target, chosen, verbose)
     printer = Printer(chosen, pager=not no_pager, verbose=verbose)
     return show_pages(request, printer)
 

@@ -11,6 +11,7 @@ from ...models.responses import SearchResponse
 from ...output import terminal
 from ...output.fit import too_small
 from ...text import BYTES_PER_TOKEN, printable
+from .. import list_options as lists
 from .. import options as o
 from ..printing import NoPager, Printer, chosen_format
 from ..showing import show_search
@@ -70,12 +71,14 @@ def search(
     sanitize: o.Sanitize = None,
     keep: o.Keep = None,
     max_tokens: o.MaxTokens = None,
-    batch: o.BatchFile = None,
-    column: o.Column = None,
-    keep_columns: o.KeepColumns = False,
-    output: o.Output = None,
-    force: o.Force = False,
-    resume: o.Resume = False,
+    batch: lists.BatchFile = None,
+    column: lists.Column = None,
+    sheet: lists.Sheet = None,
+    encoding: lists.Encoding = None,
+    keep_columns: lists.KeepColumns = False,
+    output: lists.Output = None,
+    force: lists.Force = False,
+    resume: lists.Resume = False,
     dry_run: o.DryRun = False,
     no_cache: o.NoCache = False,
     timeout: o.Timeout = None,
@@ -122,23 +125,19 @@ def search(
         raw=raw,
     )
     chosen = chosen_format(output_format, as_json)
-    source, target = (
-        o.list_source(batch, column, keep_columns, words),
-        o.output_target(output, force, resume),
+    source = lists.list_source(
+        batch, words, column=column, sheet=sheet, encoding=encoding, keep_columns=keep_columns
     )
+    target = lists.output_target(output, force, resume)
     _refuse_clashes(request, chosen, bool(source), bool(target))
     if following:
         _check_follow_up("--next", request, {"--batch": source, "-o": target})
     if interactive:
         _check_follow_up("-i", request, {"--batch": source, "-o": target})
-    if source:
+    if source or target:
         from ..batch import run_batch
 
         return run_batch(request, source, target, chosen, verbose)
-    if target:
-        from ..output_file import write_output
-
-        return write_output(request, target, chosen, verbose)
     if raw and not dry_run:
         return _show_raw(request, Printer("raw", verbose=verbose))
     printer = Printer(chosen, pager=not no_pager, verbose=verbose)
