@@ -6,19 +6,22 @@ is connected to. Behind the user's own proxy, a host is judged by its spelling.
 
 import socket
 import socketserver
+import ssl
 import threading
 from base64 import b64encode
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from io import BufferedIOBase
 from typing import Any, NamedTuple
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from ..errors import WsearchError
 from ..net.address import require_public
 from ..net.connect import open_socket
 from ..net.deadline import Deadline
 from ..net.proxy import proxy_for
-from ..net.tls import context as tls_context
+from ..net.tls import verified
+from ..urls import login_of
 
 _CONNECT_SECONDS = 10.0
 _MAX_HEAD_BYTES = 256 * 1024
@@ -46,9 +49,9 @@ class GuardProxy(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, *, public_only: bool) -> None:
+    def __init__(self, *, public_only: bool, allow_ranges: Sequence[str] = ()) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.public_only = public_only
+        self.public_only, self.allow_ranges = public_only, allow_ranges
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         # Every host asked for, and why a connection to a host and port was not made.
         self.hosts: set[str] = set()
@@ -92,7 +95,13 @@ class _Handler(socketserver.StreamRequestHandler):
         if upstream:
             remote = _connect_through(urlsplit(upstream), request, deadline, sockets)
         else:
-            remote = open_socket(request.host, request.port, deadline, public_only=public_only)
+            remote = open_socket(
+                request.host,
+                request.port,
+                deadline,
+                public_only=public_only,
+                allow_ranges=self.server.allow_ranges,
+            )
             sockets.enter_context(remote)
             _send_to_origin(remote, request)
         remote.settimeout(None)
@@ -171,16 +180,21 @@ def _connect_through(
     from socksio import ProtocolError
 
     host, port = proxy.hostname or "", proxy.port or _DEFAULT_PORTS[proxy.scheme]
-    user, password = (unquote(part or "").encode() for part in (proxy.username, proxy.password))
-    try:
+    user, password = login_of(proxy) or (b"", b"")
+
+    def connect(context: ssl.SSLContext | None = None) -> socket.socket:
         remote = sockets.enter_context(open_socket(host, port, deadline, public_only=False))
         remote.settimeout(_CONNECT_SECONDS)
+        if context:
+            return sockets.enter_context(context.wrap_socket(remote, server_hostname=host))
+        return remote
+
+    try:
+        remote = verified(host, connect) if proxy.scheme == "https" else connect()
         if proxy.scheme == "socks5h":
             _socks_handshake(remote, request, user, password)
             _send_to_origin(remote, request)
             return remote
-        if proxy.scheme == "https":
-            remote = sockets.enter_context(tls_context().wrap_socket(remote, server_hostname=host))
         login = f"Proxy-Authorization: Basic {b64encode(user + b':' + password).decode()}"
         headers = [*request.headers, login] if user else request.headers
         _send_head(remote, request.method, request.target, headers)
@@ -228,5 +242,6 @@ def _socks_handshake(
     reply = exchange(
         socks5.SOCKS5CommandRequest.from_address(socks5.SOCKS5Command.CONNECT, address)
     )
-    if getattr(reply, "reply_code", None) != socks5.SOCKS5ReplyCode.SUCCEEDED:
+    succeeded = socks5.SOCKS5ReplyCode.SUCCEEDED
+    if not isinstance(reply, socks5.SOCKS5Reply) or reply.reply_code != succeeded:
         raise ConnectionError("it refused the connection")

@@ -11,12 +11,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Advice, Message, Option
 from ..net.deadline import Deadline
 
 RESULT_FILE = "result.json"
@@ -61,6 +63,8 @@ class RenderJob(NamedTuple):
     sandbox: bool
     public_only: bool
     max_bytes: int
+    # Private ranges that a host name may resolve to.
+    allow_ranges: Sequence[str] = ()
 
 
 class RenderedPage(NamedTuple):
@@ -146,7 +150,7 @@ def render_page(job: RenderJob, deadline: Deadline) -> RenderedPage:
                     raise WsearchError(
                         "network",
                         f"The browser did not finish the page within {allowed:.1f} s.",
-                        "Try again, or allow more time with --timeout.",
+                        Message("Try again", Advice(", or raise ", Option("timeout")), "."),
                     )
         finally:
             stop()

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Error, Page, Request, Response
 
 from ..errors import WsearchError
+from ..messages import Message, Option
 from ..net.deadline import Deadline
 from ..text import clip
 from .guard_proxy import GuardProxy
@@ -33,11 +34,36 @@ _TEXT_LENGTH = f"""() => {{ {_SHOWN_CHILDREN}
     : shownChildren(node).reduce((sum, child) => sum + size(child), 0);
   return document.body ? size(document.body) : 0;
 }}"""
+# The computed styles that may hide an element. The copy gets them inline, as it has no style
+# sheets, and the reader of the HTML decides: it keeps a closed tab, for example.
+_HIDING_STYLES = """
+const hidingStyles = node => {
+  const own = getComputedStyle(node), outer = getComputedStyle(node.parentElement ?? node);
+  if (own.display === "none") return ";display:none";
+  const box = node.getBoundingClientRect(), names = [];
+  const tiny = style => parseFloat(style.fontSize) < 2;
+  if (own.visibility !== outer.visibility) names.push("visibility");
+  if (tiny(own) || tiny(outer)) names.push("font-size");
+  if (own.color === "rgba(0, 0, 0, 0)" || own.color === own.backgroundColor)
+    names.push("color", "background-color", "background-image");
+  if (own.position !== "static" && Math.min(box.right + scrollX, box.bottom + scrollY) < 0)
+    names.push("position", "left", "top");
+  const isSliver = Math.min(box.width, box.height) <= 1 && box.width + box.height > 0;
+  if (isSliver || own.transform.startsWith("matrix(0, 0, 0, 0"))
+    names.push("width", "height", "overflow-x", "overflow-y", "transform");
+  if (own.clip !== "auto" || own.clipPath !== "none") names.push("clip", "clip-path");
+  if (parseFloat(own.textIndent) < -900) names.push("text-indent");
+  if (own.opacity === "0") names.push("opacity");
+  return names.map(name => `;${name}:${own.getPropertyValue(name)}`).join("");
+};"""
 # The copy is made in a document that runs no scripts and loads nothing.
-_SNAPSHOT = f"""limit => {{ {_SHOWN_CHILDREN}
+_SNAPSHOT = f"""limit => {{ {_SHOWN_CHILDREN} {_HIDING_STYLES}
   const inert = document.implementation.createHTMLDocument();
   const copy = node => {{
     const clone = inert.importNode(node, false);
+    const isContent = node.style && !node.closest("head") && !node.contains(document.body);
+    const hiding = isContent && hidingStyles(node);
+    if (hiding) clone.setAttribute("style", (node.getAttribute("style") ?? "") + hiding);
     for (const child of shownChildren(node)) clone.appendChild(copy(child));
     return clone;
   }};
@@ -119,13 +145,13 @@ class PageVisit:
             raise WsearchError(
                 "unreadable",
                 f"The page is {clip(_media_type(response), 60)}, so there is nothing to render.",
-                "Fetch it without --render.",
+                Message("Fetch it without ", Option("render"), "."),
             )
         if not response or (response.ok and cause):
             raise WsearchError(
                 "unreadable",
                 f"The browser could not read the page: {cause}.",
-                "Try it without --render, or try another source.",
+                Message("Try it without ", Option("render"), ", or try another source."),
             )
         return response
 

@@ -7,13 +7,14 @@ import json
 import os
 import re
 import shutil
+import socket
 import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Error, Page, Playwright, sync_playwright
+from playwright.sync_api import Browser, Error, Playwright, ProxySettings, sync_playwright
 
 from ..errors import WsearchError, as_failure
 from ..net.deadline import Deadline
@@ -33,8 +34,15 @@ def main() -> None:
     threading.Thread(target=_exit_with_parent, args=(folder,), daemon=True).start()
     job, deadline = RenderJob(*message["job"]), Deadline(message["seconds"] - _READ_SECONDS)
     try:
-        guard = GuardProxy(public_only=job.public_only)
-        page = _launch(sync_playwright().start(), job, guard, message["flags"], folder)
+        guard = GuardProxy(public_only=job.public_only, allow_ranges=job.allow_ranges)
+        # Only the page gets the guard. What the browser sends of its own accord, such as its
+        # update checks, goes to a port that refuses every connection.
+        closed = socket.socket()
+        closed.bind(("127.0.0.1", 0))
+        nowhere = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        browser = _launch(sync_playwright().start(), job, nowhere, message["flags"], folder)
+        page = browser.new_page(proxy=_proxy(guard.url), accept_downloads=False)
+        page.set_default_timeout(0)  # The parent process keeps the deadline.
         result = PageVisit(page, job, guard).read(deadline)._asdict()
     except Exception as error:
         result = as_failure(error).to_dict()
@@ -53,31 +61,36 @@ def _exit_with_parent(folder: str) -> None:
     os._exit(1)
 
 
+def _proxy(url: str) -> ProxySettings:
+    # Without this rule, loopback and link-local addresses skip the proxy.
+    return {"server": url, "bypass": "<-loopback>"}
+
+
 def _launch(
-    playwright: Playwright, job: RenderJob, guard: GuardProxy, flags: Sequence[str], folder: str
-) -> Page:
+    playwright: Playwright, job: RenderJob, nowhere: str, flags: Sequence[str], folder: str
+) -> Browser:
     variables = {name: value for name, value in os.environ.items() if name in SYSTEM_VARIABLES}
     variables |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMP", "TEMP"), folder)
     # Relative, because Chromium makes a socket there and aborts if its path is over 107 bytes.
     variables["TMPDIR"] = "."
     try:
-        context = playwright.chromium.launch_persistent_context(
-            os.path.join(folder, "profile"),
+        return playwright.chromium.launch(
             executable_path=job.executable,
             chromium_sandbox=job.sandbox,
             env={**variables},
-            # Without this rule, loopback and link-local addresses skip the proxy.
-            proxy={"server": guard.url, "bypass": "<-loopback>"},
-            args=[*flags, "--blink-settings=imagesEnabled=false"],
+            proxy=_proxy(nowhere),
+            # Autofill would describe the page's forms to the vendor, through the page's own proxy.
+            args=[
+                *flags,
+                "--blink-settings=imagesEnabled=false",
+                f"--autofill-server-url={nowhere}",
+            ],
             # Playwright turns the pop-up blocker off.
             ignore_default_args=["--disable-popup-blocking"],
-            accept_downloads=False,
             timeout=0,
         )
     except Error as error:
         raise _launch_error(job, error) from None
-    context.set_default_timeout(0)  # The parent process keeps the deadline.
-    return context.pages[0]
 
 
 def _launch_error(job: RenderJob, error: Error) -> WsearchError:

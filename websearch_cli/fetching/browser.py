@@ -38,6 +38,7 @@ def render(url: str, context: CallContext) -> Reply:
         settings.browser_sandbox,
         public_only=not settings.allow_private,
         max_bytes=MAX_PAGE_BYTES,
+        allow_ranges=settings.allow_ranges or (),
     )
     attempts: list[RenderedPage] = []
 

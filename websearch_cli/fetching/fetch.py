@@ -3,7 +3,7 @@
 from functools import partial
 
 from .. import validate
-from ..document.filling import fill_pages
+from ..document import fill_pages
 from ..errors import WsearchError, as_failure, summarize
 from ..gateway.context import CallContext
 from ..messages import Message, Option

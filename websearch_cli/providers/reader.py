@@ -14,7 +14,7 @@ from .base import Provider
 from .parsing import ShapeError, text_at, value_at
 
 # How old a provider's stored copy of a page may be, where it lets us choose.
-MAX_COPY_AGE_HOURS = 24
+MAX_COPY_AGE_HOURS = 1
 
 
 class PageReply(NamedTuple):
