@@ -3,24 +3,28 @@
 import gzip
 import json
 import zlib
+from html import escape
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.data import needs_data, shared
-from tests.support.indexes import INVENTORY_HEADER, inventory, sitemap
-from websearch_cli.fetching.sitemap import parsers as indexes
+from tests.support.indexes import inventory, search_index, sitemap
+from websearch_cli.fetching.sitemap import entries as limits
+from websearch_cli.fetching.sitemap import generators, parsers
 from websearch_cli.fetching.sitemap.entries import IndexEntry
-from websearch_cli.fetching.sitemap.ranking import rank_links
+from websearch_cli.fetching.sitemap.ranking import rank_entries
 
 SITE = "https://docs.example.org/v1/"
 PARSERS = [
-    indexes.parse_llms_txt,
-    indexes.parse_inventory,
-    indexes.parse_mkdocs_index,
-    indexes.parse_robots,
-    indexes.parse_sitemap,
+    parsers.parse_llms_txt,
+    generators.parse_inventory,
+    generators.parse_mkdocs_index,
+    generators.parse_sphinx_index,
+    generators.parse_rustdoc_items,
+    generators.parse_javadoc_index,
+    parsers.parse_sitemap,
 ]
 
 
@@ -36,34 +40,33 @@ def repacked(plain):
 # For each recorded file: its parser, how many URLs it lists, and one of them with its title.
 RECORDED = {
     "llms_fasthtml.txt": (
-        indexes.parse_llms_txt,
+        parsers.parse_llms_txt,
         21,
         "/concise_guide.html.md",
         "FastHTML concise guide",
     ),
-    "llms_llmstxt_org.txt": (indexes.parse_llms_txt, 3, "/ed-commonmark.md", "ed demo"),
-    "llms_mkdocs_plugin.txt": (indexes.parse_llms_txt, 2, "/api/index.md", "API reference"),
+    "llms_llmstxt_org.txt": (parsers.parse_llms_txt, 3, "/ed-commonmark.md", "ed demo"),
+    "llms_mkdocs_plugin.txt": (parsers.parse_llms_txt, 2, "/api/index.md", "API reference"),
     "mkdocs_search_index.trimmed.json": (
-        indexes.parse_mkdocs_index,
+        generators.parse_mkdocs_index,
         22,
         ".org/quickstart/",
         "QuickStart",
     ),
     "objects_attrs.decompressed.txt": (
-        indexes.parse_inventory,
+        generators.parse_inventory,
         125,
         "/api.html#attr.asdict",
         "attr.asdict",
     ),
-    "robots_llmstxt_org.txt": (indexes.parse_robots, 1, "https://llmstxt.org/sitemap.xml", ""),
-    "sitemap_httpx.xml": (indexes.parse_sitemap, 23, "/advanced/authentication/", ""),
-    "sitemap_index.xml": (indexes.parse_sitemap, 1, "https://promptext.sh/sitemap-0.xml", ""),
+    "sitemap_httpx.xml": (parsers.parse_sitemap, 23, "/advanced/authentication/", ""),
+    "sitemap_index.xml": (parsers.parse_sitemap, 1, "https://promptext.sh/sitemap-0.xml", ""),
 }
 
 
 @needs_data
 def test_every_recorded_index_is_read():
-    files = list(shared("recorded/sources/site-indexes").iterdir())
+    files = list(shared("recorded/sources/site-indexes").glob("[!r]*"))  # All but robots.txt.
     assert {file.name for file in files} == set(RECORDED)
     for file in files:
         parse, count, url_end, title = RECORDED[file.name]
@@ -91,18 +94,56 @@ def test_an_error_page_is_not_an_index(parse, body):
     assert parse(body, SITE + "file") is None
 
 
-@pytest.mark.parametrize("parse", PARSERS)
+# For each format, a file that lists a good link and then any other.
+WITH_LINK = {
+    parsers.parse_llms_txt: lambda link: f"- [A](good)\n- [B]({link})".encode(),
+    parsers.parse_sitemap: lambda link: sitemap("good", escape(link)),
+    generators.parse_inventory: lambda link: inventory(
+        "a std:doc -1 good -", f"b std:doc -1 {link} -"
+    ),
+    generators.parse_mkdocs_index: lambda link: json.dumps(
+        {"items": [{"location": "good"}, {"location": link}]}
+    ).encode(),
+}
+
+
 @given(
-    start=st.sampled_from(
-        [b"", b"- [a](", b'{"docs":[', b"<urlset><url><loc>", b"\x1f\x8b", b"Sitemap: ", b"http://"]
-    )
-    | st.just(INVENTORY_HEADER),
-    rest=st.binary(max_size=40) | st.text("[]()<>/:#a \n").map(str.encode),
+    start=st.sampled_from(["", "javascript:", "file:///", "//", "http://", "HTTP://[", "#"]),
+    rest=st.text("[]()<>/:#a \t\x1b", max_size=12),
 )
-def test_any_bytes_give_only_http_links(parse, start, rest):
-    if index := parse(start + rest, SITE + "file"):
-        urls = [*(entry.url for entry in index.entries), *index.children]
+def test_an_index_gives_its_http_links_and_no_others(start, rest):
+    for parse, file_with in WITH_LINK.items():
+        urls = [entry.url for entry in parse(file_with(start + rest), SITE + "file.txt").entries]
+        assert urls[0] == SITE + "good"
         assert all(url.lower().startswith(("http://", "https://")) for url in urls)
+        assert all(url.isprintable() and " " not in url for url in urls)
+
+
+SPHINX_PAGES = {"index": ("Home", "welcome"), "a b": ("<code>Keys</code> &amp; locks", "kei größe")}
+
+
+@pytest.mark.parametrize("quoted", [True, False], ids=["json", "keys without quotes"])
+def test_sphinx_search_index_gives_pages_and_their_words(quoted):
+    body = search_index(SPHINX_PAGES, quoted=quoted)
+    index = generators.parse_sphinx_index(body, SITE + "searchindex.js")
+    assert pairs(index) == [("index.html", "Home"), ("a%20b.html", "Keys & locks")]
+    for query in ("keys", "Größe", "größeren"):
+        assert rank_entries(index.entries, query, words=index.words).entries == [index.entries[1]]
+
+
+@given(st.data())
+def test_a_changed_search_index_is_used_or_called_damaged(data):
+    body = search_index(SPHINX_PAGES, sections={"Locks": (1, "locks")})
+    place = data.draw(st.integers(len("Search.setIndex("), len(body)))
+    added = data.draw(st.sampled_from([b"", b"9", b"-", b'"', b"]", b"}", b",", b"\\", b"null"]))
+    changed = body[:place] + added + body[place + data.draw(st.integers(0, 30)) :]
+    index = generators.parse_sphinx_index(changed, SITE + "searchindex.js")
+    assert index.has_text != bool(index.problem)
+    if index.has_text:
+        assert (
+            rank_entries(index.entries, "welcome keys zebra", words=index.words).absent[-1]
+            == "zebra"
+        )
 
 
 def test_llms_txt_gives_titles_as_clean_text():
@@ -113,7 +154,7 @@ def test_llms_txt_gives_titles_as_clean_text():
         "- [More](more/llms.txt)\r\n- [Theirs](https://example.com/llms.txt)\r\n"
         "```\r\n- [Example](code.md)\r\n```\r\n"
     )
-    index = indexes.parse_llms_txt(text.encode(), SITE + "llms.txt")
+    index = parsers.parse_llms_txt(text.encode(), SITE + "llms.txt")
     assert pairs(index) == [
         ("guide/a_(b).md", "Using Vec<T> [1]"),
         ("more/llms.txt", "More"),
@@ -125,7 +166,7 @@ def test_llms_txt_gives_titles_as_clean_text():
 
 def test_llms_txt_may_declare_its_base():
     text = b"# Tool\n\nBase URL: https://example.com/v2\n\n## Docs\n- [A](a.md)"
-    index = indexes.parse_llms_txt(text, SITE + "llms.txt")
+    index = parsers.parse_llms_txt(text, SITE + "llms.txt")
     assert pairs(index) == [("https://example.com/v2/a.md", "A")]
 
 
@@ -139,7 +180,7 @@ def test_an_inventory_gives_pages_sections_and_names():
         "not a line of an inventory",
         "bad py:function 1 javascript:$ -",
     )
-    assert pairs(indexes.parse_inventory(body, SITE + "objects.inv")) == [
+    assert pairs(generators.parse_inventory(body, SITE + "objects.inv")) == [
         ("", "Home page"),
         ("glossary.html#term-duck-typing", "duck typing"),
         ("api.html#pkg.run", "pkg.run"),
@@ -155,7 +196,7 @@ def test_mkdocs_titles_lose_their_markup_but_not_their_brackets():
         7,
     ]
     body = json.dumps({"docs": docs}).encode()
-    index = indexes.parse_mkdocs_index(body, SITE + "search/search_index.json")
+    index = generators.parse_mkdocs_index(body, SITE + "search/search_index.json")
     assert pairs(index) == [("", "Home"), ("a/#b", "Vec<T> or List<T>")]
 
 
@@ -175,53 +216,54 @@ PLAIN_SITEMAP = sitemap(SITE + "a?x=1&amp;y=2", SITE + "b")
     ids=["plain", "bom", "gzip", "gzip twice", "images", "text"],
 )
 def test_every_form_of_a_sitemap_reads_alike(body):
-    index = indexes.parse_sitemap(body, SITE + "sitemap.xml")
+    index = parsers.parse_sitemap(body, SITE + "sitemap.xml")
     assert (pairs(index), index.problem) == ([("a?x=1&y=2", ""), ("b", "")], None)
 
 
 def test_a_sitemap_cannot_define_entities():
     body = b'<!DOCTYPE urlset [<!ENTITY a "b">]><urlset><url><loc>/&a;</loc></url></urlset>'
-    assert indexes.parse_sitemap(body, SITE) is None
+    assert parsers.parse_sitemap(body, SITE) is None
 
 
 def test_a_damaged_sitemap_keeps_its_good_part_and_says_so():
-    index = indexes.parse_sitemap(PLAIN_SITEMAP[:-25], SITE)
+    index = parsers.parse_sitemap(PLAIN_SITEMAP[:-25], SITE)
     assert (pairs(index), index.problem) == ([("a?x=1&y=2", "")], "it is damaged")
 
 
 def test_inflating_stops_at_the_limit(monkeypatch):
-    monkeypatch.setattr(indexes, "MAX_INFLATED_MB", 1)
+    monkeypatch.setattr(parsers, "MAX_INDEX_MB", 1)
     lines = [f"{name} py:class 1 a.html#$ -" for name in ("first", "last")]
     locations = sitemap(SITE + "first", SITE + "last").replace(b"</url>", b"</url>" + b" " * 2**21)
     for index in (
-        indexes.parse_inventory(inventory(lines[0], " " * 2**21, lines[1]), SITE),
-        indexes.parse_sitemap(gzip.compress(locations), SITE),
+        generators.parse_inventory(inventory(lines[0], " " * 2**21, lines[1]), SITE),
+        parsers.parse_sitemap(gzip.compress(locations), SITE),
     ):
         assert [entry.url[-5:] for entry in index.entries] == ["first"]
         assert index.problem == "it unpacks to over 1 MB"
 
 
 def test_entries_past_the_limit_are_reported(monkeypatch):
-    monkeypatch.setattr(indexes, "MAX_ENTRIES", 2)
-    assert indexes.parse_sitemap(sitemap("/a", "/b"), SITE).problem is None
-    index = indexes.parse_sitemap(sitemap("/a", "/b", "/c", "/d"), SITE)
+    for module in (limits, parsers, generators):
+        monkeypatch.setattr(module, "MAX_ENTRIES", 2)
+    assert parsers.parse_sitemap(sitemap("/a", "/b"), SITE).problem is None
+    index = parsers.parse_sitemap(sitemap("/a", "/b", "/c", "/d"), SITE)
     assert len(index.entries) == 2
     assert "more than" in index.problem
     names = inventory(*(f"{name} py:class 1 a.html#$ -" for name in "abc"))
-    assert "more than" in indexes.parse_inventory(names, SITE).problem
+    assert "more than" in generators.parse_inventory(names, SITE).problem
 
 
 def test_a_long_base_cannot_multiply_a_small_file(monkeypatch):
-    monkeypatch.setattr(indexes, "MAX_INFLATED_MB", 1)
-    index = indexes.parse_sitemap(sitemap(*range(1000)), f"{SITE}{'a' * 4000}/")
+    monkeypatch.setattr(limits, "MAX_INDEX_MB", 1)
+    index = parsers.parse_sitemap(sitemap(*range(1000)), f"{SITE}{'a' * 4000}/")
     assert len(index.entries) < 300
     assert index.problem == "its URLs fill over 1 MB"
 
 
 def test_broken_unicode_in_an_index_or_query_is_harmless():
     body = rb'{"docs": [{"location": "a", "title": "\ud800", "text": "retry \ud800"}]}'
-    entries = indexes.parse_mkdocs_index(body, SITE).entries
-    assert rank_links(entries, "retry \udcff").entries == list(entries)
+    entries = generators.parse_mkdocs_index(body, SITE).entries
+    assert rank_entries(entries, "retry \udcff").entries == list(entries)
 
 
 ENTRIES = [
@@ -259,14 +301,15 @@ ENTRIES = [
     ],
 )
 def test_the_best_entry_comes_first(query, first):
-    assert rank_links(ENTRIES, query).entries[0].url == SITE + first
+    assert rank_entries(ENTRIES, query).entries[0].url == SITE + first
 
 
 def test_words_that_no_entry_holds_are_named():
-    assert rank_links(ENTRIES, "jobs.Timer").absent == ["jobs.Timer"]
-    assert rank_links(ENTRIES, "zebra") == ([], ["zebra"])
+    assert rank_entries(ENTRIES, "jobs.Timer").absent == ["jobs.Timer"]
+    ranking = rank_entries(ENTRIES, "zebra")
+    assert (ranking.entries, ranking.absent) == ([], ["zebra"])
 
 
 @given(st.text(st.characters(codec="utf-8") | st.sampled_from('"*():^ \0')))
 def test_a_query_is_never_search_syntax(query):
-    assert set(rank_links(ENTRIES, query).entries) <= set(ENTRIES)
+    assert ENTRIES[-2] in rank_entries(ENTRIES, f"proxies {query}").entries

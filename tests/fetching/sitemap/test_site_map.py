@@ -2,15 +2,23 @@
 
 import gzip
 import json
+import sys
 
 import pytest
 
 from tests.scripts.benchmarks import site_maps
-from tests.support.indexes import inventory, sitemap, sitemap_index
+from tests.support.indexes import (
+    SITE,
+    inventory,
+    redirect,
+    search_index,
+    serving,
+    sitemap,
+    sitemap_index,
+)
 from tests.support.server import Reply, Server, page
 from websearch_cli.fetching.sitemap import files as index_files
 
-SITE = "http://example.org"
 HOME = page("<!doctype html><h1>Example</h1><p>Welcome.</p>")
 INVENTORY = inventory(
     "jobs.run py:function 1 api/jobs.html#$ -",
@@ -20,21 +28,9 @@ INVENTORY = inventory(
 )
 
 
-def redirect(target):
-    return Reply(status=302, headers={"Location": target})
-
-
 @pytest.fixture
 def site(env):
-    """Put bodies or replies in `.files`, by path."""
-
-    def answer(seen):
-        found = server.files.get(seen.path, server.otherwise)
-        return found if isinstance(found, Reply) else page(found, "text/plain")
-
-    with Server(answer) as server:
-        server.files, server.otherwise = {"/": HOME}, page("Not found", status=404)
-        env(ALL_PROXY=server.url)
+    with serving(env, {"/": HOME}) as server:
         yield server
 
 
@@ -229,6 +225,44 @@ def test_an_index_cannot_lead_to_a_private_address(site, mapped, wsearch):
             == "blocked"
         )
         assert not private.seen
+
+
+@pytest.mark.parametrize("root", ["/", "/docs/"])
+def test_zensical_headings_are_found(site, mapped, root):
+    items = [
+        {"location": "deps/", "title": "Dependencies", "text": "<p>Intro</p>", "level": 1},
+        {"location": "deps/#yield", "title": "With yield", "text": "<p>Cleanup</p>", "level": 2},
+    ]
+    site.files |= {root: HOME, f"{root}search.json": json.dumps({"items": items})}
+    assert mapped(root, "-q", "with yield")["paths"] == [f"{root}deps/#yield"]
+
+
+@pytest.mark.parametrize("query", ["retry failed requests", "throttle requests"])
+def test_a_query_with_an_unknown_word_gives_few_links_and_the_way_on(site, mapped, query):
+    site.files["/sitemap.xml"] = sitemap(*(f"{SITE}/failed-requests/{n}" for n in range(150)))
+    found = mapped("/", "-q", query)
+    assert len(found["paths"]) == 5
+    assert f"--within {SITE}/" in found["warnings"]["terms_absent"]
+
+
+def test_a_query_is_ranked_by_the_text_index_and_its_other_wordings(site, mapped):
+    pages = {"a": ("First", "backoff attempt"), "b": ("Second", "color")}
+    site.files["/searchindex.js"] = search_index(pages)
+    assert mapped("/", "-q", "retry")["paths"] == []
+    assert mapped("/", "-q", "retry", "--also", "attempts")["paths"] == ["/a.html"]
+    assert mapped("/", "-q", "colors", "-q", "backoff")["paths"] == ["/a.html", "/b.html"]
+
+
+@pytest.mark.parametrize("index", [None, "/sitemap.xml"])
+def test_a_missing_html_parser_is_named(site, mapped, monkeypatch, index):
+    for name in [name for name in sys.modules if name.startswith("websearch_cli.extract.html")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.delattr("websearch_cli.extract.html", raising=False)
+    monkeypatch.setitem(sys.modules, "turbohtml", None)
+    site.files |= {"/": page("<a href=/a>A</a>"), index: sitemap(f"{SITE}/b")}
+    found = mapped()
+    said = found["warnings"]["map_incomplete"] if index else found["error"]["error"]
+    assert "needs the turbohtml package" in said
 
 
 @pytest.mark.parametrize("manual", site_maps.MANUALS)

@@ -1,6 +1,7 @@
 """`fetch --map`: one page of links for each URL."""
 
 from dataclasses import replace
+from functools import partial
 
 from ...errors import WsearchError
 from ...gateway.context import CallContext
@@ -13,20 +14,12 @@ from .listing import map_site
 
 
 def map_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
-    outcomes = read_all(
-        request.urls,
-        context,
-        lambda url, call: map_site(url, " ".join(request.query) or None, call),
-    )
+    outcomes = read_all(request.urls, context, partial(map_site, request))
     pages = []
     for typed, outcome in zip(request.urls, outcomes, strict=True):
         url = shown_url(context, with_scheme(typed))
         if isinstance(outcome, WsearchError):
             pages.append((Page(url, error=outcome), list[Notice]()))
-            continue
-        final_url, offset = shown_url(context, outcome.final_url), request.offset or 0
-        page = Page(url, final_url, content="", cached=outcome.cached, via="http")
-        pages.append(
-            (replace(page, links=outcome.links[offset:], first_link=offset), outcome.notices)
-        )
+        else:
+            pages.append((replace(outcome[0], url=url), outcome[1]))
     return pages

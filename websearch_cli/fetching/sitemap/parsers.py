@@ -1,29 +1,29 @@
-"""Parsers for the files in which sites list their pages.
+"""Parsers for the files in which any site may list its pages: llms.txt and sitemaps.
 
 Each takes a file's bytes and URL. Many sites answer any path with their home page, so each returns
 None for content that is not its format.
 """
 
 import html
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 from xml.parsers import expat
 
 from ...net.body import inflate
-from ...text import clip, one_line, printable
 from ...urls import absolute_url
-from .entries import IndexEntry, SiteIndex
+from .entries import (
+    DAMAGED,
+    MAX_ENTRIES,
+    MAX_INDEX_MB,
+    MEGABYTE,
+    TOO_MANY,
+    IndexEntry,
+    SiteIndex,
+    index_of,
+)
 
-MAX_ENTRIES = 100_000
-MAX_INFLATED_MB = 50
-_MEGABYTE = 1024 * 1024
-_MAX_TITLE = 200
-_MAX_INVENTORY_LINE = 2000
-_TOO_MANY = f"it lists more than {MAX_ENTRIES:,} entries"
-_DAMAGED = "it is damaged"
 _ERROR_PAGE = (
     r"(?is)\s*+(?>(?:<!--.*?-->\s*+)*)"
     r"(?:<(?:!doctype|\?xml|html|head|meta|body|script)|#* *+(?:404\b|(?:page )?not found))"
@@ -36,24 +36,6 @@ _MARKDOWN_LINK = (
 )
 # A code span, an escaped character or bold type.
 _INLINE_MARKUP = r"`([^`]++)`|\\([!-/:-@\[-`{-~])|\*\*"
-# Sphinx generates these pages for every site.
-_SPHINX_GENERATED = ("genindex", "modindex", "py-modindex", "search")
-
-
-def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = None) -> SiteIndex:
-    """Resolve the entries' URLs, clean their titles and limit their number."""
-    kept: list[IndexEntry] = []
-    size = 0
-    for count, entry in enumerate(entries):
-        if count == MAX_ENTRIES:
-            return SiteIndex(tuple(kept), problem=_TOO_MANY)
-        if url := absolute_url(base, entry.url):
-            kept.append(entry._replace(url=url, title=clip(one_line(entry.title), _MAX_TITLE)))
-            size += len(url)
-        # A long base makes every short link long.
-        if size > MAX_INFLATED_MB * _MEGABYTE:
-            return SiteIndex(tuple(kept), problem=f"its URLs fill over {MAX_INFLATED_MB} MB")
-    return SiteIndex(tuple(kept), problem=problem)
 
 
 def parse_llms_txt(body: bytes, url: str) -> SiteIndex | None:
@@ -84,77 +66,12 @@ def _markdown_links(text: str) -> Iterator[IndexEntry]:
             yield IndexEntry(link["url"], html.unescape(title), text=link["notes"].rstrip())
 
 
-def parse_inventory(body: bytes, url: str) -> SiteIndex | None:
-    """Read Sphinx's objects.inv."""
-    *header, packed = body.split(b"\n", 4)
-    if len(header) < 4 or header[0].strip() != b"# Sphinx inventory version 2":
-        return None
-    data, problem = _inflate(packed)
-    text = data.decode(errors="replace")
-    *lines, rest = text.split("\n", MAX_ENTRIES)
-    if len(lines) == MAX_ENTRIES and rest:
-        problem = _TOO_MANY
-    whole_lines = lines if problem else [*lines, rest]
-    return index_of(_inventory_entries(whole_lines), urljoin(url, "."), problem)
-
-
-def _inventory_entries(lines: list[str]) -> Iterator[IndexEntry]:
-    # The name and the title may hold spaces, and the location may be empty.
-    fields = re.compile(r" ([^\s:]++):(\S++) (-?\d++) (\S*+) ")
-    for line in lines:
-        if len(line) > _MAX_INVENTORY_LINE or not (found := fields.search(line)):
-            continue
-        name, title = line[: found.start()], line[found.end() :].strip()
-        domain, role, _, location = found.groups()
-        if location.endswith("$"):
-            location = location[:-1] + name
-        if title in ("-", "<no title>"):
-            title = name
-        if domain != "std" or role not in ("doc", "label"):
-            yield IndexEntry(location, title, name)
-        elif role == "doc" or name not in _SPHINX_GENERATED:
-            yield IndexEntry(location, title, text=name)
-
-
-def parse_mkdocs_index(body: bytes, url: str) -> SiteIndex | None:
-    """Read MkDocs' search/search_index.json, whose locations start from the folder above."""
-    try:
-        documents = json.loads(body)["docs"]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return None
-    if not isinstance(documents, list):
-        return None
-    entries = (
-        IndexEntry(item["location"], _plain(item.get("title")), text=_plain(item.get("text")))
-        for item in documents
-        if isinstance(item, dict) and isinstance(item.get("location"), str)
-    )
-    return index_of(entries, urljoin(url, ".."))
-
-
-def _plain(value: object) -> str:
-    """Remove the few tags that the Material theme keeps. Other angle brackets are text."""
-    if not isinstance(value, str):
-        return ""
-    value = re.sub(r"</?(?:p|pre|li|ol|ul)>", " ", value)
-    return printable(html.unescape(re.sub(r"</?(?:code|sub|sup|small)>", "", value)))
-
-
-def parse_robots(body: bytes, url: str) -> SiteIndex | None:
-    """Read the sitemaps that robots.txt names."""
-    lines = re.findall(
-        r"(?im)^[ \t]*+sitemap[ \t]*+:[ \t]*+(\S+)", body.decode("utf-8-sig", "replace")
-    )
-    sitemaps = tuple(filter(None, (absolute_url(url, line) for line in lines[:MAX_ENTRIES])))
-    return SiteIndex(children=sitemaps) if sitemaps else None
-
-
 def parse_sitemap(body: bytes, url: str) -> SiteIndex | None:
     """Read a sitemap or sitemap index: XML or one URL a line, gzipped or not."""
     problem = None
     for _ in range(2):  # Some servers compress the .gz file again.
         if body.startswith(b"\x1f\x8b"):
-            body, failure = _inflate(body)
+            body, failure = unpack(body)
             problem = problem or failure
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if body.startswith((b"http://", b"https://")):
@@ -200,7 +117,7 @@ class _SitemapParser:
         with suppress(_StopReading, expat.ExpatError, LookupError, ValueError):
             parser.Parse(xml, True)
             return None
-        return _TOO_MANY if self._is_full() else _DAMAGED
+        return TOO_MANY if self._is_full() else DAMAGED
 
     def _refuse_doctype(self, *_: object) -> None:
         raise _StopReading  # Its entities could expand without limit.
@@ -229,8 +146,8 @@ class _SitemapParser:
         return len(self.locations) > MAX_ENTRIES or self._elements > 20 * MAX_ENTRIES
 
 
-def _inflate(packed: bytes) -> tuple[bytes, str | None]:
-    """Unpack zlib or gzip data up to the size limit. Also return why it is incomplete, if it is."""
-    data, is_whole = inflate(packed, limit := MAX_INFLATED_MB * _MEGABYTE)
-    reason = f"it unpacks to over {MAX_INFLATED_MB} MB" if len(data) == limit else _DAMAGED
+def unpack(packed: bytes) -> tuple[bytes, str | None]:
+    """Unpack data up to the size limit. Also return why it is incomplete, if it is."""
+    data, is_whole = inflate(packed, limit := MAX_INDEX_MB * MEGABYTE)
+    reason = f"it unpacks to over {MAX_INDEX_MB} MB" if len(data) == limit else DAMAGED
     return data, None if is_whole else reason

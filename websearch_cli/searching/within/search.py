@@ -1,0 +1,135 @@
+"""A search within a site, from the request to the response."""
+
+from urllib.parse import quote, urldefrag, urlsplit
+
+from ...document import Section, fill_results
+from ...errors import WsearchError
+from ...fetching.loading import Loaded
+from ...fetching.safe_urls import checked_url, shown_url
+from ...gateway.context import CallContext
+from ...messages import Advice, Message, Option
+from ...models.requests import SearchRequest
+from ...models.responses import Coverage, Notice, Plan, Result, SearchResponse
+from ...privacy import refuse_oversized
+from ...text import clip, plural
+from ..query import clean_text
+from .walk import Question, Walk
+
+PROVIDER = "site"
+DEFAULT_MAX_REQUESTS = 100
+_SNIPPET, _SNIPPET_BESIDE_CONTENT = 300, 100
+_LONGEST_TITLE = 120
+
+
+def plan_within(context: CallContext, request: SearchRequest) -> Plan:
+    _checked_url(context, request)
+    query, kinds = clean_text(context, request.query)
+    requests = request.max_requests or DEFAULT_MAX_REQUESTS
+    return Plan(query, PROVIDER, 0.0, kinds, context.notices, requests=requests)
+
+
+def search_within(context: CallContext, request: SearchRequest) -> SearchResponse:
+    """The query only ranks what was downloaded. It is redacted because it is shown and stored."""
+    url = _checked_url(context, request)
+    query, kinds = clean_text(context, request.query)
+    max_pages = request.max_requests or DEFAULT_MAX_REQUESTS
+    try:
+        walk = Walk(
+            url, Question(query, request.also, context.settings.num_results, max_pages), context
+        )
+        walk.run()
+    except TimeoutError:
+        hint = Message("Try again", Advice(", with a longer ", Option("timeout")), ".")
+        raise WsearchError("network", "The site was not searched in time.", hint) from None
+    if walk.failures and not walk.read:
+        raise walk.failures[0]
+    if walk.site.failure and not walk.known:
+        raise walk.site.failure
+    results, notices = [], list[Notice]()
+    for rank, section in enumerate(walk.found.sections, 1):
+        page = walk.pages[section.document]
+        results.append(_result(rank, section, page, request.content))
+        notices += [notice.about(page.final_url) for notice in page.notices]
+    notices += walk.found._replace(absent=walk.absent).notices()
+    if message := _shortfall(walk, max_pages, context):
+        notices.append(Notice("site_incomplete", message))
+    response = SearchResponse(
+        query,
+        PROVIDER,
+        results=results,
+        cached=walk.cached,
+        redacted=kinds,
+        warnings=list(dict.fromkeys(context.notices + notices)),
+        coverage=Coverage(walk.read, walk.known),
+    )
+    return fill_results(response)
+
+
+def _checked_url(context: CallContext, request: SearchRequest) -> str:
+    """Return the URL to search under. Raises for an option that only a provider could apply."""
+    for_providers = {
+        "provider": request.provider,
+        "merge": request.merge,
+        "raw": request.raw,
+        "page": request.page and request.page > 1,
+        "site": request.site,
+        "exclude_site": request.exclude_site,
+        "freshness": request.freshness,
+        "news": request.news,
+        "country": request.country,
+        "language": request.language,
+        "location": request.location,
+        "safe": request.safe,
+    }
+    if name := next((name for name, value in for_providers.items() if value), None):
+        message = Message(Option(name), " cannot be used with ", Option("within"), ".")
+        raise WsearchError("usage", message, "No provider is asked, so leave it out.")
+    refuse_oversized("".join(request.also))
+    return urldefrag(checked_url(context, request.within or "")).url
+
+
+def _result(rank: int, section: Section, page: Loaded, with_content: bool) -> Result:
+    url = page.final_url
+    if section.anchor:
+        url += "#" + quote(section.anchor, safe="/?:@!$&'()*+,;=")
+    # The page's title says where the section stands. What follows a dash is mostly the site's name.
+    titles = dict.fromkeys(
+        clip(title, _LONGEST_TITLE) for title in (section.title, page.document.title) if title
+    )
+    return Result(
+        rank,
+        " - ".join(titles) or url,
+        url,
+        (urlsplit(url).hostname or "").removeprefix("www."),
+        clip(section.snippet, _SNIPPET_BESIDE_CONTENT if with_content else _SNIPPET),
+        published=page.document.published,
+        document=section.selection if with_content else None,
+        position=rank,
+        fetched_at=page.fetched_at,
+    )
+
+
+def _shortfall(walk: Walk, max_pages: int, context: CallContext) -> str:
+    """Return how much of the site was searched and why not more, or nothing if all of it was."""
+    reasons: list[str] = []
+    if failure := walk.robots.failure:
+        reasons.append(" No link is followed, as robots.txt was not read: " + failure.message)
+    elif disallowed := walk.frontier.disallowed:
+        reasons.append(f" robots.txt disallows {disallowed}.")
+    if walk.failures:
+        reasons.append(Message(f" {len(walk.failures)} failed. First: ", walk.failures[0].message))
+    unread = walk.frontier.matching if walk.by_text_index else walk.frontier.waiting
+    if unread and walk.is_out_of_time:
+        reasons.append(Message(" The time ran out", Advice("; raise ", Option("timeout")), "."))
+    elif unread and walk.tried >= max_pages:
+        more = Advice(", or raise ", Option("max_requests"))
+        reasons.append(Message(" Give a longer URL", more, "."))
+    elif unread and not (walk.by_text_index and walk.found.sections):
+        reasons.append(" The others looked less promising.")
+    elif walk.known == 1 and not walk.site.listed.entries:
+        scope = shown_url(context, walk.site.scope.url)
+        reasons.append(f" No index or link names another page under {scope}.")
+    if not reasons:
+        return ""
+    problems = "" if walk.by_text_index else walk.files.problems()
+    return Message(f"Read {walk.read} of {plural(walk.known, 'known page')}.", *reasons, problems)

@@ -1,0 +1,168 @@
+"""Reading the pages of a site that most likely answer a query, and ranking their sections."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...document import RankedSections, rank_sections
+from ...errors import WsearchError
+from ...fetching.errors import MissingPageError
+from ...fetching.loading import Loaded, load, load_links
+from ...fetching.parallel import read_all, with_grace
+from ...fetching.sitemap.discovery import discover
+from ...fetching.sitemap.entries import IndexEntry
+from ...fetching.sitemap.files import IndexFiles
+from ...fetching.sitemap.robots import Robots
+from ...fetching.sitemap.scope import with_login_of
+from ...gateway.context import CallContext
+from ...models.progress import Totals, Update
+from ...urls import page_key
+from .frontier import Frontier
+
+# How many pages are read when an index of the text has ranked them, and in how many requests.
+_BEST_PAGES, _FEWEST_BEST_PAGES = 8, 4
+_REQUESTS_WITH_TEXT_INDEX = 25
+# A walk reads this many pages and then chooses again. Some are the nearest, not the best.
+_ROUND, _NEAREST_IN_ROUND = 12, 4
+# A walk that cannot read every page ends when this many rounds bring no better answer.
+_PATIENCE = 2
+_SLOW_PAGE_SECONDS = 15.0
+# The share of the time that reading may take. The rest is for ranking.
+_FOR_READING = 0.85
+# A walk keeps the pages of this many sections from one round to the next.
+_KEPT_SECTIONS = 20
+
+
+class Question(NamedTuple):
+    query: str
+    also: Sequence[str]
+    # The most sections to find, and the most pages to read.
+    limit: int
+    max_pages: int
+
+
+class Walk:
+    """After `run`, `found` holds the best sections of `pages`, and the rest tells how it went."""
+
+    def __init__(self, url: str, question: Question, context: CallContext) -> None:
+        self._url, self._question, self._context = url, question, context
+        deadline = context.deadline.within(context.deadline.left() * _FOR_READING)
+        self._reading = context.with_deadline(deadline)
+        self.robots = Robots(self._reading)
+        self.files = IndexFiles(self._reading, self.robots, may_request=self._may_read_index)
+        self.site = discover(url, self.files, narrow=True)
+        self.frontier = Frontier(self.site, question.query, question.also, self._may_read)
+        self.pages: list[Loaded] = []
+        self.found = RankedSections([], [], is_weak=True)
+        self.failures: list[WsearchError] = []
+        self.cached = self.files.cached
+        # True if an index of the whole text chose the pages, so that the others need no reading.
+        self.by_text_index = False
+        self.tried = 0
+        self._read: set[str] = set()
+        self._absent: list[str] | None = None
+
+    @property
+    def read(self) -> int:
+        return len(self._read)
+
+    @property
+    def known(self) -> int:
+        return self.read + len(self.failures) + self.frontier.disallowed + self.frontier.waiting
+
+    @property
+    def absent(self) -> list[str]:
+        """The query's words that neither the pages read nor the index holds."""
+        listed = self.frontier.ranking.absent
+        return [word for word in listed if self._absent is None or word in self._absent]
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return not self._reading.deadline.left()
+
+    def run(self) -> None:
+        # Such an index holds words, but no symbols.
+        if self.site.listed.has_text and any(map(str.isalnum, self._question.query)):
+            room = _REQUESTS_WITH_TEXT_INDEX - self.files.count - 2  # The page and robots.txt.
+            wanted = max(min(max(_BEST_PAGES, self._question.limit), room), _FEWEST_BEST_PAGES)
+            urls = self.frontier.take_listed(min(wanted, self._question.max_pages))
+            self._read_pages(urls, with_links=False)
+            # An index whose pages are all gone is out of date.
+            self.by_text_index = bool(self._read or self.failures or not urls)
+        if not self.by_text_index:
+            self._follow_links()
+        self._rank(self._question.limit)
+
+    def _follow_links(self) -> None:
+        self.frontier.add_links(self.site.links)
+        if not self.site.failure and self._pages_left():
+            self.frontier.mark_read(self.site.url)
+            self._read_pages([self.site.url], with_links=True)
+        idle_rounds = 0
+        while count := min(_ROUND, self._pages_left()):
+            urls = self.frontier.take_promising(count, count * _NEAREST_IN_ROUND // _ROUND)
+            earlier, failed = len(self.pages), len(self.failures)
+            self._read_pages(urls, with_links=True)
+            new_failures = self.failures[failed:]
+            if len(new_failures) == len(urls) or any(e.code == "rate_limit" for e in new_failures):
+                return
+            if self.frontier.waiting > self._pages_left():
+                self._rank(max(_KEPT_SECTIONS, self._question.limit))
+                sections, _, is_weak = self.found
+                idle_rounds = 0 if is_weak or sections[0].document >= earlier else idle_rounds + 1
+                is_defined = self.site.is_whole and self.frontier.ranking.named and not is_weak
+                self.pages = [self.pages[n] for n in sorted({s.document for s in sections})]
+                if idle_rounds == _PATIENCE or is_defined:
+                    return
+
+    def _pages_left(self) -> int:
+        return 0 if self.is_out_of_time else self._question.max_pages - self.tried
+
+    def _read_pages(self, urls: Sequence[str], *, with_links: bool) -> None:
+        def read(url: str, context: CallContext) -> tuple[Loaded, list[tuple[str, str]]]:
+            page = load(with_login_of(self._url, url), context, may_follow=self._may_follow)
+            return page, load_links(page, context) if with_links else []
+
+        totals = Totals(self.tried + len(urls), self.tried - len(self.failures), len(self.failures))
+        self._context.report(Update(totals, "pages"))
+        self.tried += len(urls)
+        deadline = self._reading.deadline.within(_SLOW_PAGE_SECONDS)
+        for outcome in read_all(urls, self._context.with_deadline(deadline), read):
+            if isinstance(outcome, WsearchError):
+                # A dead link, or one that leaves the site, is not a page that was missed.
+                if not isinstance(outcome, MissingPageError | LeavesScopeError):
+                    self.failures.append(outcome)
+                    self.cached = False
+                continue
+            page, links = outcome
+            self.cached = self.cached and page.cached
+            if (key := page_key(page.final_url)) not in self._read:
+                self._read.add(key)
+                self.frontier.mark_read(page.final_url)
+                self.pages.append(page)
+                self.frontier.add_links(IndexEntry(*link) for link in links)
+
+    def _rank(self, limit: int) -> None:
+        query, also, *_ = self._question
+        documents = [page.document for page in self.pages]
+        check = with_grace(self._context.deadline, 1.0).check
+        self.found = rank_sections(documents, query, also, limit=limit, check=check)
+        if documents:
+            still_absent = self.found.absent if self._absent is None else self._absent
+            self._absent = [word for word in still_absent if word in self.found.absent]
+
+    def _may_read(self, url: str) -> bool:
+        return self.robots.allows(with_login_of(self._url, url))
+
+    def _may_follow(self, url: str) -> bool:
+        if not self.site.scope.holds(url):
+            raise LeavesScopeError(
+                "blocked", "The page leads out of the URL.", "Fetch it by itself."
+            )
+        return url == self.site.url or self._may_read(url)
+
+    def _may_read_index(self, url: str) -> bool:
+        return any(site.holds(url) for site in self.files.sites) and self._may_read(url)
+
+
+class LeavesScopeError(WsearchError):
+    """A link redirects to a page that is not under the URL."""
