@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from .errors import WsearchError
 from .gateway.context import CallContext
-from .messages import Caller, render
+from .messages import Caller, Message, Option, render
 from .models.requests import TOOL_OPTIONS, FetchRequest, QuestionsRequest, Request
 from .models.responses import FetchResponse, Notice, QuestionsResponse, Response, SearchResponse
 from .privacy import redact
@@ -35,6 +35,13 @@ def _dispatch(context: CallContext, request: Request) -> Response:
         from .searching.last_search import following
 
         return following(context, request, request.after)
+    if request.within:
+        from .searching.within import plan_within, search_within
+
+        return (plan_within if request.dry_run else search_within)(context, request)
+    if request.max_requests:
+        message = Message(Option("max_requests"), " needs ", Option("within"), ".")
+        raise WsearchError("usage", message, "A web search is one request; leave it out.")
     from .searching.search import plan_search, search
 
     return (plan_search if request.dry_run else search)(context, request)

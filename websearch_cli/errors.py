@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from .messages import Message
+from .messages import Advice, Message, Option
 from .text import one_line
 
 INTERRUPTED = 130
@@ -135,6 +135,8 @@ def as_failure(error: Exception) -> WsearchError:
     """Convert any exception to a WsearchError. A bug's text is left out: it could hold a key."""
     if isinstance(error, WsearchError):
         return error
+    if isinstance(error, ModuleNotFoundError) and error.name == "turbohtml":
+        return _no_html_parser()
     import traceback
 
     frame = traceback.extract_tb(error.__traceback__)[-1]
@@ -143,3 +145,14 @@ def as_failure(error: Exception) -> WsearchError:
         f"wsearch hit a bug: {type(error).__name__} in {frame.name}, line {frame.lineno}.",
         "Please report it, with the command that led to it.",
     )
+
+
+def _no_html_parser() -> WsearchError:
+    """The parser is left out of an install where it has no wheel."""
+    hint = Message(
+        "Run `pip install turbohtml` in wsearch's environment. On a platform that it has no "
+        "wheel for, that needs a C compiler.",
+        Advice(" Or fetch the page with ", Option("via", "PROVIDER"), "."),
+    )
+    message = "Reading HTML needs the turbohtml package, which is not installed."
+    return WsearchError("config", message, hint)
