@@ -44,13 +44,16 @@ RST = [
     "\n.. _x:\n", "\n+--+\n", "\n+==+\n", "\n==  ==\n", "`a <b>`_", ".. code::", "\t",
 ]  # fmt: skip
 SOURCE = ["\n", "\n\n", "    ", "def f():\n", "class A {\n", "}", '"""', "# ", "\f"]
-JSON = ["{", "}", "[", "]", ",", ",", '"', "\\", '"k":', "\n", " ", "1" * 300]
+JSON = ["{", "}", "[", "]", ",", ",", '"', "\\", '"k":', "\n", " ", "1" * 300, "//", "/*"]
+YAML = ["\n", "\n", "\n  ", "\n- ", ": ", ": ", ":\n  ", "[", "]", "{", "}", ", ", " # ", " &a "]
+YAML += [" *a ", ": |\n  ", "\n---\n", "? ", "'", " !t ", "😀"]
 SOUPS = {
     "page.html": ("text/html", HTML),
     "a.md": ("text/plain", MARKDOWN),
     "a.rst": ("text/plain", RST),
     "a.py": ("text/plain", SOURCE),
     "a.json": ("text/plain", JSON),
+    "a.yaml": ("text/plain", YAML),
     "a.txt": ("text/plain", RST),
 }
 
@@ -119,7 +122,7 @@ def nested(template, indent=""):
 
 def as_json(tree):
     def value(nodes):
-        return {p[-1]: {"text": f"in_{p[-1]}" + "." * 700, **value(more)} for p, more in nodes}
+        return {p[-1]: {"text": f"in_{p[-1]}", **value(more)} for p, more in nodes}
 
     return json.dumps(value(tree))
 
@@ -143,6 +146,7 @@ WRITERS = {
     "terms.rst": nested(".. class:: {name}\n\nCHILDREN   in_{name}\n\n", "   "),
     "classes.py": nested("class {name}:\nCHILDREN    in_{name}\n", "    "),
     "keys.json": as_json,
+    "keys.yaml": nested("{name}:\nCHILDREN  text: in_{name}\n", "  "),
     "bookmarks.pdf": as_pdf,
 }
 
@@ -157,7 +161,7 @@ def test_each_text_is_found_under_exactly_its_own_names(name):
         )
         for path in paths(tree):
             found = path_to(document, f"in_{path[-1]}")
-            assert found[name == "keys.json" :] == list(path)
+            assert found == list(path)
 
 
 class Cancelled(Exception):

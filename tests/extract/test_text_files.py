@@ -1,10 +1,8 @@
 """Markdown, reStructuredText, source, JSON and plain text, and telling them apart."""
 
-import json
-
 import pytest
 
-from tests.support.extraction import SITE, at_anchor, convert, path_to, source
+from tests.support.extraction import SITE, at_anchor, convert, path_to
 from websearch_cli.errors import WsearchError
 
 
@@ -30,6 +28,15 @@ def rst(text):
         ("api", "application/problem+json", "{}", "json"),
         ("api", "text/plain", '{"a": 1}', "json"),
         ("page", "", "<!DOCTYPE html><p>x", "html"),
+        ("saved.html", "", "<p>x", "html"),
+        ("README.md", "", "<div align=center>\n\n# A", "markdown"),
+        ("NEWS", "", "# News\r\n\r\n## 1.0\r\n", "markdown"),
+        ("-", "", "---\ntags:\n  - a\n---\n\n# A\n\n## B", "markdown"),
+        ("-", "", "# A comment\n\nkind: Pod\nspec:\n  a: 1", "yaml"),
+        ("-", "", "from: me\nto: you\n\nHello", "text"),
+        ("a", "application/x-yaml", "a: 1", "yaml"),
+        ("-", "", '{"nbformat": 4, "cells": [{"cell_type": "raw", "source": "x"}]}', "notebook"),
+        ("table.json", "", '{"cells": [1, 2]}', "json"),
     ],
 )
 def test_the_format_is_told_by_type_name_and_content(name, content_type, body, expected):
@@ -182,7 +189,7 @@ def test_rst_links_are_spans():
         ("a.go", "func (s *S) Run() {\n\tzebra()\n}", ["Run"]),
         ("a.c", "static int run(int x) {\n  if (x) {\n    zebra();\n  }\n}", ["run"]),
         ("a.rs", "pub fn a() {\n}\nconst zebra: u8 = 1;", []),
-        ("a.yml", "jobs:\n  test:\n    os: x\n  lint:\n    os: zebra", ["jobs", "lint"]),
+        ("a.yml", "jobs:\n  test:\n    os: {{ x }} y\n  lint:\n    os: zebra", ["jobs", "lint"]),
         ("a.toml", "[a]\nx = 1\n[tool.b]\n\nzebra = 1", ["tool.b"]),
     ],
 )
@@ -197,22 +204,3 @@ def test_an_rfc_has_its_numbered_sections():
     document = convert(text, "text/plain", "rfc1.txt")
     assert path_to(document, "zebra") == ["1. Scope", "1.1. Terms"]
     assert at_anchor(document, "section-1.1") == "1.1.  Terms"
-
-
-@pytest.mark.parametrize("indent", [None, 2])
-def test_json_is_split_by_its_structure(indent):
-    items = [{"id": n, "note": 'a "quoted" ], {' * 5} for n in range(200)]
-    items[120] |= {"long": "x" * 700, "last": "zebra"}
-    text = json.dumps({"items": items, "next": "giraffe"}, indent=indent)
-    document = convert(text, "application/json")
-    assert document.text == text
-    assert max(block.end - block.start for block in document.blocks) < 800
-    path = path_to(document, "zebra")
-    assert (path[1], path[2][:9]) == ("items", '"id": 120')
-    assert "items" not in path_to(document, "giraffe")
-
-
-def test_json_lines_are_separate_blocks():
-    line = json.dumps({"text": "word " * 50})
-    document = convert(f"{line}\n{line}\n", "application/x-ndjson")
-    assert [source(document, block) for block in document.blocks] == [line, line]

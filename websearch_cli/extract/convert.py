@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from ..models.document import Document
 from ..models.http import Download
-from ..text import clip, one_line
+from ..models.responses import Notice
+from ..text import clip, one_line, plural
 from .build.check import no_deadline
 from .errors import NoTextError
 from .file import File
@@ -27,15 +28,15 @@ def to_document(
         from .pdf.file import from_pdf
 
         document = from_pdf(file.body, file.check)
-    elif chosen.module == "html.page":
-        from .html.page import from_html
-
-        document = from_html(file.body, file.url, file.charset, full, file.check)
     else:
         document = chosen.convert(file)
     file.check.require_fit(len(document.text) + sum(len(link.url) for link in document.links))
     if not document.text.strip():
         raise NoTextError("unreadable", "The page has no text.", "Try another source.")
+    if file.undecoded > 0:
+        unread = f"{plural(file.undecoded, 'character')} could not be read, shown as \ufffd"
+        notice = Notice("undecoded", f"The file is not valid {file.charset or 'utf-8'}: {unread}.")
+        document = document._replace(notices=(*document.notices, notice))
     return document._replace(title=clip(one_line(document.title or ""), _LONGEST_TITLE) or None)
 
 

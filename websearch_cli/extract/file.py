@@ -23,7 +23,7 @@ class File:
     def __init__(
         self, page: Download, full: bool = False, check_deadline: Callable[[], None] = no_deadline
     ) -> None:
-        self.url, self.root_url, self.body = page.url, "", page.body
+        self.url, self.root_url, self.body = page.url, page.root_url, page.body
         # Whether all visible text is wanted, not only the main content.
         self.full = full
         self.check = Check(len(page.body), check_deadline)
@@ -34,6 +34,8 @@ class File:
         # As in a browser, a label that the web does not know is ignored.
         encoding = label and webencodings.lookup(label[1])
         self.charset: str | None = encoding.name if encoding else None
+        # How many characters of `text` stand for bytes that the charset does not have.
+        self.undecoded = 0
         # The start of the file as text, to tell its format by.
         self.head = self._decode(page.body[:4096])
         self.media_type = page.content_type.partition(";")[0].strip().lower()
@@ -42,7 +44,9 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return clean_lines(self._decode(self.body))
+        text = self._decode(self.body)
+        self.undecoded = text.count("\ufffd") - self.body.count("\ufffd".encode())
+        return clean_lines(text)
 
     def _decode(self, data: bytes) -> str:
         text: str = webencodings.decode(data, self.charset or "utf-8")[0]

@@ -14,15 +14,23 @@ from .file import File
 
 _NEVER = "(?!)"
 _BINARY_TYPES = r"image/(?!svg)|audio/|video/|font/|application/(?:x-)?(?:g?zip|tar|wasm)"
-_CODE_TYPES = r"script|xml|yaml|toml|css|sql|text/x-|application/x-(?:sh|python|ruby|perl)"
+_CODE_TYPES = r"script|xml|toml|css|sql|text/x-|application/x-(?:sh|python|ruby|perl)"
 _CODE_EXTENSIONS = (
     r"pyi?|pyx|[cm]?[jt]sx?|vue|svelte|rs|go|[ch](?:pp|xx)?|cc|hh|mm?|cs|fs|java|kts?|scala|groovy"
     r"|gradle|swift|rb|php|p[lm]|lua|r|jl|exs?|erl|hs|mli?|clj|el|lisp|zig|nim|dart|(?:ba|z|fi)?sh"
-    r"|ps1|bat|sql|s?css|less|html?|xml|svg|ya?ml|toml|ini|cfg|conf|properties|tf|nix|proto"
+    r"|ps1|bat|sql|s?css|less|html?|xml|svg|toml|ini|cfg|conf|properties|tf|nix|proto"
     r"|graphql|cmake|mk|diff|patch|lock|env|dockerfile|makefile|gemfile|gitignore"
 )
 # A `#` line alone may be a comment, as in robots.txt.
-_MARKDOWN_START = r"(?s)# .*(?:\n```|\]\((?:https?://|/))"
+_MARKDOWN_START = (
+    r"\s*(?:#+ |---\s+\w+:|\S.*\n===)(?s:.*?)(?:\n```|\]\((?:https?://|/)|\n\r?\n##+ [\w\[])"
+)
+_NOTEBOOK_START = r'\s*\{\s*(?:"cells"\s*:\s*\[|"nbformat"\s*:)'
+# Keys at the margin, until one has something indented under it. Front matter is not a YAML file.
+_YAML_START = (
+    r"(?!---(?s:.*?)\n---\s++(?![a-z]\w*:))(?:(?:#.*|---|%YAML.*|[a-z][\w.-]*: \S.*)?\r?\n)*+"
+    r"[a-z][\w.-]*: *\r?\n(?: *- | +[^\s:]+:| *#)"
+)
 
 
 class Format(NamedTuple):
@@ -54,9 +62,11 @@ BINARY_FORMATS = (
 )  # fmt: skip
 TEXT_FORMATS = (
     Format("html.page", types="html"),
+    Format("text.notebook", types="ipynb", extensions="ipynb", signature=_NOTEBOOK_START),
+    Format("text.yaml_text", types=r"yaml|oai\.openapi$", extensions="ya?ml", guess=_YAML_START),
     Format("text.markdown", types="markdown", extensions="mdx?|markdown", guess=_MARKDOWN_START),
     Format("text.rst", types="rst$", extensions="re?st"),
-    Format("text.json_text", "json", "(?:nd|geo)?jsonl?", guess=r'\s*(?:\{\s*"|\[\s*[\[{"])'),
+    Format("text.json_text", "json", "(?:nd|geo)?json[lc]?", guess=r'\s*(?:\{\s*"|\[\s*[\[{"])'),
     Format("text.source_code", _CODE_TYPES, _CODE_EXTENSIONS, guess="#!"),
 )
 

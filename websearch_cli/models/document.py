@@ -69,6 +69,8 @@ class Document(NamedTuple):
     syntax: Syntax = "markdown"
     # The text is the file itself, line for line, so its line numbers mean something to a reader.
     is_verbatim: bool = False
+    # The file holds more than this, which reading it with `full` gives.
+    is_abridged: bool = False
     # Where in the text each page starts, in a format that has pages.
     pages: tuple[int, ...] = ()
     # Warnings about what could not be read, each a code and a message.

@@ -16,6 +16,10 @@ _SECONDS_PER_MEGABYTE = 10
 _SPARE_SECONDS = 4
 
 
+class TooLargeError(WsearchError):
+    """A document would pass the bound."""
+
+
 def no_deadline() -> None:
     """The check of a caller that has no deadline."""
 
@@ -58,5 +62,5 @@ def checked(items: Iterable[T], check: Check) -> Iterator[T]:
         yield item
 
 
-def _refusal(reason: str) -> WsearchError:
-    return WsearchError("unreadable", f"The page {reason}.", "Download it with curl.")
+def _refusal(reason: str) -> TooLargeError:
+    return TooLargeError("unreadable", f"The page {reason}.", "Download it with curl.")

@@ -46,7 +46,7 @@ def compose(
     writer = MarkdownWriter(check)
     if one_line(title):
         writer.heading(1, inline_of(title), ["top"])  # Its slug would be long to print.
-    level = 1
+    level = 1 if one_line(title) else 0
     reserved = {anchor for part in parts for anchor in part.anchors}
     open_posts: list[int] = []
     for part in parts:
@@ -121,7 +121,9 @@ def _embed(writer: MarkdownWriter, body: Document, anchors: tuple[str, ...], top
         if block.inner:
             block = block._replace(inner=_close_fence(writer, block, source, shift))
         names = (*anchors, *block.anchors) if number == 0 else block.anchors
-        tree.graft(block._replace(start=start, end=writer.length, anchors=names), first)
+        block = block._replace(start=start, end=writer.length, anchors=names)
+        # With no heading above them, a body's headings are the document's own.
+        tree.graft(block, first, opens_section=top == 1)
 
 
 def _write_linked(writer: MarkdownWriter, text: str, block: Block, links: Sequence[Link]) -> None:

@@ -6,11 +6,9 @@ from typing import Any
 
 from ...models.document import Block, BlockKind
 from .check import STEPS_PER_CHECK
-from .check import Check as _Check
 from .check import checked as checked
 
 Check = Any
-no_check = _Check(10**12)
 
 
 def slug(title: str) -> str:
@@ -61,8 +59,22 @@ class BlockTree:
         if kind == "heading":
             self._open.append(index)
 
-    def graft(self, block: Block, first: int) -> None:
-        """Add a block of another document, whose first block has the index `first` in this one."""
+    def graft(self, block: Block, first: int, *, opens_section: bool = False) -> None:
+        """Add a block of another document, whose first block has the index `first` in this one.
+
+        With `opens_section`, a heading stays open beyond that document, like one given to `add`.
+        """
+        is_outermost = block.parent is None or first + block.parent in self._open
+        if opens_section and block.kind == "heading" and is_outermost:
+            self.add(
+                "heading",
+                block.start,
+                block.end,
+                block.anchors,
+                level=block.level,
+                label=block.label,
+            )
+            return
         outer = self._open[-1] if self._open else None
         parent = outer if block.parent is None else first + block.parent
         group = None if block.group is None else first + block.group

@@ -1,98 +1,89 @@
-"""JSON, kept as it is. Its blocks follow the structure, so one long line can be searched too."""
+"""JSON, kept as it is, by key. Comments and broken syntax are read as far as the brackets allow."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
-from ...models.document import BlockKind, Document
-from ..build.check import Check, checked
-from ..build.tree import BlockTree
+from ...models.document import Document
+from ...models.responses import Notice
+from ..build.check import checked
 from ..file import File
+from .keys import DEEPEST_KEY, KeyTree
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"?'
-# A larger object or array is a term, with its members under it.
-_LARGEST_WHOLE = 600
-# Smaller members are put together in one block.
-_SMALLEST_BLOCK = 160
-_DEEPEST_TERM = 30
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# A short list of plain values is one value.
+_SHORT_LIST = rf'\[(?:{_STRING}|[^"\[\]{{}}/]++){{0,40}}+\]'
+_MEMBER = (
+    r"(?:\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))*+"
+    rf"(?:(?P<key>{_STRING})\s*+:\s*+)?"
+    rf'(?:(?P<value>{_STRING}|{_SHORT_LIST}|\{{\}}|[^\s"\[\]{{}},]++)|(?P<sign>[\[\]{{}},])|\Z)'
+    r"(?:[ \t]*+,)?(?:[ \t]*+//.*+)?"
+)
+_JSON_LINES = r"\s*[\[{].*[\]}] *\n\s*[\[{]"
+_OPENAPI = r'"(?:openapi|swagger)"\s*:\s*"?\d'
+# About 150 MB of blocks.
+_MOST_MEMBERS = 400_000
 
 
 def convert(file: File) -> Document:
-    """Invalid JSON is read as far as its brackets and quotes allow; nothing is left out."""
-    text, check = file.text, file.check
-    large = _large_containers(text, check)
-    blocks = _Blocks(text, check)
-    # For each open container, whether it is a term.
-    is_term: list[bool] = []
-    member = 0
-    for position, sign in _punctuation(text, r"\[\]{},", check):
-        if sign in "[{":
-            is_term.append(position in large)
-            if is_term[-1]:
-                blocks.add("code", member)
-                member = blocks.add_term(position)
-        elif sign != "," and is_term and is_term.pop():
-            member = blocks.close_term(position)
-        elif position >= member and (not is_term or (sign == "," and is_term[-1])):
-            member = position + 1
-            if member - blocks.end >= _SMALLEST_BLOCK:
-                blocks.add("code", member)
-    blocks.add("code", len(text))
-    return Document(text, blocks.tree.finish(), (), "json", syntax="data", is_verbatim=True)
+    if file.full or not re.search(_OPENAPI, file.text):
+        return by_key(file)
+    from .openapi import from_openapi
+
+    try:
+        data = json.loads(file.text, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError) as error:
+        return by_key(file, not_parsed(error))
+    return from_openapi(data, file) or by_key(file)
 
 
-def _punctuation(text: str, signs: str, check: Check) -> Iterator[tuple[int, str]]:
-    """Each of these signs that is outside a string, with its position."""
-    pattern = rf'(?s)(?:[^"{signs}]++|{_STRING})*+(.|\Z)'
-    for match in checked(re.finditer(pattern, text), check):
-        if match[1]:
-            yield match.end() - 1, match[1]
+def not_parsed(error: Exception) -> Notice:
+    is_syntax = isinstance(error, json.JSONDecodeError)
+    cause = f"is not valid ({error})" if is_syntax else "is nested too deeply"
+    return Notice("invalid_file", f"The JSON {cause}, so it is shown as it is.")
 
 
-def _large_containers(text: str, check: Check) -> set[int]:
-    large, opened = set(), []
-    for position, sign in _punctuation(text, r"\[\]{}", check):
-        if sign in "[{":
-            opened.append(position)
-        elif opened:
-            start = opened.pop()
-            if position - start > _LARGEST_WHOLE and len(opened) < _DEEPEST_TERM:
-                large.add(start)
-    return large.union(opened[:_DEEPEST_TERM])
+def by_key(file: File, *notices: Notice) -> Document:
+    deepest = _deepest_level(file)
+    if deepest < DEEPEST_KEY:
+        message = f"The file has so many keys that only {deepest} levels of them are sections."
+        notices += (Notice("keys_limited", message),)
+    keys = KeyTree(file.text, file.check, deepest)
+    if re.match(_JSON_LINES, file.text):
+        keys.open(None, 0)
+    for member in _members(file):
+        key, value, sign = member.groups()
+        key = key and _unquoted(key)
+        if value:
+            keys.value(key, member.end(), value.strip('"'))
+        elif sign in ("[", "{"):
+            keys.open(key, member.end())
+        elif sign in ("]", "}"):
+            keys.close(member.end())
+    return keys.document("json")._replace(notices=notices)
 
 
-class _Blocks:
-    def __init__(self, text: str, check: Check) -> None:
-        self.tree = BlockTree(check)
-        self.end = 0
-        self._text = text
+def _members(file: File) -> Iterator[re.Match[str]]:
+    return checked(re.finditer(_MEMBER, file.text), file.check)
 
-    def add(self, kind: BlockKind, end: int, label: str = "") -> None:
-        """Make a block of the text from the previous block up to `end`, if there is any."""
-        source = self._text[self.end : end]
-        if source.strip():
-            blank = source[: len(source) - len(source.lstrip())]
-            start, self.end = self.end + blank.rfind("\n") + 1, self.end + len(source.rstrip())
-            self.tree.add(kind, start, self.end, label=label)
 
-    def add_term(self, bracket: int) -> int:
-        """Start a term at this bracket, and return where the term ends."""
-        key = re.search(
-            r'"([^"]{1,200})"\s*:\s*$', self._text[max(self.end, bracket - 220) : bracket]
-        )
-        end = bracket + 1
-        if key is None and self._text[bracket] == "{":
-            # An object in a list has no name, but its first members usually say which one it is.
-            members = re.compile(rf'(?:(?:[^"\[\]{{}},]++|{_STRING})++,)*+')
-            found = members.match(self._text, end, end + _SMALLEST_BLOCK)
-            end = found.end() if found else end
-        name = key[1] if key else self._text[bracket + 1 : end].rstrip(",")
-        self.add("term", end, " ".join(name.split()))
-        self.tree.enter()
-        return end
+def _deepest_level(file: File) -> int:
+    """How many levels can be read by key without making too many blocks."""
+    if sum(map(file.text.count, ",[{")) <= _MOST_MEMBERS:
+        return DEEPEST_KEY
+    counts, depth = Counter[int](), 0
+    for member in _members(file):
+        key, _, sign = member.groups()
+        counts[depth] += bool(key or sign)
+        depth += (sign in ("[", "{")) - (sign in ("]", "}"))
+    totals = accumulate(counts[level] for level in range(1, DEEPEST_KEY + 1))
+    return sum(total <= _MOST_MEMBERS for total in totals)
 
-    def close_term(self, bracket: int) -> int:
-        """End the term at this bracket, and return where its last block ends."""
-        end = bracket + 1 + self._text.startswith(",", bracket + 1)
-        self.add("code", end)
-        self.tree.leave()
-        return end
+
+def _unquoted(key: str) -> str:
+    try:
+        return str(json.loads(key)) if "\\" in key else key[1:-1]
+    except ValueError:
+        return key[1:-1]

@@ -6,9 +6,9 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from ...dates import iso_date
 from ...models.document import BlockKind, Document, Link
 from ..build.check import Check, checked
-from ..build.dates import iso_date
 from ..build.tree import BlockTree
 from ..file import File
 from .lines import Lines

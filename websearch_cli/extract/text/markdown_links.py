@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...models.document import Link
 from ...text import one_line
-from ..build.addresses import absolute_url
+from ...urls import absolute_url
 
 _LABEL = r"(?:[^\[\]\\`]|\\.|`[^`\n]{0,200}+`|\[[^\[\]]{0,300}+\]){0,1000}+"
 _DESTINATION = r"<[^<>\n]{0,2000}+>|(?:[^()\s\\]|\\.|\([^()\s]{0,200}+\)){0,2000}+"

@@ -1,13 +1,15 @@
 """A parser of Markdown's blocks, with the call-outs and HTML that documentation uses."""
 
+import itertools
 import re
+from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
-from ..build.check import STEPS_PER_CHECK, Check
+from ..build.check import Check, checked
 
 # Docusaurus and VitePress close a call-out with `:::`; MkDocs indents its body under `!!!`.
 _DIRECTIVE = r"""(:{3,}|!!!|\?\?\?\+?|===) *(?:([a-zA-Z][\w-]*)|(?="))[ \["]*(.*?)[\]" ]*"""
@@ -19,23 +21,27 @@ _LONGEST_ELEMENT = 20_000
 
 def parse_blocks(text: str, check: Check) -> tuple[list[Token], dict[str, Any]]:
     """The block tokens and the link definitions."""
-    calls = 0
+    environment: dict[str, Any] = {"references": {}, "steps": checked(itertools.count(), check)}
+    return _parser().parse(text, environment), environment["references"]
 
-    def poll(*_: object) -> bool:
-        nonlocal calls
-        calls += 1
-        if calls % STEPS_PER_CHECK == 0:
-            check()
-        return False
 
+@cache
+def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 60})
     # Without HTML blocks, Markdown within <details> or a JSX tag is still parsed.
     parser.disable(["inline", "text_join", "html_block"])
-    for rule in (poll, _directive, _details, _comment, _pre, _table):
+    for rule in (_poll, _directive, _details, _comment, _pre, _table):
         interrupts = ["paragraph", "reference", *(() if rule is _table else ("blockquote", "list"))]
         parser.block.ruler.before("code", rule.__name__, rule, {"alt": interrupts})
-    environment: dict[str, Any] = {"references": {}}
-    return parser.parse(text, environment), environment["references"]
+    # It sorts its rules at their first use, which two threads must not do at once.
+    parser.parse("x", {"steps": itertools.count()})
+    return parser
+
+
+def _poll(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    """Match nothing, but give the check its turn."""
+    next(state.env["steps"])
+    return False
 
 
 def _line_of(state: StateBlock, number: int) -> str:

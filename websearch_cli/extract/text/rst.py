@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from ...models.document import BlockKind, Document, Link
-from ..build.addresses import absolute_url
+from ...urls import absolute_url
 from ..build.check import Check
 from ..build.tree import BlockTree
 from ..file import File

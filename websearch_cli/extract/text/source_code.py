@@ -28,10 +28,9 @@ _DEEPEST_TERM = 30
 
 def convert(file: File) -> Document:
     text, extension, check = file.text, file.extension, file.check
+    is_yaml = extension in ("yml", "yaml") or "yaml" in file.media_type
     has_sections = extension in ("toml", "ini", "cfg")
-    pattern = re.compile(
-        _SECTION if has_sections else _YAML_KEY if extension in ("yml", "yaml") else _DEFINITION
-    )
+    pattern = re.compile(_SECTION if has_sections else _YAML_KEY if is_yaml else _DEFINITION)
     lines, tree = Lines(text), BlockTree(check)
     indents: list[int] = []
     first: int | None = None
