@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from urllib.parse import urljoin
 
-from ...errors import WsearchError
+from ...errors import WsearchError, as_failure
 from ...gateway.context import CallContext
 from ...messages import Advice, Message, Option
 from ...models.http import Download
@@ -77,9 +77,9 @@ class IndexFiles:
         self.sites.append(Scope(urljoin(url, "/")))
         try:
             index = page.read(_form("links and indexes", _links), self._context)
-        except WsearchError:
+        except (WsearchError, ModuleNotFoundError) as error:
             self._cached = False
-            raise
+            raise as_failure(error) from None
         self._cached = self._cached and page.cached
         self.sites.append(Scope(urljoin(page.final_url, "/")))
         return page.final_url, index
