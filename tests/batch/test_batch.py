@@ -227,18 +227,3 @@ def test_a_pause_is_waited_out_when_the_fallback_cannot_answer(wsearch, web, ena
     }
     run = wsearch("--batch", "-", "--timeout", 1.5, stdin="\n".join("abcdefghijkl"))
     assert (run.code, {row["provider"] for row in run.lines}) == (0, {"serper"})
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "queries"),
-    [
-        ("a.csv", "Keywords,Volume\nseo,1\nkeyword,2\nserp,3", ["seo", "keyword", "serp"]),
-        ("a.csv", "query\nquery, key and value\nb", ["query, key and value", "b"]),
-        ("a.csv", "Keyword\nKeyword,Volume\na,1", ["a"]),
-        ("a.txt", "query,key,value\nsort a, b", ["query,key,value", "sort a, b"]),
-        ("piped", "a\nquery,key", ["a", "query,key"]),
-    ],
-)
-def test_a_query_is_not_taken_for_the_header(wsearch, name, text, queries):
-    Path(name).write_text(text)
-    assert [row["query"] for row in wsearch("--batch", name, "--dry-run").lines] == queries

@@ -106,6 +106,11 @@ def test_totals_are_told_from_queries(rows, expected):
         ('"topic", "intent"\n"heat pump", "info"\n"boiler", "buy"', "1 topic, 2 intent"),
         ("heat pump,100\nboiler,\nsolar,\nfan,20", "1 heat pump, 2 100"),
         ("heat pump\t100\nboiler\nsolar\nfan\t20\nstove", "1 heat pump, 2 100"),
+        ("heat pump, Acme, call first\nboiler, Bolt, late payer", "1 heat pump, 2 Acme"),
+        ("topic, client\nheat pump, Acme\nboiler, Bolt", "1 topic, 2 client"),
+        ("heat pump, 100\nboiler, 20", "1 heat pump, 2 100"),
+        ("heat pump; Acme\nboiler; Bolt\nsolar", "1 heat pump, 2 Acme"),
+        ("Keywords\nheat pump, Acme, call first\nboiler, Bolt, late", "1 heat pump, 2 Acme"),
         ("heat pump\t100", "1 heat pump, 2 100"),
         ("# ---\n# Report\n# Account\n# ---\n\ntopic,clicks\nheat pump,4", "1 topic, 2 clicks"),
         ("Report\n\ntopic,group\nheat pump,new\nboiler,old", "1 topic, 2 group"),
@@ -143,17 +148,17 @@ def test_a_table_is_read_whatever_its_name(text, name):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["paris, france", "london, uk", "rome, italy"],
-        ["best films, 2024", "best books, 2023", "best games, 2022"],
+        ["paris, france", "london", "rome, italy", "oslo"],
+        ["seo", "serp", "best games, 2022"],
         ["1,000 dollars in euro", "2,500,000 yen in euro"],
         ["max(a,b)", "zip(x,y) python", "dict[str,int]"],
         ["cars under 10,000", "vans under 20,000"],
         ["cars under 10,000", "vans under 12,500", "bikes under 1,000"],
-        ["weather july 4, 2024, paris", "news may 5, 2023, rome", "tides june 1, 2025, hull"],
-        ["heat\tpump", "boiler", "iphone\t15", "solar", "fan"],
+        ["heat\tpump", "boiler", "iphone", "solar", "fan"],
         ["keyword"],
-        ["ls | grep", "ps | less"],
-        ["query, key and value", "sort a, b"],
+        ["ls | grep", "ps", "top"],
+        ["query, key and value", "sort", "a, b", "c"],
+        ["a", "query,key"],
         ["seo", "keyword", "serp", "Total"],
         ["a,b", "plain", "words", "c,d"],
         ['"exact phrase"', '"open quote', "[x]"],
@@ -161,6 +166,13 @@ def test_a_table_is_read_whatever_its_name(text, name):
 )
 def test_a_plain_list_keeps_its_punctuation(lines, name):
     assert queries("\n".join(lines), name) == lines
+
+
+@pytest.mark.parametrize("name", ANY_NAME)
+def test_commas_in_every_line_are_text_under_a_heading_or_with_column_0(name):
+    places = ["paris, france", "london, uk"]
+    assert queries("\n".join(["Keyword", *places]), name) == places
+    assert queries("\n".join(places), name, "0") == places
 
 
 def test_a_list_with_a_heading_keeps_its_exact_phrases():
@@ -172,6 +184,18 @@ def test_a_query_that_is_also_a_heading_does_not_hide_those_above_it():
     assert queries("\n".join(listed), "a.csv") == listed
     assert queries(workbook(A=[[query] for query in listed])) == listed
     assert queries("Spring plan\nkeyword\nserp", "a.csv") == ["serp"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Keywords,Volume\nseo,1\nkeyword,2\nserp,3", ["seo", "keyword", "serp"]),
+        ("query\nquery, key and value\nb", ["query, key and value", "b"]),
+        ("Keyword\nKeyword,Volume\na,1", ["a"]),
+    ],
+)
+def test_a_query_is_not_taken_for_the_header(text, expected):
+    assert queries(text) == expected
 
 
 def test_a_second_table_below_the_queries_is_refused():

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from ..batch.destination import Destination, claim
 from ..batch.files import FORMATS, ResultFile, WorkbookFile
@@ -36,8 +35,8 @@ _UNSUPPORTED = (".svg", ".png", ".jpg", ".pdf", ".html", ".txt", ".tsv", ".xls",
 
 def run_batch(
     request: Request,
-    source: Any,
-    target: Any,
+    source: ListSource | None,
+    target: OutputTarget | None,
     chosen: str | None,
     verbose: bool,
 ) -> None:

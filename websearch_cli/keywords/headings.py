@@ -41,7 +41,7 @@ _MOST_COLUMNS_LISTED = 30
 _MOST_SHEETS_LISTED = 10
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """One row of a file. `number` is its first line; `cells` are stripped."""
 
     number: int
@@ -69,14 +69,14 @@ def normalize(heading: str) -> str:
     return " ".join(words.split()).strip(":* ")
 
 
-def query_columns(row: Row, name: str | None) -> list[int]:
+def query_columns(row: TableRow, name: str | None) -> list[int]:
     """Return the columns that `row` heads with `name`, or else with a usual heading, best first."""
     wanted = (normalize(name),) if name else _USUAL_HEADINGS
     found = [(normalize(cell[:200]), index) for index, cell in enumerate(row.cells) if cell]
     return [index for heading in wanted for cell, index in found if cell == heading]
 
 
-def named_header(rows: Sequence[Row], name: str | None) -> Row | None:
+def named_header(rows: Sequence[TableRow], name: str | None) -> TableRow | None:
     """Return the first row that heads a column of queries, unless that row is only a title."""
     places = [i for i, row in enumerate(rows[:HEADER_WITHIN_ROWS]) if query_columns(row, name)]
     if not name:
@@ -95,18 +95,18 @@ def named_header(rows: Sequence[Row], name: str | None) -> Row | None:
     return first
 
 
-def _is_listed(rows: Sequence[Row], place: int) -> bool:
+def _is_listed(rows: Sequence[TableRow], place: int) -> bool:
     """Return True for the query `keyword` in a list. A title above a header has a capital."""
     if not place or rows[place].number != rows[place - 1].number + 1:
         return False
     return all(r.filled == 1 and "".join(r.cells).islower() for r in rows[place - 1 : place + 1])
 
 
-def mostly_split(rows: Sequence[Row]) -> bool:
+def mostly_split(rows: Sequence[TableRow]) -> bool:
     return 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
 
 
-def first_full_row(rows: Sequence[Row]) -> Row:
+def first_full_row(rows: Sequence[TableRow]) -> TableRow:
     """Return the row that a table starts with, below any titles."""
     counts = [row.filled for row in rows]
     usual = mode([count for count in counts if count > 1] or [1])
@@ -119,7 +119,7 @@ def quotable(cell: str) -> str:
     return start if safe_to_quote(start := clip(cell, 40)) else "…"
 
 
-def unknown_column(file: str, row: Row, column: str | None) -> WsearchError:
+def unknown_column(file: str, row: TableRow, column: str | None) -> WsearchError:
     """Return the error for a table whose column of queries is not known, listing the columns."""
     return WsearchError(
         "usage",
@@ -130,7 +130,7 @@ def unknown_column(file: str, row: Row, column: str | None) -> WsearchError:
     )
 
 
-def unknown_sheet(file: str, first_rows: dict[str, Row], column: str | None) -> WsearchError:
+def unknown_sheet(file: str, first_rows: dict[str, TableRow], column: str | None) -> WsearchError:
     """Return the error for a workbook in which any sheet could hold the queries."""
     sheets = [f"'{quotable(title)}': {_columns_of(row)}" for title, row in first_rows.items()]
     listed = "; ".join(sheets[:_MOST_SHEETS_LISTED]) + "; …" * (len(sheets) > _MOST_SHEETS_LISTED)
@@ -145,6 +145,6 @@ def _wanted(column: str | None) -> str:
     return f"'{quotable(column)}'" if column else "headed query or keyword"
 
 
-def _columns_of(row: Row) -> str:
+def _columns_of(row: TableRow) -> str:
     cells = [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
     return ", ".join(cells[:_MOST_COLUMNS_LISTED]) + ", …" * (len(cells) > _MOST_COLUMNS_LISTED)

@@ -14,7 +14,7 @@ from .headings import (
     KEYWORD_HEADINGS,
     MATCH_TYPE_HEADINGS,
     SAMPLE_ROWS,
-    Row,
+    TableRow,
     first_full_row,
     named_header,
     normalize,
@@ -133,7 +133,10 @@ def _read_workbook(data: bytes, name: str, choice: _Choice) -> KeywordList:
 
 
 def _read_table(
-    sample: list[Row], rows_from: Callable[[Row], Iterable[Row]], name: str, choice: _Choice
+    sample: list[TableRow],
+    rows_from: Callable[[TableRow], Iterable[TableRow]],
+    name: str,
+    choice: _Choice,
 ) -> KeywordList:
     if not sample:
         return KeywordList([], [], [])
@@ -152,7 +155,7 @@ def _read_table(
             kept.append(row)
     if not choice.keep:
         return KeywordList(lines, [], notices + rows.notices)
-    header = header or Row(0, [])
+    header = header or TableRow(0, [])
     others = [index for index in _used_columns([header, *kept]) if index != column]
     names = [one_line(header.cell(index)) or f"column {index + 1}" for index in others]
     lines = [
@@ -162,13 +165,13 @@ def _read_table(
     return KeywordList(lines, _distinct_names(names), notices + rows.notices)
 
 
-def _used_columns(rows: Iterable[Row]) -> list[int]:
+def _used_columns(rows: Iterable[TableRow]) -> list[int]:
     return sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
 
 
 def _find_layout(
-    sample: list[Row], name: str, choice: _Choice
-) -> tuple[Row, int, bool, list[Notice]]:
+    sample: list[TableRow], name: str, choice: _Choice
+) -> tuple[TableRow, int, bool, list[Notice]]:
     """Return the table's first row, its column of queries, and whether that row is a header."""
     header, first = named_header(sample, choice.heading), first_full_row(sample)
     if header and first.filled > 1 and _is_title(header, sample):
@@ -192,7 +195,7 @@ def _find_layout(
     return first, column, has_header, [Notice("header", message + remedy)]
 
 
-def _is_title(row: Row, sample: list[Row]) -> bool:
+def _is_title(row: TableRow, sample: list[TableRow]) -> bool:
     """Return True for a lone word such as "Keywords" above a table with other headings."""
     below = [other for other in sample if other.number > row.number]
     if row.filled > 1 or not below or below[0].filled < 2 or below[0].has_number:
@@ -201,7 +204,7 @@ def _is_title(row: Row, sample: list[Row]) -> bool:
 
 
 def _header_notices(
-    header: Row, columns: list[int], sample: list[Row], choice: _Choice
+    header: TableRow, columns: list[int], sample: list[TableRow], choice: _Choice
 ) -> list[Notice]:
     heading = header.cell(columns[0])
     if len(columns) > 1:

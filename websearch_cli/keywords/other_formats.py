@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..errors import WsearchError
-from .headings import SAMPLE_ROWS, Row, is_number, query_columns
+from .headings import SAMPLE_ROWS, TableRow, is_number, query_columns
 
 
 def refuse_other_formats(lines: Sequence[str], name: str, *, has_separator: bool) -> None:
@@ -48,7 +48,7 @@ def _is_json(text: str) -> bool:
 
 def _is_aligned(sample: list[str]) -> bool:
     """Return True for columns as programs print them. A blank cell leaves no trace there."""
-    rows = [Row(0, re.split(" {2,}", line)) for line in sample]
+    rows = [TableRow(0, re.split(" {2,}", line)) for line in sample]
     split = [row for row in rows if len(row.cells) > 1]
     if len(split) < 2 or len(split) <= 0.7 * len(rows):
         return False

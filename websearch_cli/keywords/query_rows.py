@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from ..errors import WsearchError
 from ..models.responses import Notice
-from .headings import Row
+from .headings import TableRow
 
 _TOTAL = r"totals?|totale|totaal|gesamt|summe|gesamtergebnis|łącznie|合計"
 # `Total: Account`, `Total - all keywords`, `Grand total`; never `Total war`.
@@ -21,15 +21,15 @@ _FIGURES_SUMMED = 8
 class QueryRows:
     """Iterates over the rows that hold a query. Afterwards, `notices` says what was left out."""
 
-    def __init__(self, rows: Iterable[Row], column: int, header: Row | None) -> None:
+    def __init__(self, rows: Iterable[TableRow], column: int, header: TableRow | None) -> None:
         self._rows, self._column, self._header = rows, column, header
         self._left_out: dict[str, list[int]] = defaultdict(list)
         self._sums: Counter[int] = Counter()
         self._count = 0
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[TableRow]:
         # A gap between queries is reported as a failed line. Above or below them it is a summary.
-        gaps: list[Row] = []
+        gaps: list[TableRow] = []
         below_totals, previous = False, 0
         for row, following in pairwise(chain(self._rows, [None])):
             assert row
@@ -65,7 +65,7 @@ class QueryRows:
             if numbers
         ]
 
-    def _is_total(self, row: Row, *, is_last: bool) -> bool:
+    def _is_total(self, row: TableRow, *, is_last: bool) -> bool:
         query = row.cell(self._column)
         label = next((cell for cell in row.cells if cell[:1].isalpha()), "")
         is_bare = bool(re.fullmatch(_TOTAL, label, re.IGNORECASE))
@@ -81,21 +81,21 @@ class QueryRows:
             return False
         return any(0 < value == self._sums[index] for index, value in _whole_numbers(row).items())
 
-    def _heads_another_table(self, row: Row, following: Row | None) -> bool:
+    def _heads_another_table(self, row: TableRow, following: TableRow | None) -> bool:
         """Return True for headings in the columns of figures, with more figures below."""
         headings = [row.cell(index) for index in self._sums if index != self._column]
         is_heading = [bool(re.fullmatch(r"[A-Z][A-Za-z. ]{2,}", cell)) for cell in headings if cell]
         is_header = any(is_heading) and all(is_heading) and row.cell(self._column)[:1].isupper()
         return is_header and following is not None and following.has_number
 
-    def _is_note(self, row: Row, below_totals: bool) -> bool:
+    def _is_note(self, row: TableRow, below_totals: bool) -> bool:
         if not self._header or self._header.filled < 2:
             return False
         is_remark = row.filled == 1 and (below_totals or row.cells[0].startswith("# "))
         return is_remark or row.cells == self._header.cells
 
 
-def _whole_numbers(row: Row) -> dict[int, int]:
+def _whole_numbers(row: TableRow) -> dict[int, int]:
     digits = (cell.replace(",", "").replace(".", "") for cell in row.cells[:_FIGURES_SUMMED])
     return {i: int(cell) for i, cell in enumerate(digits) if cell.isdecimal() and len(cell) < 16}
 

@@ -9,7 +9,7 @@ from datetime import datetime, time
 from typing import Any
 
 from ..errors import WsearchError
-from .headings import Row
+from .headings import TableRow
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 # Blank cells count too: one cell in the last column makes a row 16,384 wide.
@@ -51,7 +51,7 @@ class Sheet:
         self._sheet, self._file = sheet, file
         sheet.reset_dimensions()  # Some exporters state a size of one cell.
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TableRow]:
         """Yield the rows that are not blank, with each value as text."""
         seen = 0
         with _reading(self._file):
@@ -61,7 +61,7 @@ class Sheet:
                     raise _too_large(self._file, f"{_MAX_CELLS:,} cells")
                 cells = ["" if value is None else _as_text(value) for value in values]
                 if any(cells):
-                    yield Row(number, cells)
+                    yield TableRow(number, cells)
 
 
 def _as_text(value: object) -> str:

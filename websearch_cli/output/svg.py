@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 
 from ..models.responses import Question, QuestionsResponse
-from ..text import clip, one_line, plural
+from ..text import cell_width, clip, one_line, plural
 from .text import NO_QUESTIONS
 
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
@@ -98,7 +98,9 @@ def _caption(response: QuestionsResponse) -> str:
     sources = dict.fromkeys(names.get(q.source, q.source) for q in response.questions)
     caption = f"{plural(response.count, 'question')} from {' and '.join(sources)}"
     caption += f", via {response.provider}." if response.provider else "."
-    return caption + " Incomplete: not every question was followed." * response.truncated
+    if response.truncated:
+        caption += " Incomplete: not every question was followed."
+    return caption
 
 
 def _left(depth: int) -> int:
@@ -130,7 +132,8 @@ def _box(node: _Node, top: float, colours: tuple[str, str]) -> str:
     x = left + _PAD_X
     # Viewers disagree on where right-to-left text starts, but not on its middle.
     if (is_rtl := _is_right_to_left(node.text)) or not node.depth:
-        x, style = left + width // 2, style + ' text-anchor="middle"' + ' direction="rtl"' * is_rtl
+        x = left + width // 2
+        style += ' text-anchor="middle" direction="rtl"' if is_rtl else ' text-anchor="middle"'
     baselines = (top + _PAD_Y + size * (1.05 + n * _LINE_HEIGHT) for n in range(len(node.lines)))
     tooltip = "\n".join(_xml(text) for text in (node.text, node.answer) if text)
     return (
@@ -153,7 +156,7 @@ def _wrap(text: str, room: float) -> list[str]:
         if unicodedata.category(char)[0] in "MC" or text[index - 1 : index] == "\u200d":
             continue  # It belongs to the character before it.
         before = text[index - 1] if index else ""
-        if before == " " or (_is_wide(char) and char.isalpha()):
+        if before == " " or (cell_width(char) == 2 and char.isalpha()):
             last_break = index
         while char != " " and start < index and sum(map(_width, text[start : index + 1])) > room:
             end = last_break if last_break > start else index
@@ -175,11 +178,7 @@ def _width(char: str) -> float:
     # Latin, Greek, Cyrillic, Armenian, Hebrew and Arabic come first in Unicode; then Thai and Lao.
     if char < "\u0700" or "\u0e00" <= char < "\u0f00":
         return 0.9 if char.isupper() else 0.66
-    return 1.02 if _is_wide(char) else 1.1
-
-
-def _is_wide(char: str) -> bool:
-    return unicodedata.east_asian_width(char) in "WF"
+    return 1.02 if cell_width(char) == 2 else 1.1
 
 
 def _is_right_to_left(text: str) -> bool:
