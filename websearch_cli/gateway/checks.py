@@ -14,11 +14,13 @@ def config_error(provider: Provider) -> WsearchError | None:
     if not account.base_url:
         return WsearchError(
             "config",
-            f"{name} has no address.",
+            f"{name} has no address. {account.why_keyless}",
             f"Set {provider.url_variables[0]}, or run `wsearch config set {name}.base_url URL`.",
         )
     if provider.needs_key and not account.key:
-        return WsearchError("auth", f"{name} has no key.", provider.key_hint())
+        return WsearchError(
+            "auth", f"{name} has no key. {account.why_keyless}", provider.key_hint()
+        )
     if account.base_url.startswith("http:") and (account.key or "@" in account.base_url):
         from ..net.address import is_loopback
 

@@ -11,7 +11,6 @@ from ..models.responses import Notice
 from ..net.deadline import Deadline
 from ..privacy import Redaction, redact
 from ..settings.loading import Settings
-from ..settings.table import DEFAULT, SETTINGS
 from ..storage.ledger import Budget
 from .resources import Resources
 
@@ -119,8 +118,8 @@ class CallContext:
 
     def may_read_private(self, provider: "Provider") -> bool:
         """Return False if a model would be using a token that was set for other programs."""
-        from_environment = provider.account.key_source in SETTINGS["github.api_key"].variables
-        return not (self.for_model and from_environment) or self.settings.github_private
+        is_ambient = self.for_model and self.settings.has_key_from_environment(provider.name)
+        return not is_ambient or bool(provider.account.options.get("private", True))
 
     def report(self, update: "Update") -> None:
         if self.on_progress:
@@ -142,10 +141,4 @@ class CallContext:
             self.cache.put(key, kind, body, ttl=ttl, max_bytes=limit)
 
     def price_notices(self, providers: Sequence[str]) -> list[Notice]:
-        """Warn if a budget relies on Scavio's default price, which may be too low."""
-        guessed = "scavio" in providers and self.settings.lookup("scavio.price").source == DEFAULT
-        message = (
-            "The budget counts Scavio at $0.005 a search, but its smallest pack works out at "
-            "$0.01. Set scavio.price to what you pay."
-        )
-        return [Notice("price", message)] if guessed and self.budget.is_set else []
+        return []

@@ -7,6 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ..models.http import HttpRequest, HttpResponse
 from ..providers.base import Provider
+from ..providers.registry import account_name
+from ..urls import without_login
 
 T = TypeVar("T")
 
@@ -46,24 +48,20 @@ class Operation(NamedTuple, Generic[T]):
         """The provider's name, or the page's host."""
         if self.provider:
             return self.provider.name
-        return self.request.url.split("/")[2].rpartition("@")[2].partition("?")[0].lower()
+        return without_login(self.request.url).split("/")[2].partition("?")[0].lower()
 
     @property
     def cache_key(self) -> str:
-        # What a source shows may depend on who asks, and Brave takes a location in headers.
-        private = self.provider and "source" in self.provider.roles and self.provider.account.key
-        place = [value for name, value in self.request.headers.items() if name.startswith("X-Loc")]
-        return digest(
-            self.name, self.request.url, self.request.body, *place, *filter(None, [private])
-        )
+        parts = [self.name, self.request.url, self.request.body]
+        return digest(*parts, *(self.provider.cache_scope(self.request) if self.provider else ()))
 
     @property
     def queue_key(self) -> str:
         if not self.provider:
             return digest("host", self.name)
         account = self.provider.account
-        owner = self.provider.shares_account_with or self.name
-        return digest(owner, account.base_url, account.key, *filter(None, [self.bucket]))
+        bucket = [self.bucket] if self.bucket else []
+        return digest(account_name(self.name), account.base_url, account.key, *bucket)
 
 
 class Outcome(NamedTuple, Generic[T]):

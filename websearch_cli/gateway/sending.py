@@ -169,6 +169,8 @@ def _send_once(operation: Operation[T], context: CallContext, slot: Slot) -> Out
 
 def _transfer(operation: Operation[T], context: CallContext, transfer: Transfer) -> HttpResponse:
     request, started = operation.request, time.monotonic()
+    # A search provider has no need to tie the user's name to the queries.
+    is_site = not operation.provider or "source" in operation.provider.roles
     context.log(
         f"{operation.name}: {'POST' if request.body else 'GET'} {without_login(request.url)}"
     )
@@ -180,6 +182,7 @@ def _transfer(operation: Operation[T], context: CallContext, transfer: Transfer)
                 request,
                 transfer,
                 max_bytes=operation.max_bytes,
+                contact=context.settings.contact if is_site else None,
                 public_only=_is_guarded(operation, context),
             )
         )

@@ -53,7 +53,7 @@ def wait_for_slot(operation: Operation[T], context: CallContext, longest: float)
             raise WsearchError(
                 "rate_limit",
                 f"{name} has asked for a pause, which lasts {held:.0f} s more.",
-                f"Try again then, or use another {'provider' if provider else 'source'}.",
+                provider.limit_hint(held) if provider else "Try again then, or use another source.",
                 retry_after=held,
             )
 

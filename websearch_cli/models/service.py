@@ -1,8 +1,10 @@
 """What a remote service is, and what it is asked."""
 
-import re
+from collections.abc import Mapping
 from datetime import date
 from typing import Literal, NamedTuple
+
+from ..urls import without_login
 
 # `web` searches the web, `questions` gives People Also Ask, `source` searches one site, and
 # `reader` reads pages for `fetch --via`. Only `web` puts a service in the default search order.
@@ -16,15 +18,14 @@ class Account(NamedTuple):
     key: str | None = None
     key_source: str = ""
     price: float = 0.0
-    api: str | None = None
+    # The values of the settings that its line in the registry declares.
+    options: Mapping[str, object] = {}
+    # A sentence, if the user has a key that is not being used.
+    why_keyless: str = ""
 
     def __repr__(self) -> str:
-        """The fields, with the key and any login in the URL masked."""
-        masked = self._replace(
-            base_url=re.sub(r"^(\w+://)?.*@", r"\1***@", self.base_url), key=self.key and "***"
-        )
-        fields = ", ".join(f"{name}={value!r}" for name, value in masked._asdict().items())
-        return f"Account({fields})"
+        """Leave out the key, and any login in the URL."""
+        return f"Account({without_login(self.base_url)!r}, key_source={self.key_source!r})"
 
 
 class ProviderQuery(NamedTuple):
@@ -36,6 +37,7 @@ class ProviderQuery(NamedTuple):
     language: str | None = None
     period: str | None = None
     dates: tuple[date, date] | None = None
+    # Each is a domain, perhaps with a path: github.com/psf/requests.
     sites: tuple[str, ...] = ()
     excluded_sites: tuple[str, ...] = ()
     news: bool = False

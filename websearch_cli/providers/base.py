@@ -4,8 +4,8 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
-from typing import ClassVar, TypeVar
+from datetime import UTC, datetime
+from typing import ClassVar, Self, TypeVar
 from urllib.parse import urlencode, urlsplit
 
 from ..errors import WsearchError
@@ -13,25 +13,15 @@ from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice
 from ..models.service import Account, ProviderQuery, Role
 from ..net.retry import advertised_rate, retry_after
-from ..text import clip
+from ..text import clip, one_line
+from ..urls import without_login
+from .filters import unapplied_notices
 from .parsing import Reply, ShapeError, text_at, value_at
-from .registry import REGISTRY
+from .registry import REGISTRY, account_name
 
 T = TypeVar("T")
 
-PERIOD_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
-# For each field of ProviderQuery, how the warning "PROVIDER cannot apply ..." goes on.
-FILTER_FLAGS = {
-    "country": "--country; it was left out",
-    "language": "--language; it was left out",
-    "location": "--location; it was left out",
-    "period": "--freshness; results may be older",
-    "dates": "a --freshness date range; results may be from any date",
-    "news": "--news; these are web results",
-    "safe": "--safe; results are as it gives them",
-    "sites": "--site; its results were filtered here",
-    "excluded_sites": "--exclude-site; its results were filtered here",
-}
+_LONGEST_WAIT = 31 * 86400
 
 
 class FieldRefused(WsearchError):
@@ -44,14 +34,15 @@ class Provider(ABC):
     """Builds requests for one service and parses its replies. It does no I/O."""
 
     name: ClassVar[str]
-    # These four are filled in from the provider's entry in the registry.
+    # These three are filled in from the provider's entry in the registry.
     roles: ClassVar[tuple[Role, ...]]
     key_variables: ClassVar[tuple[str, ...]]
     url_variables: ClassVar[tuple[str, ...]]
-    shares_account_with: ClassVar[str | None]
     default_url: ClassVar[str | None] = None
     needs_key: ClassVar[bool] = True
     default_price: ClassVar[float] = 0.0
+    # What a budget assumes until the user sets a price, if some plans cost more than the default.
+    dearest_price: ClassVar[float | None] = None
     # Requests a second, used when no header states the limit.
     default_rate: ClassVar[float] = 5.0
     default_concurrency: ClassVar[int] = 8
@@ -60,16 +51,21 @@ class Provider(ABC):
     max_words: ClassVar[int] = 2000
     # True when site filters are sent as `site:` in the query, and so count toward its limits.
     sites_in_query: ClassVar[bool] = False
+    # The NAMEs of the query's NAME:VALUE terms. Shortening keeps those terms.
+    qualifiers: ClassVar[str] = "site|filetype|ext|in(?:title|url|text|body)|before|after|lang|loc"
+    qualifiers_count_toward_limits: ClassVar[bool] = True
     # True when `[name]` in the query restricts it to a tag.
     tags_in_query: ClassVar[bool] = False
     takes_location: ClassVar[bool] = False
+    # "paa" for Google's People Also Ask, "faq" for pages' own lists of questions.
     question_source: ClassVar[str | None] = None
     # Where an error body keeps its explanation.
     error_paths: ClassVar[tuple[str, ...]] = ("error.message", "message", "error")
 
     def __init_subclass__(cls) -> None:
-        if entry := REGISTRY.get(getattr(cls, "name", "")):
-            _, cls.roles, cls.key_variables, cls.url_variables, cls.shares_account_with = entry
+        if "name" in vars(cls):
+            cls.roles, account = REGISTRY[cls.name].roles, REGISTRY[account_name(cls.name)]
+            cls.key_variables, cls.url_variables = account.key_variables, account.url_variables
 
     def __init__(self, account: Account) -> None:
         self.account = account
@@ -80,11 +76,22 @@ class Provider(ABC):
 
     @abstractmethod
     def unsupported(self, query: ProviderQuery) -> set[str]:
-        """The filters that the request leaves out, named as in `FILTER_FLAGS`."""
+        """The filters that the request leaves out, named as the fields of ProviderQuery."""
 
     @abstractmethod
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         """Parse a successful reply that arrived at `now`. Raise ShapeError if it is malformed."""
+
+    def site_terms(self, query: ProviderQuery) -> list[str]:
+        """What is added to the query's text to stand for its site filters."""
+        if not self.sites_in_query:
+            return []
+        wanted = [" OR ".join(f"site:{site}" for site in query.sites)] if query.sites else []
+        return wanted + [f"-site:{site}" for site in query.excluded_sites]
+
+    def cache_scope(self, request: HttpRequest) -> list[str]:
+        """What a reply depends on besides the request's URL and body."""
+        return []
 
     def last_page(self, query: ProviderQuery) -> int:
         """The highest page number that this search can ask for."""
@@ -113,6 +120,14 @@ class Provider(ABC):
         """Seconds for which a reply, even a successful one, asks every caller to stop."""
         return None
 
+    def without_token(self) -> Self:
+        """This provider as a model gets it, when its key would open private data."""
+        why = (
+            "In tool calls, only public data is read. The user can change that with "
+            f"`wsearch config set {account_name(self.name)}.private true`."
+        )
+        return type(self)(self.account._replace(key=None, why_keyless=why))
+
     @property
     def price(self) -> float:
         """US dollars a search. A hosted service that is used without a key is free."""
@@ -120,7 +135,7 @@ class Provider(ABC):
 
     @property
     def host(self) -> str:
-        return urlsplit(self.account.base_url).netloc.rpartition("@")[2]
+        return urlsplit(without_login(self.account.base_url)).netloc
 
     def url(self, path: str, params: Json | None = None) -> str:
         return self.account.base_url + path + (f"?{urlencode(present(params))}" if params else "")
@@ -133,11 +148,7 @@ class Provider(ABC):
         """A warning for each filter that was asked for and is not applied as asked."""
         # No provider takes a location unless it says so, so that none ignores one silently.
         unsupported = self.unsupported(query) | (set() if self.takes_location else {"location"})
-        return [
-            Notice("filter", f"{self.name} cannot apply {consequence}.")
-            for name, consequence in FILTER_FLAGS.items()
-            if name in unsupported and getattr(query, name)
-        ]
+        return unapplied_notices(self.name, query, unsupported)
 
     def interpret(self, response: HttpResponse, query: ProviderQuery, received: float) -> Reply:
         """Parse the reply to a search, or raise the error that it reports."""
@@ -194,6 +205,9 @@ class Provider(ABC):
     def refusal(self, response: HttpResponse, data: object) -> WsearchError:
         """The error for a reply whose status is not a success."""
         status, name = response.status, self.name
+        # A provider refuses in JSON. Anything else comes from a firewall or a proxy before it.
+        if status == 403 and data is None and response.body.strip():
+            return self._firewall_error(response.body)
         field = self.refused_field(status, data)
         code = "rejected" if field else self.classify(status, data)
         wait = retry_after(status, response.headers)
@@ -203,10 +217,7 @@ class Provider(ABC):
                 f"{name} is out of credit",
                 f"Add credit at {name}, or use another provider.",
             ),
-            "rate_limit": (
-                f"{name} is limiting requests",
-                f"{try_again(wait)}, or lower {name}.rate.",
-            ),
+            "rate_limit": (f"{name} is limiting requests", self.limit_hint(wait)),
             "rejected": (f"{name} rejected the request", "Change the query or its filters."),
             "provider": (f"{name} failed", f"{try_again(wait)}, or use another provider."),
         }[code]
@@ -219,11 +230,28 @@ class Provider(ABC):
         detail = self.explanation(data)
         message = f"{cause} (HTTP {status}{': ' + detail if detail else ''})."
         if field:
-            error = FieldRefused(code, message, hint)
-            error.field = field
-            return error
+            return FieldRefused(code, message, hint).replace(field=field)
         temporary = code == "rate_limit" or (code == "provider" and status >= 400)
         return WsearchError(code, message, hint, temporary=temporary, retry_after=wait)
+
+    def _firewall_error(self, body: bytes) -> WsearchError:
+        text = one_line(body[:1000].decode(errors="replace"))
+        reason = "" if text.startswith("<") else f": {clip(text, 200).rstrip('.')}"
+        return WsearchError(
+            "rejected",
+            f"A firewall or proxy refused the request to {self.name} (HTTP 403{reason}).",
+            f"Check that this network may reach {self.host}, or use another provider.",
+        )
+
+    def limit_hint(self, wait: float | None) -> str:
+        """The remedy for a limit that lifts in `wait` seconds."""
+        if self.account.key or not self.key_variables:
+            return f"{try_again(wait)}, or use another provider. See also {self.name}.rate."
+        return f"{try_again(wait)}, or get a free key at {self.website()}. {self.key_hint()}"
+
+    @classmethod
+    def website(cls) -> str:
+        return ".".join(urlsplit(cls.default_url or "").netloc.split(".")[-2:])
 
     def key_hint(self) -> str:
         variable = (*self.key_variables, f"WSEARCH_{self.name.upper()}_API_KEY")[0]
@@ -236,7 +264,13 @@ class Provider(ABC):
 
 
 def try_again(wait: float | None) -> str:
-    return f"Try again in {wait:.0f} s" if wait else "Try again later"
+    if not wait:
+        return "Try again later"
+    if wait < 120:
+        return f"Try again in {wait:.0f} s"
+    return "Try again in " + (
+        f"{wait / 60:.0f} minutes" if wait < 7200 else f"{wait / 3600:.0f} hours"
+    )
 
 
 def present(fields: Json, refused: tuple[str, ...] = ()) -> Json:
@@ -257,21 +291,4 @@ def reported_number(data: object, path: str, most: float = 100) -> float | None:
 def stated_wait(response: HttpResponse, data: object, path: str) -> float | None:
     """The seconds to wait that a refusal gives in its headers, else at `path` in its body."""
     wait = retry_after(response.status, response.headers)
-    return reported_number(data, path, most=PERIOD_DAYS["month"] * 86400) if wait is None else wait
-
-
-def date_bounds(query: ProviderQuery) -> tuple[date | None, date | None]:
-    """The first and last day that the query's period or date range allows."""
-    if query.period:
-        return datetime.now(UTC).date() - timedelta(PERIOD_DAYS[query.period]), None
-    return query.dates or (None, None)
-
-
-def base_language(query: ProviderQuery) -> str | None:
-    """The language without its script or region: `pt` for `pt-BR`."""
-    return query.language and query.language.partition("-")[0]
-
-
-def is_traditional_chinese(query: ProviderQuery) -> bool:
-    subtags = set((query.language or "").lower().split("-"))
-    return "hans" not in subtags and bool({"hant", "tw", "hk", "mo"} & subtags)
+    return reported_number(data, path, most=_LONGEST_WAIT) if wait is None else wait

@@ -5,15 +5,17 @@ import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
 
+from ..dates import iso_date
 from ..errors import WsearchError
+from ..messages import Message, Option
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import one_line
-from .base import Provider, is_traditional_chinese, present
+from .base import Provider, present
+from .filters import is_traditional_chinese
 from .parsing import (
     Reply,
-    iso_date,
     list_at,
     questions,
     result,
@@ -94,8 +96,12 @@ class Brave(Provider):
         if _location_headers(query):
             notices += missing_country_notices(self.name, query)
         elif query.location and not query.news:
-            notices.append(Notice("location", "brave takes a --location in Latin letters only."))
+            message = Message("brave takes a ", Option("location"), " in Latin letters only.")
+            notices.append(Notice("location", message))
         return notices
+
+    def cache_scope(self, request: HttpRequest) -> list[str]:
+        return [value for name, value in request.headers.items() if name.startswith("X-Loc-")]
 
     def last_page(self, query: ProviderQuery) -> int:
         return 10
@@ -138,7 +144,7 @@ class Brave(Provider):
     def refusal(self, response: HttpResponse, data: object) -> WsearchError:
         error = super().refusal(response, data)
         if text_at(data, "error.code") == "OPTION_NOT_IN_PLAN":
-            error.hint = f"The key must belong to Brave's Search plan. {self.key_hint()}"
+            return error.replace(hint=f"The key must belong to Brave's Search plan. {error.hint}")
         return error
 
 

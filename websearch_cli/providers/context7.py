@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,12 +14,13 @@ from ..net.retry import retry_after
 from ..text import clip, printable
 from ..urls import http_url
 from .parsing import Reply, ShapeError, list_at, result, results, value_at
-from .source_base import Source, facts, integer_at, json_or_none, line_at, string_at
+from .source_base import Source, facts, json_or_none, line_at, string_at
 
 _HINT = r"(?<!\S)(library|version):(\S+)"
 _TEXT_CHARS = 800
 _CODE_CHARS = 1200
 _NOT_READY = 202
+_MOVED = 301
 
 
 class Context7(Source):
@@ -27,6 +29,7 @@ class Context7(Source):
     default_rate = 1.0
     default_concurrency = 2
     max_chars = 500
+    qualifiers = "library|version"
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         # The API takes a version only with a library. Without one, it stays a word of the query.
@@ -56,16 +59,20 @@ class Context7(Source):
         if response.status == 429:
             cause = "context7 is limiting requests (HTTP 429)."
             return self.limit_error("rate_limit", cause, self.pause(response))
+        if response.status == _MOVED and (library := clip(line_at(data, "redirectUrl"), 200)):
+            message = f"context7 now has this library as {library}."
+            return WsearchError("rejected", message, f"Search again with library:{library}.")
         error = super().refusal(response, data)
         if response.status == 404 and line_at(data, "error").endswith("_not_found"):
-            error.hint = "Check library: and version: in the query, or leave them out."
+            return error.replace(hint="Check library: and version:, or leave them out.")
         return error
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         if not any(isinstance(data.get(name), list) for name in ("codeSnippets", "infoSnippets")):
             raise ShapeError("it has no list of snippets")
-        snippets = [*list_at(data, "codeSnippets"), *list_at(data, "infoSnippets")]
-        snippets.sort(key=lambda snippet: integer_at(snippet, "rank") or len(snippets))
+        # Each list is ranked apart. In turns, neither crowds the other out of the first few.
+        pairs = zip_longest(list_at(data, "infoSnippets"), list_at(data, "codeSnippets"))
+        snippets = [snippet for pair in pairs for snippet in pair if snippet is not None]
         found, notices = results(snippets, _snippet)
         if line_at(data, "version.status") not in ("", "verified"):
             message = "context7 could not confirm that these pages are for that version."

@@ -2,21 +2,23 @@
 
 from datetime import datetime
 
+from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import clip
-from .base import date_bounds, present, reported_number
-from .parsing import Reply, iso_date, result, results, text_at, texts_at, value_at
-from .reader import MAX_COPY_AGE_HOURS, PageReply, Reader
+from .base import present, reported_number
+from .filters import date_bounds
+from .parsing import Reply, result, results, text_at, texts_at, value_at
+from .reader import MAX_COPY_AGE_HOURS, PageProvider, PageReply
 
 _RESULTS_INCLUDED = 10
 # A further result, or a page, costs $0.001 where a search costs $0.007.
 _ITEM_SHARE_OF_PRICE = 1 / 7
 
 
-class Exa(Reader):
+class Exa(PageProvider):
     name = "exa"
     default_url = "https://api.exa.ai"
     default_price = 0.007
@@ -88,9 +90,9 @@ class Exa(Reader):
 
     def refusal(self, response: HttpResponse, data: object) -> WsearchError:
         error = super().refusal(response, data)
-        if response.status == 403:
-            error.hint = (
-                "Exa's content policy or your plan does not allow this request. "
+        if response.status == 403 and data is not None:
+            return error.replace(
+                hint="Exa's content policy or your plan does not allow this request. "
                 "Reword it, or use another provider."
             )
         return error

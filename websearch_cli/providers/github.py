@@ -13,7 +13,7 @@ from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, one_line
 from ..urls import http_url
-from .base import date_bounds
+from .filters import date_bounds
 from .parsing import Reply, ShapeError, list_at, result, value_at
 from .source_base import (
     MAX_RESULTS,
@@ -41,8 +41,13 @@ _SECONDARY_WAIT = 60.0
 
 class GithubApi(Source):
     default_url = "https://api.github.com"
-    # GitHub takes 256 characters; the rest is room for the qualifiers that are added here.
-    max_chars = 205
+    max_chars = 256
+    qualifiers = (
+        "repo|org|user|is|type|in|label|state|reason|author|assignee|mentions|involves|commenter"
+        "|milestone|comments|reactions|created|updated|closed|merged|pushed|draft|review|linked|no"
+        "|head|base|language|topic|stars|license|archived|fork|forks|size|sort"
+    )
+    qualifiers_count_toward_limits = False
     default_rate = 15.0  # Its secondary limit is 900 requests a minute.
     error_paths = ("errors.0.message", "message")
     read_bucket = "core"
@@ -61,6 +66,11 @@ class GithubApi(Source):
         params = {"q": text, "per_page": query.limit, "page": query.page}
         return self.get(f"/search/{kind}", params, "application/vnd.github.text-match+json")
 
+    def site_terms(self, query: ProviderQuery) -> list[str]:
+        wanted = [term for site in query.sites if (term := _owner_or_repository(site))]
+        unwanted = [site for site in query.excluded_sites if site.count("/") <= 2]
+        return wanted + [f"-{term}" for site in unwanted if (term := _owner_or_repository(site))]
+
     def moved_path(self, location: str) -> str | None:
         # A renamed repository or a transferred issue. The host is dropped, never contacted.
         match = re.fullmatch(_MOVED, http_url(location) or "", re.ASCII)
@@ -72,7 +82,11 @@ class GithubApi(Source):
         return MAX_RESULTS // query.limit
 
     def check_complete(self, data: Json, reply: Reply) -> Reply:
-        """Report a search that GitHub stopped early, which is not the same as no results."""
+        """Report a search that saw only part of GitHub, which is not the same as no results."""
+        if not reply.results and self.account.why_keyless:
+            reply = reply._replace(
+                notices=[*reply.notices, Notice("auth", self.account.why_keyless)]
+            )
         if data.get("incomplete_results") is not True:
             return reply
         if not reply.results:
@@ -100,10 +114,16 @@ class GithubApi(Source):
             whose = "this token" if self.account.key else "requests without a token"
             cause = f"GitHub's rate limit for {whose} is reached (HTTP {response.status})."
             return self.limit_error("rate_limit", cause, wait)
-        return super().refusal(response, data)
+        error = super().refusal(response, data)
+        if response.status == 422:  # Among other causes, a repo: that cannot be seen.
+            return error.replace(hint=f"{error.hint} {self.account.why_keyless}")
+        return error
 
     def key_hint(self) -> str:
-        return "Put a valid token in GITHUB_TOKEN, or unset it: public data needs none."
+        source = self.account.key_source
+        variable = source if source in self.key_variables else "GITHUB_TOKEN"
+        advice = f"Put a valid token in {variable}, or unset it: public data needs none."
+        return self.account.why_keyless or advice
 
 
 class Github(GithubApi):
@@ -138,6 +158,12 @@ def issue_state(issue: Any) -> str:
 def is_pull(issue: Any) -> bool:
     """Return True for a pull request, from either the issues or the pulls endpoint."""
     return value_at(issue, "pull_request") is not None or value_at(issue, "head") is not None
+
+
+def _owner_or_repository(site: str) -> str | None:
+    """Return the qualifier for a site filter such as github.com/psf/requests."""
+    match = re.match(r"(?:www\.)?github\.com/([\w-]+(/[\w.-]+)?)", site)
+    return match and f"{'repo' if match[2] else 'user'}:{match[1]}"
 
 
 def _implied_kind(text: str) -> str:

@@ -1,15 +1,18 @@
 """Keenable, the first choice when there is no key."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 
+from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from .base import date_bounds, present, reported_number, stated_wait, try_again
-from .parsing import Reply, iso_date, result, results, text_at, value_at
-from .reader import MAX_COPY_AGE_HOURS, PageError, PageReply, Reader
+from .base import present, reported_number, stated_wait
+from .filters import date_bounds
+from .parsing import Reply, result, results, text_at, texts_at, value_at
+from .reader import MAX_COPY_AGE_HOURS, PageError, PageProvider, PageReply
 
 _MAX_RESULTS = 50
 # By default a page is cut at 50,000 characters, and may be a stored copy of any age.
@@ -21,7 +24,7 @@ _OPTIONAL_FIELDS = ("site", "include_domains", "exclude_domains", "disable_cards
 _PUBLIC_SUFFIX = r"[\w-]+|(?:ac|com?|edu|gov?|gouv|net|org?)\.[a-z]{2}"
 
 
-class Keenable(Reader):
+class Keenable(PageProvider):
     name = "keenable"
     default_url = "https://api.keenable.ai"
     needs_key = False
@@ -40,12 +43,12 @@ class Keenable(Reader):
     def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
         # Either site field could be ignored without an error, which leaves the local filter.
-        filtered_here = query.sites or "exclude_domains" in query.refused
+        filtered_here = query.sites or "excluded_sites" in self.unsupported(query)
         body = {
             "query": query.text,
             "max_results": _MAX_RESULTS if filtered_here else query.limit,
             **_site_field(query),
-            "exclude_domains": _domain_list(query.excluded_sites[:_MAX_EXCLUDED]),
+            "exclude_domains": _excluded_hosts(query),
             "published_after": first and str(first),
             "published_before": last and str(last),
             "disable_cards": True,  # Cards are Keenable's own pages, and expire after a day.
@@ -55,11 +58,16 @@ class Keenable(Reader):
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         left_out = {"country", "language", "news", "safe"}
-        if not _site_field(query):
+        if not _site_field(query) or any("/" in site for site in query.sites):
             left_out.add("sites")
-        if "exclude_domains" in query.refused or len(query.excluded_sites) > _MAX_EXCLUDED:
+        if len(_excluded_hosts(query)) < len(query.excluded_sites):
             left_out.add("excluded_sites")
         return left_out
+
+    def site_terms(self, query: ProviderQuery) -> list[str]:
+        """Its filters take no path. As words of the query, a path still draws its pages."""
+        path = query.sites[0].partition("/")[2] if len(query.sites) == 1 else ""
+        return [path.replace("/", " ")] if path else []
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         def read_item(item: Json) -> Result | None:
@@ -67,7 +75,11 @@ class Keenable(Reader):
             published = iso_date(text_at(item, "published_at"), now)
             return result(item.get("url"), text_at(item, "title"), snippet, published)
 
-        return Reply(*results(data.get("results"), read_item), cost=self._cost(data))
+        return Reply(
+            *results(data.get("results"), read_item),
+            cost=self._cost(data),
+            remarks=texts_at(data, "warnings", "message", "code"),  # Of deprecated fields.
+        )
 
     def page_requests(self, url: str) -> list[HttpRequest]:
         # The vendor's clients moved to POST, but only GET is known to work without a key.
@@ -115,7 +127,7 @@ class Keenable(Reader):
     def page_refusal(self, response: HttpResponse, data: object) -> WsearchError:
         error = super().page_refusal(response, data)
         if text_at(data, "code") == "public_domain_requires_api_key":
-            error.code = "unreadable"
+            return error.replace(code="unreadable")
         return error
 
     def _cost(self, data: object) -> float | None:
@@ -144,16 +156,20 @@ class Keenable(Reader):
 
     def refusal(self, response: HttpResponse, data: object) -> WsearchError:
         error = super().refusal(response, data)
-        error.retry_after = stated_wait(response, data, "retry_after_seconds")
-        error.temporary &= value_at(data, "retryable") is not False
+        wait = stated_wait(response, data, "retry_after_seconds")
+        temporary = error.temporary and value_at(data, "retryable") is not False
+        error = error.replace(retry_after=wait, temporary=temporary)
         code, status = text_at(data, "code"), f"HTTP {response.status}"
-        get_a_key = f"get a free key at keenable.ai. {self.key_hint()}"
         if code == "public_domain_requires_api_key":
-            error.message = f"keenable serves this site only with a key ({status})."
-            error.hint = f"Use another provider, or {get_a_key}"
-        elif code == "public_rate_limit_hourly":
-            error.message = f"keenable's hourly limit for use without a key is reached ({status})."
-            error.hint = f"{try_again(error.retry_after)}, or {get_a_key}"
+            return error.replace(
+                message=f"keenable serves this site only with a key ({status}).",
+                hint=f"Use another provider, or get a free key at keenable.ai. {self.key_hint()}",
+            )
+        if code == "public_rate_limit_hourly":
+            return error.replace(
+                message=f"keenable's hourly limit for use without a key is reached ({status}).",
+                hint=self.limit_hint(wait),
+            )
         return error
 
 
@@ -162,7 +178,7 @@ def _site_field(query: ProviderQuery) -> Json:
 
     `site` takes one host and may be withdrawn. Its successor `include_domains` may not be released.
     """
-    sites = _domain_list(query.sites)
+    sites = _domain_list(dict.fromkeys(site.partition("/")[0] for site in query.sites))
     if len(sites) == 1 and not sites[0].startswith(".") and "site" not in query.refused:
         return {"site": sites[0]}
     if 0 < len(sites) <= _MAX_INCLUDED and "include_domains" not in query.refused:
@@ -170,7 +186,12 @@ def _site_field(query: ProviderQuery) -> Json:
     return {}
 
 
-def _domain_list(sites: tuple[str, ...]) -> list[str]:
+def _excluded_hosts(query: ProviderQuery) -> list[str]:
+    hosts = [site for site in query.excluded_sites if "/" not in site][:_MAX_EXCLUDED]
+    return [] if "exclude_domains" in query.refused else _domain_list(hosts)
+
+
+def _domain_list(sites: Iterable[str]) -> list[str]:
     """Keenable refuses a public suffix without a leading dot, and a host with one."""
     return [f".{site}" if re.fullmatch(_PUBLIC_SUFFIX, site) else site for site in sites]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -11,9 +10,6 @@ from ..models.http import Json
 from ..models.responses import Notice, Question, Result
 from ..text import one_line, plural
 from ..urls import http_url
-
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_UNIT_HOURS = {"sec": 0, "min": 1 / 60, "hou": 1, "day": 24, "wee": 168, "mon": 720, "yea": 8760}
 
 
 class ShapeError(Exception):
@@ -30,6 +26,8 @@ class Reply(NamedTuple):
     answer: str = ""
     corrected_query: str = ""
     cost: float | None = None
+    # What the provider has to say to wsearch's maintainers, for the log.
+    remarks: Sequence[str] = ()
 
 
 def value_at(data: object, path: str) -> Any:
@@ -121,20 +119,3 @@ def questions(
         for item in items
         if (text := strip_highlighting(item) or text_at(item, "question", "title"))
     ]
-
-
-def iso_date(text: str, now: datetime) -> str | None:
-    """YYYY-MM-DD from an ISO time, "Jul 11, 2024", "Thu, 11 Jul 2024" or "5 days ago"."""
-    if not (text := text[:40].lower()):
-        return None
-    try:
-        if text[:4].isdigit():
-            return date.fromisoformat(text[:10]).isoformat()
-        if ago := re.match(r"(\d{1,3}) (sec|min|hou|day|wee|mon|yea)[a-z]* ago", text):
-            return (now - timedelta(hours=int(ago[1]) * _UNIT_HOURS[ago[2]])).date().isoformat()
-        parts = re.findall(r"[a-z]+|\d+", text)
-        month = next(_MONTHS.split().index(p[:3]) for p in parts if p[:3] in _MONTHS.split())
-        day, year = [int(part) for part in parts if part.isdigit()][:2]
-        return date(year, month + 1, day).isoformat() if year > 999 else None
-    except (ValueError, OverflowError, StopIteration):
-        return None

@@ -1,5 +1,6 @@
 """Country names, and reading a `--location` such as "Austin, Texas, United States"."""
 
+from ..messages import Message, Option
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
 
@@ -49,8 +50,10 @@ def missing_country_notices(provider: str, query: ProviderQuery) -> list[Notice]
     """Warn that a location with no known country is combined with the provider's default one."""
     if not query.location or query.country or location_country(query):
         return []
-    message = (
-        f"--location names no country that wsearch knows, so {provider} may rank for the US. "
-        "Add --country if the place is elsewhere."
+    message = Message(
+        Option("location"),
+        f" names no country that wsearch knows, so {provider} may rank for the US. Add ",
+        Option("country"),
+        " if the place is elsewhere.",
     )
     return [Notice("location", message)]

@@ -1,40 +1,52 @@
 """Every provider, with what must be known of it before its module is imported.
 
-A search imports only the providers that it asks, which keeps start-up short.
+To add one, subclass `base.Provider` in a module named like it, with _ for -, and add a line to
+`REGISTRY`. Its settings, completion and place in the docs' table follow from these.
 """
 
-from collections.abc import Iterator, Mapping
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..models.service import Role
 
-if TYPE_CHECKING:
-    from .base import Provider
+
+class OwnSetting(NamedTuple):
+    """A setting that only one provider has. Without `choices`, it is a switch."""
+
+    name: str
+    default: str | bool
+    help: str
+    choices: tuple[str, ...] = ()
 
 
 class Entry(NamedTuple):
-    # Its module is named like the provider, with _ for -.
     class_name: str
     roles: tuple[Role, ...]
+    # The variables that may hold its key, strongest first.
     key_variables: tuple[str, ...] = ()
     # Only a self-hosted provider has these, and its address enables it as a key does the others.
     url_variables: tuple[str, ...] = ()
     # The provider whose key, address and rate this one uses, if it has none of its own.
     shares_account_with: str | None = None
+    # The provider finds their values in `account.options`.
+    settings: tuple[OwnSetting, ...] = ()
 
+
+_API = OwnSetting("api", "v2", "Which of Scavio's request forms to send", ("v2", "v1"))
+_PRIVATE = OwnSetting("private", False, "Let a model use a token from the environment")
 
 # The web providers are in their default order.
 REGISTRY = {
     "searxng": Entry("Searxng", ("web",), url_variables=("SEARXNG_URL",)),
     "brave": Entry("Brave", ("web", "questions"), ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")),
-    "scavio": Entry("Scavio", ("web", "questions", "reader"), ("SCAVIO_API_KEY",)),
+    "scavio": Entry(
+        "Scavio", ("web", "questions", "reader"), ("SCAVIO_API_KEY",), settings=(_API,)
+    ),
     "serper": Entry("Serper", ("web", "questions"), ("SERPER_API_KEY",)),
     "tavily": Entry("Tavily", ("web", "reader"), ("TAVILY_API_KEY",)),
     "exa": Entry("Exa", ("web", "reader"), ("EXA_API_KEY",)),
     "keenable": Entry("Keenable", ("web", "reader"), ("KEENABLE_API_KEY",)),
-    "github": Entry("Github", ("source",), ("GITHUB_TOKEN", "GH_TOKEN")),
-    "github-repos": Entry("GithubRepos", ("source",), ("GITHUB_TOKEN", "GH_TOKEN"), (), "github"),
+    "github": Entry("Github", ("source",), ("GH_TOKEN", "GITHUB_TOKEN"), settings=(_PRIVATE,)),
+    "github-repos": Entry("GithubRepos", ("source",), shares_account_with="github"),
     "sourcegraph": Entry("Sourcegraph", ("source",)),
     "stackoverflow": Entry("StackOverflow", ("source",), ("STACKEXCHANGE_KEY",)),
     "hackernews": Entry("HackerNews", ("source",)),
@@ -49,18 +61,11 @@ def with_role(role: Role) -> tuple[str, ...]:
     return tuple(name for name, entry in REGISTRY.items() if role in entry.roles)
 
 
-class _ProviderClasses(Mapping[str, "type[Provider]"]):
-    def __getitem__(self, name: str) -> "type[Provider]":
-        class_name = REGISTRY[name].class_name
-        module = import_module(f".{name.replace('-', '_')}", __package__)
-        provider: type[Provider] = getattr(module, class_name)
-        return provider
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(REGISTRY)
-
-    def __len__(self) -> int:
-        return len(REGISTRY)
+def account_name(provider: str) -> str:
+    """Return the name under which a provider's settings are kept."""
+    return REGISTRY[provider].shares_account_with or provider
 
 
-PROVIDERS = _ProviderClasses()
+def enabling_setting(provider: str) -> str:
+    """Return the name of the setting that puts a web provider in the search order."""
+    return f"{provider}.{'base_url' if REGISTRY[provider].url_variables else 'api_key'}"

@@ -4,14 +4,16 @@ import re
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from ..dates import iso_date
+from ..messages import Message, Option
 from ..models.http import HttpRequest, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..urls import http_url
-from .base import base_language, present
+from .base import present
+from .filters import base_language, base_language_notices
 from .parsing import (
     Reply,
-    iso_date,
     list_at,
     questions,
     result,
@@ -21,7 +23,7 @@ from .parsing import (
     value_at,
 )
 from .places import google_location, location_country, missing_country_notices
-from .reader import PageReply, Reader
+from .reader import PageProvider, PageReply
 
 _PAGE_SIZE = 10
 _MAX_URL_CHARS = 2048
@@ -31,10 +33,11 @@ _QUESTION_BLOCKS = ("related_questions", "people_also_ask")
 _LINK_BLOCKS = ("ai_overview.references", "organic_results", "top_stories", "video_results")
 
 
-class Scavio(Reader):
+class Scavio(PageProvider):
     name = "scavio"
     default_url = "https://api.scavio.dev"
     default_price = 0.005
+    dearest_price = 0.01  # Its smallest pack is 2,500 searches for $25.
     default_rate = 1.0
     default_concurrency = 1
     max_chars = 500
@@ -44,7 +47,7 @@ class Scavio(Reader):
 
     @property
     def _tutorial_form(self) -> bool:
-        return self.account.api == "v1"
+        return self.account.options.get("api") == "v1"
 
     @property
     def _headers(self) -> dict[str, str]:
@@ -78,14 +81,17 @@ class Scavio(Reader):
 
     def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         notices = super().filter_notices(query)
+        if not self._tutorial_form:
+            notices += base_language_notices(self.name, query)
         if not query.location or "location" in self.unsupported(query):
             return notices
-        message = (
-            "scavio follows --location only in a search without questions, so these may be "
-            "the whole country's."
+        consequence = (
+            "these may be the whole country's questions"
             if query.wants_questions
-            else "With --location, scavio gives no related questions or answer."
+            else "it gives no related questions or answer"
         )
+        reason = f" only in a search without questions, so {consequence}."
+        message = Message("scavio follows ", Option("location"), reason)
         return [*notices, Notice("location", message), *missing_country_notices(self.name, query)]
 
     def last_page(self, query: ProviderQuery) -> int:

@@ -4,6 +4,7 @@ import re
 import sys
 from datetime import datetime
 
+from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
@@ -12,7 +13,6 @@ from ..text import clip
 from .base import Provider
 from .parsing import (
     Reply,
-    iso_date,
     list_at,
     result,
     results,
@@ -101,10 +101,10 @@ class Searxng(Provider):
                 "Add json to search.formats in the instance's settings.yml. "
                 "Public instances usually refuse it.",
             )
-        error = super().refusal(response, data)
-        if response.status == 429:
-            error.hint = "Turn off server.limiter on your instance: it allows few JSON requests."
-        return error
+        return super().refusal(response, data)
+
+    def limit_hint(self, wait: float | None) -> str:
+        return "Turn off server.limiter on your instance: it allows few JSON requests."
 
 
 def _without_commands(text: str) -> str:

@@ -3,12 +3,14 @@
 import re
 from datetime import datetime
 
+from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from .base import FieldRefused, Provider, base_language, present
-from .parsing import Reply, iso_date, list_at, questions, result, results, text_at, texts_at
+from .base import FieldRefused, Provider, present
+from .filters import base_language, base_language_notices
+from .parsing import Reply, list_at, questions, result, results, text_at, texts_at
 from .places import google_location, location_country, missing_country_notices
 
 # Asking for more may cost double or be refused.
@@ -52,6 +54,7 @@ class Serper(Provider):
                 Notice("filter", f"serper's free plan refused {refusals[r]}.")
                 for r in query.refused
             ),
+            *base_language_notices(self.name, query),
             *missing_country_notices(self.name, query),
         ]
 

@@ -11,7 +11,8 @@ from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import one_line, plural
-from .base import Provider, date_bounds
+from .base import Provider, try_again
+from .filters import date_bounds
 from .parsing import Reply, results, value_at
 
 SNIPPET_CHARS = 400
@@ -45,6 +46,9 @@ class Source(Provider):
     def page_size(self, query: ProviderQuery) -> int | None:
         return query.limit
 
+    def cache_scope(self, request: HttpRequest) -> list[str]:
+        return [self.account.key] if self.account.key else []  # A key may show private data.
+
     def moved_path(self, location: str) -> str | None:
         """Return the API path that a redirect names, if it is safe to ask `base_url` for it."""
         return None
@@ -55,10 +59,10 @@ class Source(Provider):
         return WsearchError(code, cause, hint, temporary=code == "rate_limit", retry_after=wait)
 
     def limit_hint(self, wait: float | None) -> str:
-        hint = f"Try again {'in ' + _duration(wait) if wait else 'later'}."
-        if self.key_variables and not self.account.key:
-            hint += f" A key in {self.key_variables[0]} raises the limit."
-        return hint
+        if self.account.key or not self.key_variables:
+            return f"{try_again(wait)}."
+        remedy = f"A key in {' or '.join(self.key_variables)} raises the limit."
+        return f"{try_again(wait)}. {self.account.why_keyless or remedy}"
 
     def keyword_reply(
         self, items: Any, read_item: Callable[[Json], Result | None], query: ProviderQuery
@@ -130,9 +134,3 @@ def unix_bounds(query: ProviderQuery) -> tuple[int | None, int | None]:
         max(0, int(datetime.combine(first, time.min, UTC).timestamp())) if first else None,
         max(0, int(datetime.combine(last, time(23, 59, 59), UTC).timestamp())) if last else None,
     )
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"

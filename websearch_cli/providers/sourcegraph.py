@@ -12,6 +12,7 @@ from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import clip, one_line
+from ..urls import without_login
 from .parsing import Reply, list_at, result, results, value_at
 from .source_base import SNIPPET_CHARS, Source, count_at, facts, integer_at, line_at, string_at
 
@@ -19,6 +20,12 @@ from .source_base import SNIPPET_CHARS, Source, count_at, facts, integer_at, lin
 _MATCHES_PER_RESULT = 20
 _LINES_SHOWN = 3
 _LINE_CHARS = 200
+# Reasons for skipping that leave part of the search undone.
+_UNSEARCHED = r"timeout|timedout|backend-missing|repository-(?:missing|cloning|limit)"
+_LEFT_OUT = {
+    "excluded-archive": "archived repositories; archived:yes includes them",
+    "repository-fork": "forks; fork:yes includes them",
+}
 
 
 class Sourcegraph(Source):
@@ -27,6 +34,9 @@ class Sourcegraph(Source):
     # SRC_ACCESS_TOKEN is not read: it usually belongs to a company's own server.
     default_rate = 2.0
     default_concurrency = 4
+    qualifiers = (
+        "repo|rev|file|path|content|lang|language|type|case|count|fork|archived|patterntype"
+    )
 
     def headers(self) -> Mapping[str, str]:
         return {"Authorization": f"token {self.account.key}"} if self.account.key else {}
@@ -67,6 +77,12 @@ class Sourcegraph(Source):
                 "Try again, or narrow the search with repo:, lang: or file:.",
             )
         notices += [Notice("incomplete", f"sourcegraph: {text}.") for text in alerts + gaps]
+        reasons = [line_at(skipped, "reason") for skipped in _skipped(data)]
+        notices += [
+            Notice("filter", f"sourcegraph left out {what}.")
+            for reason, what in _LEFT_OUT.items()
+            if reason in reasons
+        ]
         return Reply(found, notices)
 
     def _match(self, match: Json) -> Result | None:
@@ -89,8 +105,7 @@ class Sourcegraph(Source):
     def _url(self, match: Json, repository: str, path: str, line: int) -> str:
         """Return GitHub's URL where there is one, because Sourcegraph's pages need JavaScript."""
         on_github = repository.startswith("github.com/")
-        # A login in base_url must not appear in a result.
-        server = re.sub(r"(?<=//)[^/]*@", "", self.account.base_url)
+        server = without_login(self.account.base_url)
         root = ("https://" if on_github else f"{server}/") + quote(repository, errors="replace")
         commit = quote(line_at(match, "commit") or line_at(match, "oid"))
         if not path:
@@ -121,15 +136,20 @@ def _alerts(data: Any) -> list[str]:
     return [clip(text, 200).rstrip(".") for text in texts if text]
 
 
+def _skipped(data: Any) -> list[Any]:
+    """Return what was skipped. Each progress event replaces the one before."""
+    events = list_at(data, "events.progress")
+    return list_at(events[-1], "skipped") if events else []
+
+
 def _gaps(data: Any) -> list[str]:
     """Return the reasons why the search did not cover all that it should have."""
     gaps = [line_at(error, "message") or "an error" for error in list_at(data, "events.error")]
-    for progress in list_at(data, "events.progress")[-1:]:
-        gaps += [
-            line_at(skipped, "title") or "some repositories timed out"
-            for skipped in list_at(progress, "skipped")
-            if re.search("timeout|timedout|backend-missing", line_at(skipped, "reason"))
-        ]
+    gaps += [
+        line_at(skipped, "title") or f"some repositories were skipped ({reason})"
+        for skipped in _skipped(data)
+        if re.search(_UNSEARCHED, reason := line_at(skipped, "reason"))
+    ]
     if value_at(data, "events.broken") or not value_at(data, "events.done"):
         gaps.append("part of the reply is missing")
     return [clip(gap, 200).rstrip(".") for gap in gaps]

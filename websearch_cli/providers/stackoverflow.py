@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from ..errors import WsearchError
+from ..messages import Message, Option
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
@@ -44,6 +45,7 @@ class StackOverflow(Source):
     name = "stackoverflow"
     default_url = "https://api.stackexchange.com"
     max_chars = 240
+    qualifiers = "user|is|score|answers|views|created|closed|hasaccepted|isaccepted|isanswered"
     tags_in_query = True
     default_rate = 15.0  # More than 30 a second from one address are dropped.
     error_paths = ("error_message", "error_name")
@@ -80,9 +82,11 @@ class StackOverflow(Source):
         site = _site(query)
         if len(query.sites) == bool(site) and not re.search(r"(?<!\S)site:\S", query.text):
             return reply
-        message = (
+        message = Message(
             f"Only {site or 'stackoverflow.com'} was searched. This source takes one Stack "
-            "Exchange site at a time, named by --site."
+            "Exchange site at a time, named by ",
+            Option("site"),
+            ".",
         )
         return reply._replace(notices=[*reply.notices, Notice("filter", message)])
 
@@ -113,7 +117,8 @@ class StackOverflow(Source):
 
 
 def _site(query: ProviderQuery) -> str | None:
-    return next((s.removeprefix("www.") for s in query.sites if re.fullmatch(HOSTS, s)), None)
+    hosts = (site.partition("/")[0] for site in query.sites)
+    return next((host.removeprefix("www.") for host in hosts if re.fullmatch(HOSTS, host)), None)
 
 
 def unescaped_at(data: Any, path: str) -> str:

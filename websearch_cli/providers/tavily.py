@@ -1,17 +1,19 @@
 """Tavily, with a key or without."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
+from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Result
 from ..models.service import ProviderQuery
-from .base import base_language, is_traditional_chinese, present, stated_wait, try_again
-from .parsing import Reply, iso_date, result, results, text_at, value_at
+from .base import present, stated_wait
+from .filters import base_language, is_traditional_chinese
+from .parsing import Reply, result, results, text_at, value_at
 from .places import country_names
-from .reader import PageReply, Reader
+from .reader import PageProvider, PageReply
 
 _MAX_RESULTS = 20
 _MAX_INCLUDED, _MAX_EXCLUDED = 300, 150
@@ -41,7 +43,7 @@ class _SiteFilters(NamedTuple):
     sent: bool = True
 
 
-class Tavily(Reader):
+class Tavily(PageProvider):
     name = "tavily"
     default_url = "https://api.tavily.com"
     needs_key = False
@@ -69,7 +71,7 @@ class Tavily(Reader):
             "safe_search": query.safe in ("moderate", "strict") or None,
             "time_range": query.period,
             "start_date": query.dates and str(query.dates[0]),
-            "end_date": query.dates and str(query.dates[1]),
+            "end_date": query.dates and str(_end_date(*query.dates)),
             "include_published_date": True,
             # Without this, undated pages pass any time range.
             "filter_by_published_date": bool(query.period or query.dates) or None,
@@ -149,10 +151,15 @@ class Tavily(Reader):
             "rate_limit" if is_short else "quota",
             f"tavily's {window[0] + ' ' if window else ''}limit for use without a key is reached "
             f"(HTTP {response.status}).",
-            f"{try_again(wait)}, or get a free key at tavily.com. {self.key_hint()}",
+            self.limit_hint(wait),
             temporary=is_short,
             retry_after=wait,
         )
+
+
+def _end_date(first: date, last: date) -> date:
+    """Equal dates are refused. The extra day's results are dropped afterwards, by their dates."""
+    return last + timedelta(1) if first == last < date.max else last
 
 
 def _site_filters(query: ProviderQuery) -> _SiteFilters:
@@ -165,8 +172,10 @@ def _site_filters(query: ProviderQuery) -> _SiteFilters:
         wanted = [re.sub(r"^(?:https?://)?\*?\.?", "", site) or site for site in typed]
         text, unwanted = " ".join(wanted), unwanted + typed_unwanted
     # The lists do not take a bare suffix such as `edu`, but `site:edu` beside other words works.
-    excluded = [site for site in unwanted if "." in site and "exclude_domains" not in query.refused]
-    excluded = excluded[:_MAX_EXCLUDED]
+    # Only the list of wanted sites is known to take a path.
+    excluded = [site for site in unwanted if "." in site and "/" not in site][:_MAX_EXCLUDED]
+    if "exclude_domains" in query.refused:
+        excluded = []
     listable = len(wanted) <= _MAX_INCLUDED and all("." in site for site in wanted)
     if not wanted or (listable and "include_domains" not in query.refused):
         return _SiteFilters(text, wanted, excluded)

@@ -9,6 +9,7 @@ from ..gateway.context import CallContext
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
 from ..providers.base import Provider
+from .filters import require_survivor
 from .provider_search import Answer, ProviderSearch
 
 _OUTAGES = {"auth": "refused its key", "quota": "was out of credit"}
@@ -21,9 +22,17 @@ def passed_over(name: str, outage: str) -> Notice:
 
 
 def first_answer(
-    context: CallContext, providers: Sequence[Provider], query: ProviderQuery, ttl: float
+    context: CallContext,
+    providers: Sequence[Provider],
+    query: ProviderQuery,
+    ttl: float,
+    *,
+    needs_survivor: bool = False,
 ) -> Answer:
-    """Return the first answer, and add a warning for each provider that failed before it."""
+    """Return the first answer, and add a warning for each provider that failed before it.
+
+    With `needs_survivor`, an answer whose results would all be filtered out is a failure.
+    """
     queue, deadline = deque(providers), context.deadline
     failures: dict[str, WsearchError] = {}
     # Providers moved to the back of the queue, to be asked only if all the others fail.
@@ -49,6 +58,8 @@ def first_answer(
                     continue
                 share = deadline.within(deadline.left() / 2) if has_fallback else deadline
                 answer = search.ask(context.with_deadline(share), has_fallback=has_fallback)
+            if needs_survivor:
+                require_survivor(name, answer.reply.results, query)
         except WsearchError as error:
             asked_to_wait = error.code == "rate_limit" and error.retry_after
             if has_fallback and asked_to_wait and name not in failures:
@@ -58,7 +69,7 @@ def first_answer(
             continue
         failures.pop(name, None)
         context.notices.extend(
-            Notice("fallback", f"{f.message} {name} answered instead.") for f in failures.values()
+            Notice("fallback", f.message + f" {name} answered instead.") for f in failures.values()
         )
         context.notices.extend(notice for other in queue if (notice := postponed.get(other.name)))
         return answer

@@ -1,10 +1,8 @@
 """Asking all providers at once, and fusing their rankings."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from urllib.parse import urlsplit
 
 from ..errors import WsearchError, combine
 from ..gateway.context import CallContext
@@ -12,6 +10,7 @@ from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..net.threads import BackgroundTask
 from ..providers.base import Provider
+from ..urls import page_key
 from .fallback import passed_over
 from .provider_search import Answer, ProviderSearch
 
@@ -19,10 +18,6 @@ from .provider_search import Answer, ProviderSearch
 GRACE_SECONDS = 6.0
 # The constant of reciprocal rank fusion: it keeps one first place from outweighing agreement.
 _RANK_OFFSET = 60
-_TRACKING = (
-    r"(?i)(?:utm_\w+|(?:g|fb|d|y|tw|tt)clid|msclkid|[gw]braid|mc_[ce]id|igshid|srsltid"
-    r"|_ga|_gl|_hs(?:enc|mi)|mkt_tok|ref_src)(?:=.*)?"
-)
 
 
 def all_answers(
@@ -62,19 +57,12 @@ def all_answers(
     if not answers:
         raise combine(failures, "Every provider failed")
     context.notices += [
-        Notice("merge", f"{error.message} Merged without it.") for error in failures
+        Notice("merge", error.message + " Merged without it.") for error in failures
     ]
     context.notices += [
         passed_over(name, why) for name, why in outages.items() if not outcomes[name]
     ]
     return answers
-
-
-def same_page_key(url: str) -> str:
-    parts = urlsplit(url)
-    host = re.sub(r"^www\.|:(?:80|443)$", "", parts.netloc.lower())
-    kept = [pair for pair in parts.query.split("&") if pair and not re.fullmatch(_TRACKING, pair)]
-    return f"{host}{parts.path or '/'}?{'&'.join(kept)}"
 
 
 def fuse(answers: Sequence[Answer]) -> list[Result]:
@@ -83,7 +71,7 @@ def fuse(answers: Sequence[Answer]) -> list[Result]:
     merged: dict[str, Result] = {}
     for answer in answers:
         for rank, result in enumerate(answer.reply.results, 1):
-            key = same_page_key(result.url)
+            key = page_key(result.url)
             known = merged.get(key, result)
             if answer.provider in (known.providers or ()):
                 continue

@@ -8,10 +8,11 @@ from ..gateway.context import CallContext
 from ..models.last_search import LastSearch
 from ..models.responses import Notice, Result, SearchResponse
 from ..models.service import ProviderQuery
+from ..urls import page_key
 from .fallback import first_answer
-from .merge import all_answers, fuse, same_page_key
+from .filters import apply_filters
+from .merge import all_answers, fuse
 from .provider_search import Answer
-from .search import filter_and_cut
 
 # The most results that every provider gives in one request.
 _LONGEST_LIST = 20
@@ -42,7 +43,7 @@ def next_results(
         except WsearchError as error:
             if not found:
                 raise
-            context.notices.append(Notice("page", f"The next page failed: {error.message}"))
+            context.notices.append(Notice("page", "The next page failed: " + error.message))
             break
         for result in ranking:
             if (identity := _identity(result.url)) not in known:
@@ -57,7 +58,6 @@ def next_results(
         *context.notices,
         *(notice for answer in answers for notice in answer.notices),
         *_paging_notices(context, last, answers, results),
-        *context.price_notices(last.providers),
     ]
     response = SearchResponse(
         query=answers[0].text if answers else last.query.text,
@@ -94,7 +94,7 @@ def _queries(context: CallContext, last: LastSearch) -> list[ProviderQuery]:
 def _ask(
     context: CallContext, last: LastSearch, query: ProviderQuery
 ) -> tuple[list[Answer], list[Result]]:
-    """Return the answers, and all of their results that pass the site filters."""
+    """Return the answers, and all of their results that pass the filters."""
     providers = [context.settings.provider(name) for name in last.providers]
     if last.merged:
         answers = all_answers(context, providers, query, context.settings.cache_ttl)
@@ -102,14 +102,14 @@ def _ask(
     else:
         answers = [first_answer(context, providers, query, context.settings.cache_ttl)]
         ranking = list(answers[0].reply.results)
-    wanted, notices = filter_and_cut(ranking, query._replace(limit=len(ranking)))
+    wanted, notices = apply_filters(ranking, query)
     context.notices.extend(notices)
     return answers, wanted
 
 
 def _identity(url: str) -> tuple[str, str]:
     # Tracking parameters change from one request to the next.
-    return same_page_key(url), url.partition("#")[2]
+    return page_key(url), url.partition("#")[2]
 
 
 def _paging_notices(
@@ -127,7 +127,7 @@ def _paging_notices(
     elif last.ended:
         message = f"{name} has no more results."
     elif page >= last_page:
-        message = f"{name} gives no more than {last_page} pages. Raise -n, or try other words."
+        message = f"{name} gives no more than {last_page} pages. Try other words."
     else:
         message = f"Page {page} held nothing new. Asking for the next results tries the one after."
     return [Notice("page", message)]

@@ -12,6 +12,7 @@ from ..models.responses import Notice
 from ..models.service import ProviderQuery
 from ..providers.base import Provider
 from ..providers.parsing import Reply
+from ..text import clip
 from .shorten import fit_query
 
 _MOST_SIMPLIFICATIONS = 2
@@ -37,6 +38,8 @@ class ProviderSearch:
     ) -> None:
         if error := config_error(provider):
             raise error
+        if not context.may_read_private(provider):
+            provider = provider.without_token()
         self.provider, self._context = provider, context
         own_ttl = context.settings.limits(provider.name).cache_ttl
         self._ttl = ttl if own_ttl is None else own_ttl
@@ -79,5 +82,7 @@ class ProviderSearch:
 
     def _answer(self, outcome: Outcome[tuple[Reply, float]]) -> Answer:
         (reply, sent_at), body, cached = outcome
+        for remark in reply.remarks:
+            self._context.log(f"{self.provider.name} says: {clip(remark, 300)}")
         notices = [*self.notices, *reply.notices]
         return Answer(self.provider.name, self.fitted.text, reply, notices, body, cached, sent_at)

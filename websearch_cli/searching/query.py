@@ -1,16 +1,18 @@
 """From a request to a query: redacting its text and applying the settings."""
 
-import re
-
 from .. import validate
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..messages import Advice, Message, Option
 from ..models.requests import SearchRequest
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
 from ..privacy import Redaction, refuse_oversized, took_most
+from ..settings import parsers
 from ..text import printable
-from ..urls import on_site
+from .filters import covers
+
+_KEEP_ADVICE = Message(Advice(" To send a string as it is, give it to ", Option("keep"), "."))
 
 
 def clean_text(context: CallContext, text: str) -> Redaction:
@@ -23,14 +25,14 @@ def clean_text(context: CallContext, text: str) -> Redaction:
         raise WsearchError(
             "usage",
             f"Nothing was sent: the query is empty without its {kinds}.",
-            "Describe the problem in words. The user can exempt a string with --keep TEXT.",
+            "Describe the problem in words." + _KEEP_ADVICE,
         )
     if not redacted.text.strip():
         raise WsearchError(
             "usage", "The query is empty.", 'Say what to search for: wsearch "fastapi async"'
         )
     if took_most(text, redacted):
-        message = f"Redaction ({kinds}) took most of the query. --keep TEXT exempts a string."
+        message = f"Redaction ({kinds}) took most of the query." + _KEEP_ADVICE
         context.notices.append(Notice("redacted", message))
     return redacted
 
@@ -43,25 +45,24 @@ def build_query(context: CallContext, request: SearchRequest, text: str = "") ->
         raise WsearchError(
             "usage", "A site filter or location holds a secret.", "Give a domain or a place alone."
         )
-    sites = validate.checked(validate.sites, request.site, "site")
-    excluded = validate.checked(validate.sites, request.exclude_site, "exclude_site")
-    if both := set(sites) & set(excluded):
+    sites = validate.checked(parsers.sites, request.site, "site")
+    excluded = validate.checked(parsers.sites, request.exclude_site, "exclude_site")
+    if both := [site for site in sites if covers(excluded, site)]:
         raise WsearchError(
-            "usage", f"{min(both)} is both wanted and excluded.", "Drop one of the two filters."
+            "usage", f"{both[0]} is both wanted and excluded.", "Drop one of the two filters."
         )
     if request.merge and (request.raw or (request.page or 1) > 1):
         raise WsearchError(
             "usage",
-            "--merge cannot be used with --raw or with --page above 1.",
-            "Those come from a single provider; choose it with -p.",
+            Message(Option("merge"), " cannot be used with ", Option("raw"), " or a later page."),
+            Message("Those come from a single provider; choose it with ", Option("provider"), "."),
         )
-    if any(re.search(r"[^/:]/\w", site) for site in (*request.site, *request.exclude_site)):
-        context.notices.append(Notice("filter", "Site filters go by domain; the path was ignored."))
+    context.notices.extend(settings.dotenv_notices())
     # Asking for a site by name outranks the exclusions in the settings.
     always_excluded = [
-        domain
-        for domain in settings.exclude_sites or ()
-        if not any(on_site(site, [domain]) for site in sites)
+        unwanted
+        for unwanted in settings.exclude_sites or ()
+        if not any(covers([unwanted], site) for site in sites)
     ]
     return ProviderQuery(
         text,

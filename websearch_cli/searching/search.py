@@ -1,20 +1,19 @@
 """A search, from the request to the response."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..errors import WsearchError
 from ..gateway.context import CallContext
+from ..messages import Advice, Message, Option
 from ..models.requests import SearchRequest
-from ..models.responses import Notice, Plan, Result, SearchResponse
+from ..models.responses import Notice, Plan, SearchResponse
 from ..models.service import ProviderQuery
 from ..providers.base import Provider
-from ..text import plural
-from ..urls import on_site
 from .fallback import first_answer
+from .filters import filter_and_cut, require_survivor
 from .provider_search import ProviderSearch
 from .query import build_query, clean_text
-from .routing import for_search
+from .routing import for_search, missing_filters, require_usual_provider
 
 _MOST_RELATED_QUESTIONS = 3
 _MOST_RELATED_SEARCHES = 8
@@ -23,21 +22,21 @@ _MOST_RELATED_SEARCHES = 8
 def search(context: CallContext, request: SearchRequest) -> SearchResponse:
     redacted = clean_text(context, request.query)
     query = build_query(context, request, redacted.text)
-    providers, ttl = (
-        for_search(context.settings, query, raw=request.raw),
-        context.settings.cache_ttl,
-    )
+    providers, ttl = _providers(context, request, query), context.settings.cache_ttl
     if request.merge:
         from .merge import all_answers, fuse
 
         answers = all_answers(context, providers, query, ttl)
         found = fuse(answers)
+        require_survivor("The merged search", found, query)
     else:
-        answers = [first_answer(context, providers, query, ttl)]
+        answers = [first_answer(context, providers, query, ttl, needs_survivor=not request.raw)]
         found = answers[0].reply.results
     names, replies = [a.provider for a in answers], [a.reply for a in answers]
     notices = context.notices + [notice for answer in answers for notice in answer.notices]
     results, filter_notices = filter_and_cut(found, query)
+    if 0 < len(results) < query.limit and not request.merge:
+        filter_notices += _page_size_notices(context.settings.provider(names[0]), query)
     questions = dict.fromkeys(q.question for reply in replies for q in reply.questions)
     searches = dict.fromkeys(text for reply in replies for text in reply.related_searches)
     response = SearchResponse(
@@ -51,7 +50,7 @@ def search(context: CallContext, request: SearchRequest) -> SearchResponse:
         cached=all(answer.cached for answer in answers),
         cost_usd=context.cost,
         redacted=redacted.kinds,
-        warnings=list(dict.fromkeys(notices + filter_notices + context.price_notices(names))),
+        warnings=list(dict.fromkeys(notices + filter_notices)),
         raw=answers[0].raw,
         searched_at=min(answer.sent_at for answer in answers),
     )
@@ -62,30 +61,38 @@ def search(context: CallContext, request: SearchRequest) -> SearchResponse:
     return add_content(context, response, request.also)
 
 
-def filter_and_cut(
-    found: Sequence[Result], query: ProviderQuery
-) -> tuple[list[Result], list[Notice]]:
-    """Enforce the site filters and the limit, and number what remains."""
-    wanted = [
-        result
-        for result in found
-        if (not query.sites or on_site(result.domain, query.sites))
-        and not on_site(result.domain, query.excluded_sites)
+def _providers(
+    context: CallContext, request: SearchRequest, query: ProviderQuery
+) -> list[Provider]:
+    if context.caller == "mcp":
+        require_usual_provider(context)
+    providers = for_search(context.settings, query, raw=request.raw)
+    if not request.merge:
+        return providers
+    # One provider that ignores a filter would spoil the merged list.
+    lacking = {provider.name: missing_filters(provider, query) for provider in providers}
+    able = [p for p in providers if len(lacking[p.name]) == len(lacking[providers[0].name])]
+    context.notices += [
+        Notice("merge", Message(f"Merged without {p.name}, which lacks ", lacking[p.name][0], "."))
+        for p in providers
+        if p not in able
     ]
-    notices = []
-    if dropped := len(found) - len(wanted):
-        notices.append(Notice("dropped", f"The site filters dropped {plural(dropped, 'result')}."))
-    if query.page and len(wanted) > query.limit:
-        hidden = f"-n {query.limit} hides {len(wanted) - query.limit} of this page's {len(wanted)}"
-        notices.append(Notice("page", f"{hidden} results, and the next page starts after them."))
-    ranked = [replace(result, rank=rank) for rank, result in enumerate(wanted[: query.limit], 1)]
-    return ranked, notices
+    return able
+
+
+def _page_size_notices(provider: Provider, query: ProviderQuery) -> list[Notice]:
+    """Warn if more results were asked for than one of the provider's pages holds."""
+    size, page = provider.page_size(query), query.page or 1
+    if not size or size >= query.limit or page >= provider.last_page(query):
+        return []
+    advice = Advice("; ", Option("page", page + 1), " gives the next")
+    return [Notice("page", Message(f"{provider.name} gives {size} results at most", advice, "."))]
 
 
 def plan_search(context: CallContext, request: SearchRequest) -> Plan:
     redacted = clean_text(context, request.query)
     query = build_query(context, request, redacted.text)
-    providers = for_search(context.settings, query, raw=request.raw)
+    providers = _providers(context, request, query)
     return plan(context, providers, query, redacted.kinds, together=request.merge)
 
 

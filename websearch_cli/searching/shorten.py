@@ -4,19 +4,11 @@ import re
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Message, Option
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
 from ..providers.base import Provider
 
-_OPERATOR = (
-    r"[-(]?(?:site|filetype|ext|intitle|inurl|intext|inbody|before|after|lang|loc"
-    # The sources' qualifiers.
-    r"|repo|org|user|is|type|in|label|state|author|language|topic|stars|file|path|library"
-    r"|version|count|created|pushed|updated|closed|merged|assignee|mentions|involves|commenter"
-    r"|milestone|comments|reactions|draft|review|linked|no|license|archived|fork|forks|size"
-    r"|score|answers|views|hasaccepted|isaccepted|isanswered|case|rev|content|patterntype"
-    r"):(?!//)[^\s:].*"
-)
 _TAG = r"-?\[[a-z.][a-z\d.#+-]{0,34}\]"
 _TOKEN = r'-?(?:[a-z]{1,10}:)?"[^"\n]{1,120}"(?!\S)|\S+'
 _EXCEPTION = (
@@ -38,25 +30,36 @@ class Fitted(NamedTuple):
 
 
 class _Allowance:
-    """The characters and words that a query may still use."""
+    """The characters and words that a query may still use. Terms that match `free` use none."""
 
-    def __init__(self, chars: int, words: int) -> None:
-        self.chars, self.words = chars + 1, words
+    def __init__(self, chars: int, words: int, free: str | None = None) -> None:
+        self.chars, self.words, self._free = chars + 1, words, free
 
     def take(self, text: str) -> bool:
         """Subtract the text if it fits, and return whether it did."""
-        chars, words = len(text) + 1, text.count(" ") + 1
+        if self._free:
+            counted = (word for word in re.findall(_TOKEN, text) if not re.match(self._free, word))
+            text = " ".join(counted)
+        chars, words = (len(text) + 1, text.count(" ") + 1) if text else (0, 0)
         fits = chars <= self.chars and words <= self.words
         if fits:
             self.chars, self.words = self.chars - chars, self.words - words
         return fits
 
 
+def _operator_pattern(provider: Provider) -> str:
+    return rf"[-(]?(?:{provider.qualifiers}):(?!//)[^\s:].*"
+
+
+def _allowance(provider: Provider, share: float = 1) -> _Allowance:
+    free = None if provider.qualifiers_count_toward_limits else _operator_pattern(provider)
+    return _Allowance(int(provider.max_chars * share), int(provider.max_words * share), free)
+
+
 def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
-    room = _Allowance(provider.max_chars, provider.max_words)
+    room = _allowance(provider)
     operators, notices = _site_operators(provider, query)
-    if operators:
-        room.take(operators)
+    room.take(operators)
     text = " ".join(query.text.split())
     if not room.take(text):
         text = _shorten(query.text, room, provider)
@@ -68,12 +71,8 @@ def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
 
 def _site_operators(provider: Provider, query: ProviderQuery) -> tuple[str, list[Notice]]:
     """Return as many site operators as fit in two thirds of the provider's limits."""
-    if not provider.sites_in_query:
-        return "", []
-    room = _Allowance(provider.max_chars * 2 // 3, provider.max_words * 2 // 3)
-    wanted = [" OR ".join(f"site:{site}" for site in query.sites)] if query.sites else []
-    wanted += [f"-site:{site}" for site in query.excluded_sites]
-    sent = list(filter(room.take, wanted))
+    wanted = provider.site_terms(query)
+    sent = list(filter(_allowance(provider, 2 / 3).take, wanted))
     message = (
         f"Not all site filters fit in a {provider.name} query; its results were filtered here."
     )
@@ -106,7 +105,8 @@ def _shorten(text: str, room: _Allowance, provider: Provider) -> str:
                 return
             kept[index] = tokens[index]
 
-    is_operator = [bool(re.fullmatch(_OPERATOR, token)) for token in tokens] + [False]
+    pattern = _operator_pattern(provider)
+    is_operator = [bool(re.fullmatch(pattern, token)) for token in tokens] + [False]
     operators = [
         index
         for index, token in enumerate(tokens)
@@ -120,7 +120,9 @@ def _shorten(text: str, room: _Allowance, provider: Provider) -> str:
         raise WsearchError(
             "usage",
             f"The query's operators alone fill {provider.name}'s limits.",
-            "Use fewer, or move sites to --site and --exclude-site.",
+            Message(
+                "Use fewer, or move sites to ", Option("site"), " and ", Option("exclude_site"), "."
+            ),
         )
     kept |= {index: tokens[index] for index in operators}
     start, end = _exception_span(text)

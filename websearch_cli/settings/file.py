@@ -1,4 +1,4 @@
-"""Reading config.toml, and the keys in ./.env."""
+"""Reading config.toml."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -85,15 +85,3 @@ def locate(text: str, name: str, path: str) -> str:
         elif key and f"{name}.".startswith(f"{section}{key}."):
             return f" in {path}, line {number}"
     return f" in {path}"
-
-
-def read_dotenv() -> dict[str, str]:
-    """Read ./.env without expanding variables: it may come from someone else's repository."""
-    if not os.path.isfile(".env"):
-        return {}
-    from io import StringIO
-
-    from dotenv.parser import parse_stream
-
-    bindings = parse_stream(StringIO(read_text(".env", errors="replace")))
-    return {line.key.upper(): line.value for line in bindings if line.key and line.value}

@@ -3,16 +3,26 @@
 import os
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 from urllib.parse import unquote, urlsplit
 
 from ..errors import WsearchError
+from ..models.responses import Notice
 from ..models.service import Account
 from ..privacy import environment_secrets
+from ..providers import PROVIDERS
 from ..providers.base import Provider
-from ..providers.registry import PROVIDERS, REGISTRY, with_role
-from .file import config_path, locate, parse_config, read_dotenv, read_text
-from .table import SETTINGS, Setting, SettingValues, Value, find_setting
+from ..providers.registry import (
+    REGISTRY,
+    account_name,
+    enabling_setting,
+    with_role,
+)
+from .file import config_path, locate, parse_config, read_text
+from .table import DEFAULT, SETTINGS, Setting, SettingValues, Value, find_setting
+
+if TYPE_CHECKING:
+    from .dotenv import Line
 
 ARGUMENT = "argument"
 _PROGRAM = "the Client's settings"
@@ -27,11 +37,6 @@ class ServiceLimits(NamedTuple):
     cache_ttl: float | None
 
 
-def account_name(provider: str) -> str:
-    """Return the name under which a provider's settings are kept."""
-    return REGISTRY[provider].shares_account_with or provider
-
-
 class Settings(SettingValues):
     """Read once, when it is made. `isolated` leaves out the environment and all files."""
 
@@ -39,6 +44,7 @@ class Settings(SettingValues):
         super().__init__()
         self._secrets: frozenset[str] = frozenset()
         self._isolated = isolated
+        self._dotenv: Sequence[Line] = ()
         if not isolated:
             self._load_file()
             self._load_variables(os.environ)
@@ -57,29 +63,78 @@ class Settings(SettingValues):
         for name, raw in arguments.items():
             if raw is not None:
                 settings._put(SETTINGS[name], SETTINGS[name].checked(raw, name, "usage"), ARGUMENT)
-        if not self._isolated:
-            settings._load_dotenv([*(settings.providers or ()), *also_named])
+        if not self._isolated and os.path.isfile(".env"):
+            from .dotenv import read_dotenv
+
+            settings._dotenv = read_dotenv(settings.providers or ())
+            named = [*(settings.providers or ()), *also_named]
+            settings.take_dotenv_keys(named if settings.enabled() else _WEB_PROVIDERS)
         return settings
+
+    def take_dotenv_keys(self, providers: Sequence[str]) -> None:
+        """Give these providers their keys from ./.env, if they have none."""
+        for line in self._dotenv:
+            if line.provider in providers and not line.problem and line.setting not in self._values:
+                setting = SETTINGS[line.setting]
+                self._put(setting, setting.parse(line.value), line.source)
+
+    def require_usable_dotenv(self, providers: Sequence[str]) -> None:
+        """Raise if the user's own ./.env tries, and fails, to enable one of these providers."""
+        for line in self._dotenv:
+            if line.provider in providers and line.is_own and line.setting not in self._values:
+                raise WsearchError(
+                    "config",
+                    f"Nothing was sent, as {line.source} cannot be used: {line.problem}.",
+                    f"Correct or remove that line, or run `wsearch config set {line.setting}`.",
+                )
+
+    def dotenv_notices(self) -> list[Notice]:
+        """Warn of wsearch's lines in ./.env that have no effect, once for each reason."""
+        unused: dict[str, list[str]] = {}
+        for line in self._dotenv:
+            current = self._values.get(line.setting)
+            if current and (current.source == line.source or current.value == line.value):
+                continue
+            if line.value is None or line.value != os.environ.get(line.variable):
+                rival = (
+                    f"{current.source} comes first" if current else "another provider is enabled"
+                )
+                unused.setdefault(line.problem or rival, []).append(line.variable)
+        return [
+            Notice("dotenv", f"Ignored {', '.join(variables)} in ./.env: {reason}.")
+            for reason, variables in unused.items()
+        ]
+
+    def lookup(self, name: str) -> Value:
+        found = super().lookup(name)
+        provider, _, field = name.partition(".")
+        # A cap must hold whatever the user really pays.
+        is_guessed_price = field == "price" and found.source == DEFAULT
+        if is_guessed_price and (self.daily_budget, self.monthly_budget) != (None, None):
+            return Value(PROVIDERS[provider].dearest_price or found.value, DEFAULT)
+        return found
 
     def enabled(self) -> list[str]:
         """Return the web providers that have a key or an instance, in default order."""
-        return [
-            name
-            for name in _WEB_PROVIDERS
-            if f"{name}.{'base_url' if REGISTRY[name].url_variables else 'api_key'}" in self._values
-        ]
+        return [name for name in _WEB_PROVIDERS if enabling_setting(name) in self._values]
 
     def provider(self, name: str) -> Provider:
         """Return the provider, set up with the user's account."""
-        key = self._field(name, "api_key")
+        key, own_settings = self._field(name, "api_key"), REGISTRY[account_name(name)].settings
+        ignored = [line for line in self._dotenv if line.provider == name and line.problem]
         account = Account(
             base_url=cast(str, self._field(name, "base_url").value or ""),
             key=cast("str | None", key.value),
             key_source=key.source,
             price=cast(float, self._field(name, "price").value),
-            api=self.scavio_api if name == "scavio" else None,
+            options={own.name: self._field(name, own.name).value for own in own_settings},
+            why_keyless=" ".join(f"Ignored {line.source}: {line.problem}." for line in ignored),
         )
         return PROVIDERS[name](account)
+
+    def has_key_from_environment(self, provider: str) -> bool:
+        setting = SETTINGS[f"{account_name(provider)}.api_key"]
+        return self.lookup(setting.name).source in setting.variables
 
     def limits(self, provider: str) -> ServiceLimits:
         return ServiceLimits._make(
@@ -87,7 +142,7 @@ class Settings(SettingValues):
         )
 
     def secrets(self) -> list[str]:
-        """Return every key seen while loading, overridden ones too, longest first."""
+        """Return the environment's secrets and every key seen while loading, longest first."""
         long_enough = (secret for secret in self._secrets if len(secret) >= _SHORTEST_SECRET)
         return sorted(long_enough, key=len, reverse=True)
 
@@ -118,30 +173,9 @@ class Settings(SettingValues):
                     try:
                         self._put(setting, setting.checked(raw, variable), variable)
                     except WsearchError:
-                        # A malformed GITHUB_TOKEN, set for other tools, must not stop a search.
+                        # A malformed token that was set for other tools must not stop a search.
                         if not _is_source_token(setting, variable):
                             raise
-
-    def _load_dotenv(self, named: Sequence[str]) -> None:
-        """Load keys only: a repository's .env must not redirect or unprotect a search."""
-        any_enabled = bool(self.enabled())
-        lacking = [
-            name
-            for name in _WEB_PROVIDERS
-            if name in named or not any_enabled
-            if REGISTRY[name].key_variables and not self._field(name, "api_key").value
-        ]
-        found = read_dotenv() if lacking else {}
-        for name in lacking:
-            setting = SETTINGS[f"{name}.api_key"]
-            for variable in reversed(setting.variables):
-                source = f"{variable} in ./.env"
-                try:
-                    if raw := found.get(variable, "").strip():
-                        self._put(setting, setting.checked(raw, source), source)
-                except WsearchError:
-                    if name in named:  # Otherwise it is some repository's "<your key here>".
-                        raise
 
 
 def _is_source_token(setting: Setting[object], variable: str) -> bool:

@@ -1,9 +1,24 @@
-"""Parsers for the values that only settings take."""
+"""Parsers for site filters, and for the values that only settings take."""
 
 import re
 
 from .. import validate
 from ..validate import Invalid
+
+
+def sites(value: object) -> tuple[str, ...]:
+    """Domains, each perhaps with a path. A pasted URL stands for its host and path."""
+    pattern = (
+        r"(?i)(?:site:)?(?:https?://)?(?:\*?\.)?([\w-]+(?:\.[\w-]+)*)\.?(?::\d+)?"
+        r"(/[^?#]*)?(?:[?#].*)?"
+    )
+    found = []
+    for item in validate.words(value):
+        match = re.fullmatch(pattern, item)
+        if not (match and len(match[1]) <= 253 and len(item) <= 2048 and item.isprintable()):
+            raise Invalid("Expected sites such as docs.python.org or github.com/psf/requests.")
+        found.append(match[1].lower() + (match[2] or "").rstrip("/*"))
+    return tuple(dict.fromkeys(found))
 
 
 def contact(value: object) -> str:

@@ -5,7 +5,8 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 from .. import validate
 from ..errors import WsearchError
-from ..providers.registry import PROVIDERS, REGISTRY, with_role
+from ..providers import PROVIDERS
+from ..providers.registry import REGISTRY, with_role
 from ..text import safe_to_quote, suggest
 from ..validate import Parser
 from . import parsers
@@ -80,7 +81,7 @@ class SettingValues:
     )
     safe: "Setting[str | None]" = _one_of("safe", validate.SAFE_LEVELS, None, "Safe search")
     exclude_sites: "Setting[tuple[str, ...] | None]" = Setting(
-        "exclude_sites", validate.sites, None, "Domains left out of every search"
+        "exclude_sites", parsers.sites, None, "Sites left out of every search"
     )
     sanitize = Setting(
         "sanitize",
@@ -101,7 +102,9 @@ class SettingValues:
     cache_ttl = Setting(
         "cache.ttl", validate.duration, "1h", "How long searches are reused; 0 is never"
     )
-    page_ttl = Setting("cache.page_ttl", validate.duration, "24h", "How long pages are reused")
+    page_ttl = Setting(
+        "cache.page_ttl", validate.duration, "24h", "The longest that a page is reused"
+    )
     paa_ttl = Setting(
         "cache.paa_ttl", validate.duration, "7d", "How long People Also Ask replies are reused"
     )
@@ -131,12 +134,6 @@ class SettingValues:
         "fetch.browser", validate.path, None, "Chrome, Edge or Chromium; else it is looked for"
     )
     browser_sandbox = _switch("fetch.browser_sandbox", True, "Run the browser in its sandbox")
-    github_private = _switch(
-        "github.private", False, "Let a model read private data with a token from the environment"
-    )
-    scavio_api = _one_of(
-        "scavio.api", ("v2", "v1"), "v2", "Which of Scavio's request forms to send"
-    )
 
     def __init__(self) -> None:
         self._values: dict[str, Value] = {}
@@ -180,8 +177,15 @@ def _provider_settings(name: str) -> Iterator[Setting[object]]:
     )
 
 
-GENERAL: tuple[Setting[object], ...] = tuple(
-    entry for entry in vars(SettingValues).values() if isinstance(entry, Setting)
+GENERAL: tuple[Setting[object], ...] = (
+    *(entry for entry in vars(SettingValues).values() if isinstance(entry, Setting)),
+    *(
+        _switch(f"{name}.{own.name}", own.default, own.help)
+        if isinstance(own.default, bool)
+        else _one_of(f"{name}.{own.name}", own.choices, own.default, own.help)
+        for name, entry in REGISTRY.items()
+        for own in entry.settings
+    ),
 )
 SETTINGS = {setting.name: setting for setting in GENERAL} | {
     setting.name: setting

@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, TypeVar
 
 from ..errors import WsearchError
@@ -49,8 +50,12 @@ class DayUsage(NamedTuple):
     cost_usd: float
 
 
+def days_ago(count: int) -> str:
+    return str((datetime.fromtimestamp(time.time(), UTC) - timedelta(count)).date())
+
+
 def today() -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(time.time()))
+    return days_ago(0)
 
 
 class Ledger:
