@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ..models.http import HttpRequest, HttpResponse
 from ..providers.base import Provider
 from ..providers.registry import account_name
-from ..urls import without_login
+from ..urls import host_of
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Operation(NamedTuple, Generic[T]):
         """The provider's name, or the page's host."""
         if self.provider:
             return self.provider.name
-        return without_login(self.request.url).split("/")[2].partition("?")[0].lower()
+        return host_of(self.request.url)
 
     @property
     def cache_key(self) -> str:

@@ -40,6 +40,7 @@ class ConfigReport(TypedDict):
     path: str
     providers: list[str]
     settings: dict[str, SettingReport]
+    warnings: list[dict[str, str]]
 
 
 class ProviderCheck(TypedDict):

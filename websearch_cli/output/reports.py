@@ -1,8 +1,10 @@
 """Views of `usage`, `config show` and `config check`."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 from ..models.reports import CheckReport, ConfigReport, ProviderTotal, UsageReport
+from ..settings.table import DEFAULT, GENERAL
 from ..text import dollars
 
 _BAR_WIDTH = 16
@@ -97,21 +99,27 @@ def setting_text(value: object) -> str:
     )
 
 
-def config_view(report: ConfigReport, names: Sequence[str], *, drawn: bool) -> str:
-    entries = ((name, report["settings"][name]) for name in names)
+def config_view(report: ConfigReport, *, everything: bool, drawn: bool) -> str:
+    """What the user set comes first. The general defaults follow, short enough for one screen."""
+    settings = report["settings"]
+    values = {name: setting_text(entry["value"]) for name, entry in settings.items()}
+    own = [name for name, entry in settings.items() if entry["source"] != DEFAULT]
     rows = [
-        [
-            name,
-            setting_text(entry["value"]) or "-",
-            entry["source"].replace(report["path"], "config file"),
-        ]
-        for name, entry in entries
+        [name, values[name] or "-", settings[name]["source"].replace(report["path"], "config file")]
+        for name in [*own, *(name for name in settings if everything and name not in own)]
     ]
-    return (
-        columns(["Setting", "Value", "Source"], rows, drawn=drawn)
-        + f"\nProviders, in order: {', '.join(report['providers'])}\n"
-        + f"Config file: {report['path']}\n"
-    )
+    header = ["Setting", "Value", "Source"]
+    text = columns(header, rows, drawn=drawn) if rows else "Nothing is set.\n"
+    text += f"\nProviders, in order: {', '.join(report['providers'])}\n"
+    text += f"Config file: {report['path']}\n"
+    if everything:
+        return text
+    rest = [setting.name for setting in GENERAL if setting.name not in own]
+    defaults = ", ".join(f"{name}={values[name]}" for name in rest if values[name])
+    unset = ", ".join(name for name in rest if not values[name])
+    paragraphs = (f"Defaults: {defaults or 'none'}", f"Not set: {unset or 'none'}")
+    wrapped = "\n".join(fill(paragraph, 79, subsequent_indent="  ") for paragraph in paragraphs)
+    return f"{text}\n{wrapped}\n`wsearch config --all` adds each provider's settings.\n"
 
 
 def check_view(report: CheckReport) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import ClassVar, Self, TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
@@ -14,7 +14,7 @@ from ..models.responses import Notice
 from ..models.service import Account, ProviderQuery, Role
 from ..net.retry import advertised_rate, retry_after
 from ..text import clip, one_line
-from ..urls import without_login
+from ..urls import host_of
 from .filters import unapplied_notices
 from .parsing import Reply, ShapeError, text_at, value_at
 from .registry import REGISTRY, account_name
@@ -135,7 +135,7 @@ class Provider(ABC):
 
     @property
     def host(self) -> str:
-        return urlsplit(without_login(self.account.base_url)).netloc
+        return host_of(self.account.base_url)
 
     def url(self, path: str, params: Json | None = None) -> str:
         return self.account.base_url + path + (f"?{urlencode(present(params))}" if params else "")
@@ -251,7 +251,7 @@ class Provider(ABC):
 
     @classmethod
     def website(cls) -> str:
-        return ".".join(urlsplit(cls.default_url or "").netloc.split(".")[-2:])
+        return ".".join(host_of(cls.default_url or "").split(".")[-2:])
 
     def key_hint(self) -> str:
         variable = (*self.key_variables, f"WSEARCH_{self.name.upper()}_API_KEY")[0]

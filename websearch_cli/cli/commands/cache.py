@@ -1,9 +1,9 @@
 """`wsearch cache`."""
 
+from ... import reports
 from ...output import terminal
 from ...output.json import to_json
 from .. import options as o
-from ..calls import open_call
 
 app = o.new_app(help="Show or clear the cache of searches and pages.")
 
@@ -11,8 +11,7 @@ app = o.new_app(help="Show or clear the cache of searches and pages.")
 @app.command()
 def info(as_json: o.AsJson = False) -> None:
     """Show where the cache is and what it holds."""
-    with open_call() as context:
-        found, limit = context.cache.info(), context.settings.cache_max_mb
+    found, limit = reports.cache_info()
     text = (
         f"Path: {found.path}\nSearches: {found.searches}\nPages: {found.pages}\n"
         f"Size: {found.size_bytes / 2**20:.1f} MB of {limit:g} MB\n"
@@ -23,6 +22,5 @@ def info(as_json: o.AsJson = False) -> None:
 @app.command()
 def clear(as_json: o.AsJson = False) -> None:
     """Remove every cached search and page, and last searches. The ledger stays."""
-    with open_call() as context:
-        removed = context.cache.clear()
+    removed = reports.clear_cache()
     terminal.write(to_json({"removed": removed}) if as_json else f"Entries removed: {removed}\n")

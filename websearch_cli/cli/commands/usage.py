@@ -2,13 +2,11 @@
 
 from typing import Annotated
 
-from ... import validate
+from ... import reports, validate
 from ...output import terminal
 from ...output.json import to_json
 from ...output.reports import usage_view
-from ...usage.spending import spending
 from .. import options as o
-from ..calls import open_call
 
 app = o.new_app()
 
@@ -22,8 +20,7 @@ def usage(
 ) -> None:
     """Show calls, cache hits, cost and the budget left."""
     span = None if days is None else validate.checked(validate.integer(1, 36500), days, "days")
-    with open_call() as context:
-        report = spending(context, span)
+    report = reports.spending(span)
     if as_json:
         return terminal.write(to_json(report), utf8=True)
     for notice in report["warnings"]:

@@ -1,1 +1,0 @@
-"""What `usage` and `config check` report."""
