@@ -11,8 +11,8 @@ from websearch_cli.extract.coverage import coverage_notices
 from websearch_cli.extract.html.content import main_content as choice
 from websearch_cli.extract.html.content.features import page_features
 from websearch_cli.extract.html.content.posts import POST, mark_posts
-from websearch_cli.extract.html.content.scoring import WEIGHTS_FILE, Forest
-from websearch_cli.extract.html.content.segments import Layout
+from websearch_cli.extract.html.content.scoring import WEIGHTS_FILE, sum_of_trees
+from websearch_cli.extract.html.content.segments import SegmentedPage
 from websearch_cli.models.document import Document
 from websearch_cli.models.http import Download
 
@@ -81,13 +81,13 @@ def model_dislikes(monkeypatch):
 
     def dislike(*texts):
         class Model:
-            def probabilities(self, layout):
+            def probabilities(self, segmented):
                 return [
                     0.99
                     if segment.box.element.closest(".entry-content")
                     and not any(text in segment.text for text in texts)
                     else 0.001
-                    for segment in layout.segments
+                    for segment in segmented.segments
                 ]
 
         monkeypatch.setattr(choice, "shipped_model", Model)
@@ -349,29 +349,32 @@ def test_much_hidden_text_gives_a_warning_unless_scripts_have_run(hidden, expect
     assert (warnings(document), coverage_notices(document, rendered=True)) == (expected, [])
 
 
-def test_the_forest_agrees_with_walking_each_tree():
-    chance = random.Random(0)
+def test_a_value_at_the_threshold_takes_the_first_branch():
+    trees = [["a", 2, 0.5, ["b", 0, 1.0, 2.0]], 10.0]
+    assert [sum_of_trees(trees, {"a": a, "b": 1}) for a in (2, 3)] == [10.5, 12.0]
 
-    def grow(depth):
-        if not depth or chance.random() < 0.2:
-            return chance.uniform(-1, 1)
-        return [chance.choice("abc"), chance.randint(0, 5), grow(depth - 1), grow(depth - 1)]
 
-    def walk(tree, row):
-        while isinstance(tree, list):
-            tree = tree[2] if columns[tree[0]][row] <= tree[1] else tree[3]
-        return tree
+@pytest.mark.parametrize(("probability", "is_kept"), [(0.4, True), (0.27, False)])
+def test_losing_a_word_costs_twice_as_much_as_keeping_clutter(monkeypatch, probability, is_kept):
+    """Beside much sure content, a segment is kept from a probability of one in three."""
 
-    trees = [grow(4) for _ in range(40)]
-    columns = {name: [chance.randint(-1, 6) for _ in range(200)] for name in "abc"}
-    walked = [sum(walk(tree, row) for tree in trees) for row in range(200)]
-    assert Forest(trees).predict(columns) == pytest.approx(walked)
+    class Model:
+        def probabilities(self, segmented):
+            def own(segment):
+                is_content = segment.box.element.closest(".entry-content")
+                return probability if "Doubtful" in segment.text else float(bool(is_content))
+
+            return list(map(own, segmented.segments))
+
+    monkeypatch.setattr(choice, "shipped_model", Model)
+    text = read(in_template(paragraphs(8), after="<div class=end>Doubtful line</div>")).text
+    assert ("Doubtful" in text) == is_kept
 
 
 def test_the_weights_are_small_credited_and_fitted_on_these_features():
     weights = json.loads(WEIGHTS_FILE.read_bytes())
-    layout = Layout(turbohtml.parse("<p>Text").select_one("body"))
-    assert weights["features"] == list(page_features(layout, {}, {}))
+    segmented = SegmentedPage(turbohtml.parse("<p>Text").select_one("body"))
+    assert weights["features"] == list(page_features(segmented, {}, {}))
     assert "CC BY 4.0" in weights["credit"]
     assert WEIGHTS_FILE.stat().st_size < 300_000
 

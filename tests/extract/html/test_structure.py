@@ -6,16 +6,9 @@ import sys
 import pytest
 
 from tests.support.extraction import SITE, at_anchor, convert, download, path_to
-from websearch_cli.errors import WsearchError
-from websearch_cli.extract.convert import page_links, refresh_target
-from websearch_cli.extract.errors import AccessWallError, NeedsBrowserError, NoTextError
+from websearch_cli.extract.convert import page_links
 
 PROSE = "<p>" + "Words of the article itself. " * 20 + "</p>"
-CONSENT = (
-    "<p>We and our partners use cookies to personalise ads and measure traffic.</p>"
-    "<form action=/consent method=post><button>Accept all</button>"
-    "<button>Reject all</button></form>"
-)
 PATHS = {
     "headings": ("<h1>A</h1><h2>B</h2><h3>C</h3><h2>D</h2><p>zebra", ["A", "D"]),
     "after a subsection": (
@@ -150,68 +143,6 @@ def test_unclosed_tags_do_not_stop_a_page_being_read(tag, count, full):
     document = convert(html, full=full)
     assert [block.kind for block in document.blocks][::2] == ["heading", "code"]
     assert "no()" not in document.text
-
-
-@pytest.mark.parametrize(
-    ("html", "kind", "code"),
-    [
-        ("<div id=root></div><script src=a.js></script>", NeedsBrowserError, "unreadable"),
-        (
-            "<noscript>Please enable JavaScript.</noscript><script></script>",
-            NeedsBrowserError,
-            "unreadable",
-        ),
-        ("<p>Loading…</p><script></script>", NeedsBrowserError, "unreadable"),
-        (f"<h1>Before you continue</h1>{CONSENT}", AccessWallError, "blocked"),
-        ("<p>Verify you are human by completing the action below.", AccessWallError, "blocked"),
-        ("<div></div>", NoTextError, "unreadable"),
-    ],
-    ids=range(6),
-)
-@pytest.mark.parametrize("full", [False, True])
-def test_what_stands_in_for_a_page_is_refused(html, kind, code, full):
-    with pytest.raises(WsearchError) as raised:
-        convert(html, full=full)
-    assert (type(raised.value), raised.value.code) == (kind, code)
-
-
-@pytest.mark.parametrize(
-    "html",
-    [
-        f"<h1>Status</h1><p>All good.</p><div>{CONSENT}</div>",
-        "<h1>Cookies</h1><p>We use cookies. All good.</p>",
-        f"<article><h1>How cookies work</h1><p>All good cookies expire.</p></article>{CONSENT}",
-        "<p>All good. JavaScript is a language.</p><script></script>",
-    ],
-    ids=range(4),
-)
-def test_a_short_page_with_a_banner_or_about_cookies_is_read(html):
-    assert "All good" in convert(html).text
-
-
-@pytest.mark.parametrize(
-    ("content", "body", "target"),
-    [
-        ("0; url=/v2/guide", "Redirecting...", f"{SITE}/v2/guide"),
-        ("5;URL='next'", "This page has moved.", f"{SITE}/docs/next"),
-        ("5; url=/next", PROSE * 3, None),
-        ("900; url=/logout", "Your account", None),
-        ("0", "Reloading", None),
-        ("0; url=page#top", "Same", None),
-        ("0; url=javascript:x()", "Script", None),
-    ],
-    ids=range(7),
-)
-def test_a_meta_refresh_is_a_redirect_only_if_it_leaves_at_once(content, body, target):
-    assert (
-        refresh_target(download(f'<meta HTTP-EQUIV=Refresh content="{content}">{body}')) == target
-    )
-
-
-def test_a_refresh_for_browsers_without_scripts_or_in_a_text_file_is_no_redirect():
-    meta = '<meta http-equiv=refresh content="0; url=/x">'
-    assert refresh_target(download(f"<noscript>{meta}</noscript>Text")) is None
-    assert refresh_target(download(meta, "text/plain")) is None
 
 
 def test_all_links_are_listed_with_navigation():

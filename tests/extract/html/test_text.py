@@ -73,10 +73,6 @@ def cases(**named):
         "```\n  a\n- b\n+ c\n```",
     ),
     written_diff=("<pre><span class='code-line deleted'>-b</span></pre>", "```\n-b\n```"),
-    failing_example=(
-        "<div class=example-wrap><a href=# class=tooltip title='This panics'>ⓘ</a><pre>f()</pre>",
-        "This panics:\n\n```\nf()\n```",
-    ),
     kept_line_breaks=("<div style='white-space:pre-wrap'>10\n20</div>", "10\n20"),
     kept_indent=(f"<p class=whitespace-pre-wrap>{CODE}</p>", f"```\n{CODE}\n```"),
     collapsed_indent=(f"<p style='white-space:pre-line'>{CODE}</p>", "def f():\nreturn 1"),
@@ -189,10 +185,6 @@ def test_pictures_give_their_meaning(html, text):
         "<main><template id=B:0></template><p>End.</p></main><div hidden id=S:0><p>Start.</div>",
         "Start.\n\nEnd.",
     ),
-    streamed_by_marko=(
-        "<span id=afxph7>Wait</span><p>End.</p><div id=afx7 style=display:none><p>Start.</div>",
-        "Start.\n\nEnd.",
-    ),
     streamed_in_parts=(
         "<main><!--$?--><template id=B:0></template>Wait<!--/$--></main>"
         "<div hidden id=S:0>One <template id=P:1></template></div><div hidden id=S:1>two.</div>"
@@ -295,10 +287,6 @@ def test_a_fence_is_longer_than_any_in_the_code():
     invisible_cell=(
         "<tr><th>a<th>b<th>c<tr><td>1<td style='visibility:hidden'>x<td>3",
         "| a | b | c |\n| --- | --- | --- |\n| 1 | | 3 |",
-    ),
-    navigation=(
-        "<tr><td>[<a href=a>&lt;</a>]<td>[&gt;]<td>[Up]<td>[Top]<td>[?]</table>Text",
-        "Text",
     ),
 )
 def test_a_cell_stays_under_its_column(html, text):

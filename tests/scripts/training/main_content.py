@@ -17,17 +17,19 @@ from threadpoolctl import threadpool_limits
 from turbohtml import Text
 
 from tests.scripts.training.pages import fold_of, technical_pages, training_pages
-from websearch_cli.extract.html import prepare
+from websearch_cli.extract.build.check import Check
+from websearch_cli.extract.html.clean.visible import visible_part
 from websearch_cli.extract.html.content.features import name_words, page_features, text_words
 from websearch_cli.extract.html.content.posts import mark_posts
-from websearch_cli.extract.html.content.scoring import MOST_LEAVES, WEIGHTS_FILE
-from websearch_cli.extract.html.content.segments import Layout
+from websearch_cli.extract.html.content.scoring import WEIGHTS_FILE
+from websearch_cli.extract.html.content.segments import SegmentedPage
+from websearch_cli.extract.html.dom import parse
 
 SEED = 0
 TREES = 60
 BOOSTING = {
     "objective": "cross_entropy",
-    "num_leaves": MOST_LEAVES,
+    "num_leaves": 16,
     "learning_rate": 0.18,
     "max_bin": 31,
     "feature_fraction": 0.4,
@@ -51,7 +53,7 @@ class Example(NamedTuple):
     """A page. Each list and array has one entry for each segment."""
 
     fold: int
-    layout: Layout
+    segmented: SegmentedPage
     names: list[list[str]]
     words: list[set[str]]
     labels: np.ndarray
@@ -97,19 +99,19 @@ def labels_of(segments, truth):
 
 
 def example_of(page):
-    body = prepare(page["html"].encode(), "utf-8")
+    body = visible_part(parse(page["html"]), Check(len(page["html"]))).body
     mark_posts(body)
-    layout = Layout(body)
-    if not layout.segments:
+    segmented = SegmentedPage(body)
+    if not segmented.segments:
         return None
-    segments = [words_of(segment) for segment in layout.segments]
+    segments = [words_of(segment) for segment in segmented.segments]
     truth = words_in(page["main_text"])
     # A segment counts as much as it can change its page's F1, and no page outweighs the others.
     weights = np.minimum([(len(words) + 3) / (len(truth) + 100) for words in segments], 0.15)
     weights *= 100 / max(1, weights.sum() / 3)
-    names = layout.inherit([sorted(words) for words in name_words(layout)], add)
+    names = segmented.inherit([sorted(words) for words in name_words(segmented)], add)
     labels = labels_of(segments, truth)
-    return Example(fold_of(page), layout, names, text_words(layout), labels, weights)
+    return Example(fold_of(page), segmented, names, text_words(segmented), labels, weights)
 
 
 def examples_of(pages):
@@ -155,7 +157,7 @@ def fit(examples):
         for fold in sorted({example.fold for example in examples}):
             weights = both_word_weights([e for e in examples if e.fold != fold])
             for example in (e for e in examples if e.fold == fold):
-                columns = page_features(example.layout, *weights)
+                columns = page_features(example.segmented, *weights)
                 rows.append(np.array(list(columns.values()), dtype=np.float64).T)
         names, words = both_word_weights(examples)
     labels, weights = stacked(examples, "labels"), stacked(examples, "weights")

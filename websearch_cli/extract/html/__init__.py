@@ -1,10 +1,10 @@
-"""HTML to a `Document`. Only this package and the choice of main content import turbohtml."""
+"""HTML to a `Document`. Only this package imports turbohtml."""
 
 from ...errors import WsearchError
 from ...messages import Advice, Message, Option
 
 try:
-    from .clean.visible import prepare
+    import turbohtml  # noqa: F401
 except ModuleNotFoundError as error:
     if error.name != "turbohtml":
         raise
@@ -17,5 +17,3 @@ except ModuleNotFoundError as error:
             Advice(" Or fetch the page with ", Option("via", "PROVIDER"), "."),
         ),
     ) from None
-
-__all__ = ["prepare"]

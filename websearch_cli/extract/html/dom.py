@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 import turbohtml
 from turbohtml import Element, Node, Text
 
-HEADINGS = "h1, h2, h3, h4, h5, h6"
+HEADING_TAGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+HEADINGS = ", ".join(sorted(HEADING_TAGS))
 BLOCK_TAGS = frozenset(
     "address article aside blockquote body caption center dd details dialog dir div dl dt "  # noqa: SIM905
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
@@ -83,14 +84,12 @@ def child_elements(element: Node) -> list[Element]:
     return [child for child in element.children if isinstance(child, Element)]
 
 
+def next_element(node: Node) -> Element | None:
+    return next((sibling for sibling in node.next_siblings if isinstance(sibling, Element)), None)
+
+
 def words_of(node: Node) -> str:
     return " ".join(node.text.split())
-
-
-def names_of(element: Element) -> str:
-    """Its classes and id as lower-case words, split at `-`, `_` and capitals."""
-    names = f"{element.attr('class') or ''} {element.attr('id') or ''}"
-    return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", names).lower()
 
 
 def first_content(nodes: Iterable[Node]) -> Node | None:

@@ -5,7 +5,6 @@ from turbohtml import Element, Node, Text
 from ...models.document import Document
 from ..build.check import Check
 from ..file import File
-from ..substitutes import refuse_shell
 from .clean.visible import visible_part
 from .content.main_content import main_content
 from .content.posts import POST, mark_posts
@@ -13,7 +12,6 @@ from .dom import anchor_of, parse
 from .metadata import base_of, published_date, title_of
 from .render.blocks import render
 from .render.phrasing import MOVED_ANCHORS
-from .walls import refuse_wall
 
 
 def convert(file: File) -> Document:
@@ -23,9 +21,7 @@ def convert(file: File) -> Document:
 def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: Check) -> Document:
     page = parse(markup, charset)
     title, published, base = title_of(page), published_date(page), base_of(page, url)
-    has_scripts = page.select_one("script") is not None
     root, hidden = visible_part(page, check)
-    refuse_wall(root)
     check()
     mark_posts(root)
     omitted = comments = 0
@@ -39,8 +35,6 @@ def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: C
         check()
         _move_dropped_anchors(root, nodes, anchors)
     document = render(root, url, base, check).document("html", title, published)
-    if has_scripts:
-        refuse_shell(document.text)
     return document._replace(omitted=omitted, omitted_comments=comments, hidden=hidden)
 
 

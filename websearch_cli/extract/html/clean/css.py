@@ -33,6 +33,8 @@ class Rule(NamedTuple):
     selector: str
     declarations: str
     order: int
+    # A class, id or tag that each of its elements has, if it is a single selector.
+    key: str = ""
 
 
 class Styles:
@@ -48,7 +50,7 @@ class Styles:
         """Yield the elements of each rule with wanted declarations. Another may override it."""
         rules = (rule for rule in self._rules if is_wanted(rule.declarations))
         for selector in dict.fromkeys(s for rule in rules for s in _split(rule.selector)):
-            if _key(selector) in self._names:
+            if (key := _key(selector)) in self._names or not key.startswith((".", "#")):
                 self._spend(self._size)
                 try:
                     elements = self._body.select(selector)
@@ -68,7 +70,7 @@ class Styles:
     def naming(self, element: Element) -> list[Rule]:
         """Return the rules that may apply to the element, now or in another state."""
         classes = [f".{name}" for name in dict.fromkeys((element.attr("class") or "").split())]
-        keys = ["", f"#{element.attr('id')}", *classes]
+        keys = ["", element.tag, f"#{element.attr('id')}", *classes]
         return [rule for key in keys for rule in self._by_key.get(key, ())]
 
     def matches(self, element: Element, selector: str) -> bool:
@@ -95,15 +97,16 @@ class Styles:
         index = defaultdict(list)
         for rule in self._rules:
             for selector in _split(rule.selector):
-                index[_key(selector)].append(Rule(selector, rule.declarations, rule.order))
+                key = _key(selector)
+                index[key].append(Rule(selector, rule.declarations, rule.order, key))
         return index
 
     @cached_property
     def _names(self) -> set[str]:
-        """The keys that some element of the page has."""
+        """The classes and ids that some element of the page has."""
         classes = " ".join([e.attr("class") or "" for e in self._body.select("[class]")]).split()
         ids = [f"#{element.attr('id')}" for element in self._body.select("[id]")]
-        return {"", *ids, *(f".{name}" for name in set(classes))}
+        return {*ids, *(f".{name}" for name in set(classes))}
 
     @cached_property
     def _size(self) -> int:
@@ -178,11 +181,12 @@ def _split(selectors: str) -> list[str]:
 
 
 def _key(selector: str) -> str:
-    """Return a class or id that each element of this selector has, such as `.note`, if any."""
+    """Return a class, id or tag that each element of this selector has, such as `.note`, if any."""
     if "(" in selector or "[" in selector:
         selector = re.sub(
             r"(?<!\\)(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|\[[^\]\[]*+\])", "", selector
         )
     subject = re.split(r"[\s>+~]", selector)[-1]
     found = re.search(r"[.#](?:[\w-]|\\\W)++(?!\\)", subject)
+    found = found or re.match(r"[a-z][\w-]*", subject.lower())
     return found[0].replace("\\", "") if found else ""

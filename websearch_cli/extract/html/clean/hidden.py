@@ -6,12 +6,13 @@ from turbohtml import Element, Text
 
 from ...coverage import LEAST_MISSING
 from ..dom import BLOCK_TAGS, child_elements, drop, words_of
+from ..generators.table import selector_for
 from .css import Style, Styles, parse_style, pixels
 from .icons import SCREEN_READER_ONLY
 
 _HIDDEN_BY_MARKUP = "[hidden]:not([hidden=until-found i]), dialog:not([open])"
 # Frameworks' names, for pages whose style sheets are in other files.
-_HIDING_CLASSES = ".hidden, .d-none, .hide, .is-hidden, .dno"
+_HIDING_CLASSES = selector_for("hidden", ".hidden, .d-none, .hide, .is-hidden")
 # Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
 _SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
 _MAY_HIDE = (
@@ -96,6 +97,8 @@ def _may_hide(declarations: str) -> bool:
 
 
 def _hidden_parts(element: Element, styles: Styles) -> list[Element]:
+    if parse_style(element.attr("style") or "").get("display") == "none":
+        return [element]
     style = styles.of(element)
     inherited = [name for name in ("font-size", "visibility", "color") if _hides_text(style, name)]
     if not (inherited or _hides_box(style)) or _can_open(element, style, styles):
@@ -172,7 +175,7 @@ def _can_open(element: Element, style: Style, styles: Styles) -> bool:
     if _is_shown_when_wide(element) or (slides and style.get("display") != "none"):
         return True
     for rule in styles.naming(element):
-        if re.search(_STATE, rule.selector) and re.search(r"[.#][^\s>]*$", rule.selector[-200:]):
+        if re.search(_STATE, rule.selector) and rule.key.startswith((".", "#")):
             other = parse_style(rule.declarations)
             if styles.matches(element, rule.selector):
                 if _hides_box(other):

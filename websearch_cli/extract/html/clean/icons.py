@@ -4,11 +4,13 @@ import re
 
 from turbohtml import Element
 
-from ..dom import HEADINGS, drop, names_of, neighbours, rewrite, words_of
+from ..dom import HEADINGS, drop, neighbours, rewrite, words_of
+from ..generators.table import selector_for
 
-SCREEN_READER_ONLY = (
-    ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only, "
-    ".a-offscreen, .show-for-sr, .u-visually-hidden, .govuk-visually-hidden"
+SCREEN_READER_ONLY = selector_for(
+    "for screen readers",
+    ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .screen-reader-only",
+    ".show-for-sr, .u-visually-hidden, .govuk-visually-hidden",
 )
 # These fonts draw a word, such as "chevron_right", as a picture.
 _WORD_ICONS = ".material-icons, .material-icons-outlined, [class*=material-symbols]"
@@ -79,7 +81,7 @@ def _resolve_alternative(alternative: Element) -> None:
         if alternative.tag != "h1":
             drop(alternative)
         return
-    if "skip" in names_of(alternative) or alternative.tag in ("input", "select"):
+    if alternative.matches("input, select, [class*=skip i], [id*=skip i]"):
         return
     for twin in list(neighbours(alternative)):
         if isinstance(twin, Element) and twin.attr("aria-hidden") == "true" and len(twin.text) < 80:

@@ -20,10 +20,7 @@ _STYLED = (
 _BOXES = ":is(span, time, a, b, strong, small, label, button)"
 _SHIFTED = "sup, sub, ruby, q, a[role=doc-noteref], a.footnote-reference, a.footnote-ref"
 _STRUCK = ":is(del, s, strike)"
-_CLUTTER = (
-    ".mw-editsection, .language-name, .copybutton, .copy-button, .viewcode-link, "
-    "a[href^='#'][class*=skip i]"
-)
+_CLUTTER = ".copy-button, a[href^='#'][class*=skip i]"
 
 
 def spell_out_notation(root: Element, check: Check) -> None:
@@ -35,17 +32,9 @@ def spell_out_notation(root: Element, check: Check) -> None:
         # An arrow goes. Sphinx gives this role to a heading's own words and a footnote's number.
         if not any(map(str.isalnum, link.text)):
             drop(link)
-    for tip in root.select(".example-wrap > .tooltip[title]"):
-        rewrite(tip, f"{tip.attr('title')}:", "p")  # Rustdoc's warning that an example fails.
-    for title in root.select("aside.quote > .title:has(+ blockquote)"):
-        # Discourse names the quoted author outside the quotation.
-        next(e for e in title.next_siblings if isinstance(e, Element)).insert(0, title.extract())
     for button in root.select("button"):
         if re.fullmatch(r"(?i)\s*copy(?: code| to clipboard)?(?: block)?\s*", button.text):
             drop(button)
-    for bar in root.select("div:is(.header, .nav-panel):has(> p > a[accesskey][rel])"):
-        if re.match(r"\s*(?:Next|Previous|Up):", bar.text):  # Texinfo puts one in every section.
-            drop(bar)
     for link in root.select(f":is({HEADINGS}, dt, caption, figcaption) a[href], a.headerlink"):
         if link.text.strip() in _PERMALINK_SIGNS and not link.select_one("img[alt]"):
             drop(link)

@@ -5,7 +5,8 @@ from itertools import islice, takewhile
 
 from turbohtml import Comment, Element, Node
 
-from ..dom import child_elements, drop, words_of
+from ..dom import child_elements, drop, next_element, words_of
+from ..generators.table import selector_for
 
 # On a tab's panel: the tab's name, which is written as the term that the panel defines.
 TAB_NAME = "data-wsearch-tab"
@@ -17,7 +18,8 @@ _CONTROLS = (
     "[data-toggle=dropdown], [data-bs-toggle=dropdown])"
 )
 _MOST_FALLBACK_NODES = 200
-_PANELS = "[role=tabpanel], .tabbed-block, .vp-code-group > .blocks > div"
+_PANELS = selector_for("panel", "[role=tabpanel]")
+_TAB_BARS = selector_for("tab bar", "[role=tablist]")
 _POPUPS = (
     "nav, dialog, [role=dialog], [role=menu], [role=listbox], [role=navigation], [role=tooltip]"
 )
@@ -79,15 +81,6 @@ def _remove_fallback(placeholder: Element) -> None:
         node.extract()
 
 
-def place_marko_blocks(body: Element) -> None:
-    """Marko streams late blocks too: the one with the id `af7` replaces the placeholder `afph7`."""
-    blocks = {e.attr("id"): e for e in body.select("div[id^=af][style*=none]")}
-    for placeholder in body.select("[id^=af][id*=ph]") if blocks else ():
-        block = blocks.pop("".join((placeholder.attr("id") or "").rsplit("ph", 1)), None)
-        if block and placeholder.parent is not None and block not in placeholder.ancestors:
-            placeholder.replace_with(*block.children)
-
-
 def open_panels(body: Element) -> set[Element]:
     """Put each tab's name on its panel, and return the panels that tabs and accordions open."""
     panels: set[Element] = set()
@@ -106,8 +99,7 @@ def open_panels(body: Element) -> set[Element]:
             control.tag = "span"  # An accordion's question is content, unlike most buttons.
     for control in body.select("[aria-expanded]:not([aria-controls], [aria-haspopup], nav *)"):
         heading = control.closest("h2, h3, h4, h5, h6, dt")
-        following = (heading or control).next_siblings
-        panel = next((node for node in following if isinstance(node, Element)), None)
+        panel = next_element(heading or control)
         if (panel is not None and panel.select_one("a") is None) or (heading and panel):
             panels.add(panel)
             if control.tag == "button" and heading:
@@ -119,9 +111,8 @@ def open_panels(body: Element) -> set[Element]:
 
 def _pair_tabs_by_order(body: Element) -> None:
     """Some generators link no tab to its panel; they only come in the same order."""
-    for bar in body.select("[role=tablist], .tabbed-labels, .vp-code-group > .tabs"):
-        tabs = bar.select("[role=tab], label")
-        after = next((node for node in bar.next_siblings if isinstance(node, Element)), None)
+    for bar in body.select(_TAB_BARS):
+        tabs, after = bar.select("[role=tab], label"), next_element(bar)
         if not tabs or after is None:
             continue
         siblings = (node for node in bar.next_siblings if isinstance(node, Element))
@@ -135,12 +126,9 @@ def _pair_tabs_by_order(body: Element) -> None:
 
 def _pair_radio_tabs(body: Element) -> None:
     """Tabs without scripts are radio buttons, each followed by its label and its panel."""
-    for panel in body.select("input[type=radio] + label + div[class*=tab]"):
+    for panel in body.select("input[type=radio] + label + div[class*=tab]:not([class*=table])"):
         label, radio = islice((n for n in panel.previous_siblings if isinstance(n, Element)), 2)
-        if panel.matches(":not([class*=table], .tabbed-labels)"):
-            _name_panel(label, panel)
-            drop(radio)
-    for radio in body.select("input:is(.tabbed-set > *, .vp-code-group > .tabs > *)"):
+        _name_panel(label, panel)
         drop(radio)
 
 

@@ -8,13 +8,14 @@ from turbohtml import Element
 
 from ...build.check import Check
 from ..dom import limit_depth, parse, words_of
+from ..generators.table import apply_rules
 from ..render.code import normalize_code
 from .css import Styles
 from .hidden import find_hidden, remove_hidden
 from .icons import resolve_icons
 from .math import spell_out_math
 from .notation import STRIKE_STYLE
-from .reveal import attach_shadow_roots, open_panels, place_marko_blocks, place_streamed_blocks
+from .reveal import attach_shadow_roots, open_panels, place_streamed_blocks
 
 _NEVER_SHOWN = (
     "script, style, template, link, meta, title, noembed, noframes, datalist, rp, "
@@ -37,11 +38,6 @@ class Visible(NamedTuple):
     hidden: int  # Characters of hidden text that may be content.
 
 
-def prepare(body: bytes, charset: str | None = None) -> Element:
-    """Parse a page, and return its `<body>` with only what a reader can see."""
-    return visible_part(parse(body, charset), Check(len(body))).body
-
-
 def visible_part(page: turbohtml.Document, check: Check | None = None) -> Visible:
     check = check or Check(len(page.text))
     body = page.select_one("body") or Element("body")
@@ -50,8 +46,8 @@ def visible_part(page: turbohtml.Document, check: Check | None = None) -> Visibl
     for step in (
         attach_shadow_roots,
         place_streamed_blocks,
-        place_marko_blocks,
         limit_depth,
+        apply_rules,
         spell_out_math,
         _remove_never_shown,
     ):

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
+from ..dom import HEADING_TAGS
 from .posts import POST_BODY
-from .segments import HEADINGS, Box, Layout
+from .segments import Box, SegmentedPage
 
 _LANDMARK_TAGS = frozenset(("nav", "aside", "footer", "menu", "header", "button", "dialog"))
 _LANDMARK_ROLES = frozenset(
@@ -27,36 +28,36 @@ _NOT_A_NAME = r"[:\[(]|^(?:has|with|no|tag|category)-"
 _CALLOUT = r"note|tip|warning|caution|admonition|callout|starlight-aside|quote|onebox|topic|alert"
 # The id of a section or a heading is its author's own word.
 _NAMED_BY_ID = ("div", "ul", "details")
-_ALWAYS_TEXT = HEADINGS | {"pre", "dt", "dd", "tr", "th", "summary"}
+_ALWAYS_TEXT = HEADING_TAGS | {"pre", "dt", "dd", "tr", "th", "summary"}
 # A box with this much of the page's text is the content, whatever it is called.
 _MOST_BOILERPLATE = 0.4
 _SHORT_TEXT = 300
 
 
-def declared_boilerplate(layout: Layout, wanted: list[bool]) -> list[bool]:
+def declared_boilerplate(page: SegmentedPage, wanted: list[bool]) -> list[bool]:
     """Return whether each segment declares itself boilerplate. Only the wanted are looked at."""
     boxes: set[Box] = set()
-    for segment, is_wanted in zip(layout.segments, wanted, strict=True):
+    for segment, is_wanted in zip(page.segments, wanted, strict=True):
         box = segment.box
         while is_wanted and box.index and box not in boxes:
             boxes.add(box)
             box = box.parent
     found: list[Box] = []
-    for box in filter(boxes.__contains__, layout.boxes):
+    for box in filter(boxes.__contains__, page.boxes):
         is_inside_one = found and box.start < found[-1].end
-        if not is_inside_one and _is_boilerplate(box, layout):
+        if not is_inside_one and _is_boilerplate(box, page):
             found.append(box)
-    return layout.covered(found)
+    return page.covered(found)
 
 
-def _is_boilerplate(box: Box, layout: Layout) -> bool:
-    element, page = box.element, layout.boxes[0]
+def _is_boilerplate(box: Box, page: SegmentedPage) -> bool:
+    element, whole = box.element, page.boxes[0]
     is_landmark = box.tag in _LANDMARK_TAGS or element.attr("role") in _LANDMARK_ROLES
     if not is_landmark:
         names = f"{box.classes[:300]} {element.attr('id', '') if box.tag in _NAMED_BY_ID else ''}"
         if box.tag in _ALWAYS_TEXT or not any(map(_names_boilerplate, names[:400].split())):
             return False
-    if box.size - box.linked > max(_MOST_BOILERPLATE * (page.size - page.linked), _SHORT_TEXT):
+    if box.size - box.linked > max(_MOST_BOILERPLATE * (whole.size - whole.linked), _SHORT_TEXT):
         return False
     if element.select_one(f"pre, main, [{POST_BODY}]") or element.closest("h1, h2, h3, h4, dt"):
         return False
@@ -64,7 +65,7 @@ def _is_boilerplate(box: Box, layout: Layout) -> bool:
         return not (element.select_one("h1, h2, h3, h4") or element.closest("main, article"))
     if box.tag in ("aside", "footer") and _is_note(box):
         return False
-    return is_landmark or not (element.select_one("h1") or _is_section(box, layout))
+    return is_landmark or not (element.select_one("h1") or _is_section(box, page))
 
 
 @lru_cache(maxsize=2048)
@@ -83,10 +84,10 @@ def _is_note(box: Box) -> bool:
     return is_remark and bool(is_in_text)
 
 
-def _is_section(box: Box, layout: Layout) -> bool:
+def _is_section(box: Box, page: SegmentedPage) -> bool:
     """Return True for a heading with text under it. A banner has something to press."""
-    first = layout.segments[box.start]
+    first = page.segments[box.start]
     text = box.size - first.size
-    if first.box.tag not in HEADINGS or box.linked >= text / 2:
+    if first.box.tag not in HEADING_TAGS or box.linked >= text / 2:
         return False
     return not box.element.select_one("form, button, input")

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
+from ..dom import words_of
+from ..generators.table import selector_for
+
 # Most reliable first. An editor's name or a member's joining date often precedes the right one.
 _AUTHORS = (
     "[itemprop~=author] [itemprop=name]",
-    "[itemprop~=author], [rel~=author], .vcard .fn, .hnuser, .postleft dt, .poster h4",
+    selector_for("author", "[itemprop~=author], [rel~=author], .vcard .fn"),
     "[class*=username i], [class*=user-name i], [class*=user_name i], [class*=author-name i], "
     "[class*=authorname i], [class*=author_name i]",
     "a[href*='/u/'], a[href*='/user'], a[href*='/member'], a[href*='member.php'], "
@@ -40,7 +43,7 @@ def find_author(parts: list[Element], body: Element | None) -> Field | None:
         for element in _select(parts, selector, body):
             # Beside a linked name stand the member's rank and points.
             for source in (*element.select("a")[:2], element):
-                name = re.sub(_AROUND_NAME, "", _line(source))
+                name = re.sub(_AROUND_NAME, "", words_of(source))
                 # One letter is an avatar's initial.
                 if 1 < len(name) <= _LONGEST_NAME and not re.search(_DATE, name):
                     return Field(name, source)
@@ -51,10 +54,10 @@ def find_date(parts: list[Element], body: Element | None) -> Field | None:
     """Return the date of posting, as the page shows it unless that lacks the year."""
     for selector in ("[itemprop~=datePublished], [itemprop~=dateCreated]", "time, relative-time"):
         for element in _select(parts, selector, body):
-            if not _is_other_date(element) and (date := _date_of(element, _line(element))):
+            if not _is_other_date(element) and (date := _date_of(element, words_of(element))):
                 return Field(date, element)
     for text in _texts(parts, body):
-        line = _line(text)
+        line = words_of(text)
         found = re.search(_DATE, line) if len(line) <= _LONGEST_LINE else None
         if found and isinstance(text.parent, Element) and not _is_other_date(text):
             return Field(_date_of(text.parent, found[0]), text)
@@ -109,7 +112,3 @@ def _texts(parts: list[Element], body: Element | None) -> Iterator[Text]:
 
 def _overlaps(element: Element, body: Element | None) -> bool:
     return body is not None and (body in (element, *element.ancestors) or element in body.ancestors)
-
-
-def _line(node: Node) -> str:
-    return " ".join(node.text.split())

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, repeat
 from operator import add
 
+from ..dom import HEADING_TAGS
 from .posts import POST_BODY
-from .segments import HEADINGS, Box, Layout, Segment
+from .segments import Box, Segment, SegmentedPage
 
 # A feature's name, and its value for each segment.
 Columns = dict[str, Sequence[float]]
@@ -16,23 +17,23 @@ Weights = Mapping[str, float]
 
 _TITLE, _HEADING = 4, 5
 _KINDS = {"p": 1, "pre": 2, "table": 3, "li": 6, "ul": 7, "ol": 7, "nav": 7}
-_KINDS |= dict.fromkeys(HEADINGS, _HEADING) | {"h1": _TITLE}
+_KINDS |= dict.fromkeys(HEADING_TAGS, _HEADING) | {"h1": _TITLE}
 _MARGINS = ("nav", "footer", "aside")
 _NAME_WORD = r"[A-Z]?[a-z]{2,}|[A-Z]{2,}"
 _TEXT_WORD = r"[^\W\d]+|[©|$%?:]"
 _NO_TITLE = -1e6
 
 
-def name_words(layout: Layout) -> list[frozenset[str]]:
+def name_words(page: SegmentedPage) -> list[frozenset[str]]:
     """Return each box's tag and the words in its class, id and role."""
     find_words = re.compile(_NAME_WORD).findall
     known: dict[tuple[str | None, ...], frozenset[str]] = {}
     # The body's classes describe the page, not a part of it.
     words: list[frozenset[str]] = [frozenset()]
-    for box in layout.boxes[1:]:
+    for box in page.boxes[1:]:
         attr = box.element.attr
         # A section's id is its author's own word, such as "cookies".
-        is_section = layout.segments[box.start].box.tag in HEADINGS and not box.classes
+        is_section = page.segments[box.start].box.tag in HEADING_TAGS and not box.classes
         key = (box.tag, box.classes, None if is_section else attr("id"), attr("role"))
         if key not in known:
             names = " ".join(filter(None, key[1:]))[:200]
@@ -41,21 +42,21 @@ def name_words(layout: Layout) -> list[frozenset[str]]:
     return words
 
 
-def text_words(layout: Layout) -> list[set[str]]:
+def text_words(page: SegmentedPage) -> list[set[str]]:
     """Return each segment's first words, where boilerplate gives itself away."""
     find_words = re.compile(_TEXT_WORD).findall
-    return [set(find_words(segment.text[:60].lower())) for segment in layout.segments]
+    return [set(find_words(segment.text[:60].lower())) for segment in page.segments]
 
 
-def page_features(layout: Layout, name_weights: Weights, text_weights: Weights) -> Columns:
+def page_features(page: SegmentedPage, name_weights: Weights, text_weights: Weights) -> Columns:
     """Return all features. The weights are the log-odds that each word adds for main content."""
     return {
-        **_own_features(layout.segments),
-        **_name_features(layout, name_weights),
-        **_wording_features(layout, text_weights),
-        **_place_features(layout),
-        **_surrounding_features(layout),
-        **_lookalike_features(layout),
+        **_own_features(page.segments),
+        **_name_features(page, name_weights),
+        **_wording_features(page, text_weights),
+        **_place_features(page),
+        **_surrounding_features(page),
+        **_lookalike_features(page),
     }
 
 
@@ -79,24 +80,24 @@ def _own_features(segments: list[Segment]) -> Columns:
     }
 
 
-def _name_features(layout: Layout, weights: Weights) -> Columns:
-    words = name_words(layout)
+def _name_features(page: SegmentedPage, weights: Weights) -> Columns:
+    words = name_words(page)
     scores = {names: _score(names, weights) for names in set(words)}
     own = [scores[names] for names in words]
-    path = layout.inherit(own, add)
-    prose = layout.boxes[0].prose + 1
-    mean = sum([score * s.prose for score, s in zip(path, layout.segments, strict=True)]) / prose
+    path = page.inherit(own, add)
+    prose = page.boxes[0].prose + 1
+    mean = sum([score * s.prose for score, s in zip(path, page.segments, strict=True)]) / prose
     return {
-        "own_name": [own[segment.box.index] for segment in layout.segments],
+        "own_name": [own[segment.box.index] for segment in page.segments],
         "path_names": path,
         "path_names_above_mean": [score - mean for score in path],
-        "worst_name": layout.inherit(own, min),
+        "worst_name": page.inherit(own, min),
     }
 
 
-def _wording_features(layout: Layout, weights: Weights) -> Columns:
-    wording = [_score(words, weights) for words in text_words(layout)]
-    marks = (i if s.box.tag in HEADINGS else 0 for i, s in enumerate(layout.segments))
+def _wording_features(page: SegmentedPage, weights: Weights) -> Columns:
+    wording = [_score(words, weights) for words in text_words(page)]
+    marks = (i if s.box.tag in HEADING_TAGS else 0 for i, s in enumerate(page.segments))
     headings = list(accumulate(marks, max))
     return {
         "wording": wording,
@@ -107,13 +108,13 @@ def _wording_features(layout: Layout, weights: Weights) -> Columns:
     }
 
 
-def _place_features(layout: Layout) -> Columns:
-    boxes, segments = layout.boxes, layout.segments
-    page, count = boxes[0], len(segments)
-    prose = page.prose + 1
+def _place_features(page: SegmentedPage) -> Columns:
+    boxes, segments = page.boxes, page.segments
+    whole, count = boxes[0], len(segments)
+    prose = whole.prose + 1
     before = [0, *accumulate([segment.prose for segment in segments[:-1]])]
-    title = layout.title()
-    in_post = layout.covered(layout.select(f"[{POST_BODY}]"))
+    title = page.title()
+    in_post = page.covered(page.select(f"[{POST_BODY}]"))
     post_prose = sum([s.prose for s, inside in zip(segments, in_post, strict=True) if inside])
     # The share of the running text that is in each box's own paragraphs.
     paragraphs = [0.0] * len(boxes)
@@ -122,22 +123,22 @@ def _place_features(layout: Layout) -> Columns:
     return {
         "prose_before": [size / prose for size in before],
         "prose_from_title": [size - before[title.start] if title else _NO_TITLE for size in before],
-        "prose_shared_with_title": _shared_with(title, layout) if title else [-1] * count,
-        "in_main": layout.covered(layout.select("main, [role=main]")),
-        "in_margin": layout.covered([b for b in boxes if b.tag in _MARGINS]),
+        "prose_shared_with_title": _shared_with(title, page) if title else [-1] * count,
+        "in_main": page.covered(page.select("main, [role=main]")),
+        "in_margin": page.covered([b for b in boxes if b.tag in _MARGINS]),
         "in_post": in_post,
-        "densest_ancestor": layout.inherit(paragraphs, max),
+        "densest_ancestor": page.inherit(paragraphs, max),
         "page_densest": [max(paragraphs)] * count,
         "page_prose": [prose] * count,
-        "page_link_share": [page.linked / page.size] * count,
+        "page_link_share": [whole.linked / whole.size] * count,
         "page_post_share": [post_prose / prose] * count,
     }
 
 
-def _shared_with(title: Box, layout: Layout) -> list[float]:
+def _shared_with(title: Box, page: SegmentedPage) -> list[float]:
     """Return the share of the page's prose in the smallest box around a segment and the title."""
-    prose = layout.boxes[0].prose + 1
-    shares = [title.prose / prose] * len(layout.segments)
+    prose = page.boxes[0].prose + 1
+    shares = [title.prose / prose] * len(page.segments)
     inner = title
     while (outer := inner.parent) is not inner:
         for start, end in ((outer.start, inner.start), (inner.end, outer.end)):
@@ -146,13 +147,13 @@ def _shared_with(title: Box, layout: Layout) -> list[float]:
     return shares
 
 
-def _surrounding_features(layout: Layout) -> Columns:
+def _surrounding_features(page: SegmentedPage) -> Columns:
     """Describe the first and third ancestors that add any text."""
-    prose = layout.boxes[0].prose + 1
-    wider: list[Box] = [layout.boxes[0]]
-    for box in layout.boxes[1:]:
+    prose = page.boxes[0].prose + 1
+    wider: list[Box] = [page.boxes[0]]
+    for box in page.boxes[1:]:
         wider.append(box.parent if box.parent.size > box.size else wider[box.parent.index])
-    near = [s.box if s.box.size > s.size else wider[s.box.index] for s in layout.segments]
+    near = [s.box if s.box.size > s.size else wider[s.box.index] for s in page.segments]
     far = [wider[wider[box.index].index] for box in near]
     return {
         "near_link_share": [box.linked / box.size for box in near],
@@ -163,19 +164,19 @@ def _surrounding_features(layout: Layout) -> Columns:
     }
 
 
-def _lookalike_features(layout: Layout) -> Columns:
+def _lookalike_features(page: SegmentedPage) -> Columns:
     """Describe the segments that have the same path of tags and classes."""
     numbers: dict[tuple[int, str, str], int] = {}
     paths = [-1]
-    for box in layout.boxes[1:]:
+    for box in page.boxes[1:]:
         key = (paths[box.parent.index], box.tag, box.classes.partition(" ")[0])
         paths.append(numbers.setdefault(key, len(numbers)))
-    groups = [paths[segment.box.index] for segment in layout.segments]
+    groups = [paths[segment.box.index] for segment in page.segments]
     counts = Counter(groups)
     sizes = dict.fromkeys(counts, 0)
-    for group, segment in zip(groups, layout.segments, strict=True):
+    for group, segment in zip(groups, page.segments, strict=True):
         sizes[group] += segment.prose
-    prose = layout.boxes[0].prose + 1
+    prose = page.boxes[0].prose + 1
     return {
         "lookalike_count": [counts[group] for group in groups],
         "lookalike_prose": [sizes[group] / prose for group in groups],

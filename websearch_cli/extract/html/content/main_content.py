@@ -11,7 +11,7 @@ from ...coverage import LEAST_MISSING
 from ..dom import item_numbers
 from .boilerplate import declared_boilerplate
 from .scoring import shipped_model
-from .segments import LISTS, Layout
+from .segments import LISTS, SegmentedPage
 from .structure import complete, plain_page_content
 
 # Losing a word of content counts this many times as much as keeping a word of clutter.
@@ -29,35 +29,35 @@ class MainContent(NamedTuple):
 
 def main_content(body: Element) -> MainContent:
     """Remove the page's boilerplate in place, and return the element that holds the rest."""
-    layout = Layout(body)
-    if not layout.segments:
+    page = SegmentedPage(body)
+    if not page.segments:
         return MainContent(body, 0)
-    keep = _choose(layout)
+    keep = _choose(page)
     if not any(keep):
         return MainContent(body, 0)
-    omitted = _omitted(layout, keep)
-    _prune(layout, keep)
+    omitted = _omitted(page, keep)
+    _prune(page, keep)
     return MainContent(body, omitted)
 
 
-def _choose(layout: Layout) -> list[bool]:
-    if _is_plain(layout):
-        return plain_page_content(layout)
-    probabilities = shipped_model().probabilities(layout)
-    return complete(layout, _likeliest(layout, probabilities))
+def _choose(page: SegmentedPage) -> list[bool]:
+    if _is_plain(page):
+        return plain_page_content(page)
+    probabilities = shipped_model().probabilities(page)
+    return complete(page, _likeliest(page, probabilities))
 
 
-def _is_plain(layout: Layout) -> bool:
-    classes = {box.classes for box in layout.boxes}
-    return len(classes) < _LEAST_TEMPLATE_CLASSES or layout.boxes[0].size < _LEAST_MODEL_SIZE
+def _is_plain(page: SegmentedPage) -> bool:
+    classes = {box.classes for box in page.boxes}
+    return len(classes) < _LEAST_TEMPLATE_CLASSES or page.boxes[0].size < _LEAST_MODEL_SIZE
 
 
-def _likeliest(layout: Layout, probabilities: list[float]) -> list[bool]:
+def _likeliest(page: SegmentedPage, probabilities: list[float]) -> list[bool]:
     """Keep the likeliest segments, as many as give the best expected F-measure.
 
     Unlike a fixed threshold, this keeps more of a page that the model is unsure about.
     """
-    sizes = [segment.size for segment in layout.segments]
+    sizes = [segment.size for segment in page.segments]
     ranked = sorted(zip(probabilities, sizes, strict=True), reverse=True)
     found = list(accumulate([probability * size for probability, size in ranked]))
     cost = accumulate([size for _, size in ranked], initial=_COST_OF_LOSS * found[-1])
@@ -67,48 +67,48 @@ def _likeliest(layout: Layout, probabilities: list[float]) -> list[bool]:
     return [probability >= threshold for probability in probabilities]
 
 
-def _omitted(layout: Layout, keep: list[bool]) -> int:
+def _omitted(page: SegmentedPage, keep: list[bool]) -> int:
     """Measure the dropped running text or, if that is more, what may be a catalogue."""
-    seen = {segment.text for segment in compress(layout.segments, keep)}
-    in_menu = layout.covered(layout.select("nav, [role=navigation]"))
-    places = zip(layout.segments, in_menu, strict=True)
+    seen = {segment.text for segment in compress(page.segments, keep)}
+    in_menu = page.covered(page.select("nav, [role=navigation]"))
+    places = zip(page.segments, in_menu, strict=True)
     lost = [not is_in_menu and s.text not in seen for s, is_in_menu in places]
-    running = sum(map(len, {s.text for s in compress(layout.segments, lost) if s.prose}))
-    unmarked = _unmarked_size(layout, lost)
+    running = sum(map(len, {s.text for s in compress(page.segments, lost) if s.prose}))
+    unmarked = _unmarked_size(page, lost)
     return max(running, unmarked) if unmarked >= LEAST_MISSING else running
 
 
-def _unmarked_size(layout: Layout, lost: list[bool]) -> int:
+def _unmarked_size(page: SegmentedPage, lost: list[bool]) -> int:
     """Measure the lost segments, short ones too, that nothing marks as the site's own."""
-    if main := layout.select("main, [role=main]"):
-        may_be_content = layout.covered(main)
+    if main := page.select("main, [role=main]"):
+        may_be_content = page.covered(main)
     else:
-        may_be_content = [s.box.tag not in LISTS or s.linked < s.size / 2 for s in layout.segments]
-    places = zip(layout.segments, lost, may_be_content, strict=True)
+        may_be_content = [s.box.tag not in LISTS or s.linked < s.size / 2 for s in page.segments]
+    places = zip(page.segments, lost, may_be_content, strict=True)
     counted = [is_lost and (possible or s.prose > 0) for s, is_lost, possible in places]
-    verdicts = zip(layout.segments, counted, declared_boilerplate(layout, counted), strict=True)
+    verdicts = zip(page.segments, counted, declared_boilerplate(page, counted), strict=True)
     return sum(map(len, {s.text for s, counts, is_marked in verdicts if counts and not is_marked}))
 
 
-def _prune(layout: Layout, keep: list[bool]) -> None:
+def _prune(page: SegmentedPage, keep: list[bool]) -> None:
     count = [0, *accumulate(keep)]
-    size = [0, *accumulate([s.size * kept for s, kept in zip(layout.segments, keep, strict=True)])]
-    survives = [count[box.end] > count[box.start] for box in layout.boxes]
+    size = [0, *accumulate([s.size * kept for s, kept in zip(page.segments, keep, strict=True)])]
+    survives = [count[box.end] > count[box.start] for box in page.boxes]
     # The text refers to steps and footnotes by their numbers, which dropping one must not change.
-    for box in layout.boxes:
+    for box in page.boxes:
         if box.tag == "ol" and survives[box.index]:
             for item, number in item_numbers(box.element).items():
                 item.attrs["value"] = str(number)
-    for box in layout.boxes:
+    for box in page.boxes:
         if survives[box.parent.index] and not survives[box.index]:
             box.element.extract()
     dropped = [
         segment.nodes
-        for segment, kept in zip(layout.segments, keep, strict=True)
+        for segment, kept in zip(page.segments, keep, strict=True)
         if not kept and survives[segment.box.index]
     ]
     # An image or a control shares the fate of the text around it.
-    for nodes, box, following in layout.textless:
+    for nodes, box, following in page.textless:
         is_beside_text = any(keep[max(following - 1, box.start) : min(following + 1, box.end)])
         is_among_text = is_beside_text and size[box.end] - size[box.start] > 0.7 * box.size
         if survives[box.index] and not is_among_text:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node
 
+from ..dom import child_elements
+from ..generators.table import selector_for
 from .bylines import Field, find_author, find_date
 
 # On a post's container: "author, date".
@@ -16,12 +18,7 @@ POST_BODY = "data-wsearch-post-body"
 # On the elements that the author and date were read from.
 BYLINE = "data-wsearch-byline"
 
-# schema.org, and forum software whose names follow no pattern.
-_KNOWN_BODIES = (
-    "[itemprop=text], [itemprop=commentText], .cooked, .commtext, .usertext-body, .userContent, "
-    ".postbody .content, .post > .inner[id], [data-role=commentContent], [slot=comment], "
-    "[slot=text-body], .comment-copy"
-)
+_KNOWN_BODIES = selector_for("post body", "[itemprop=text], [itemprop=commentText]")
 _POST_WORDS = ("post", "comment", "message", "msg", "reply", "answer", "question")
 _POST_WORD = "|".join(_POST_WORDS)
 _CANDIDATES = ", ".join(
@@ -29,10 +26,10 @@ _CANDIDATES = ", ".join(
     for name in ("class", "id")
 )
 _BODY_NAME = rf"(?i)(?:{_POST_WORD})[-_]{{0,2}}(?:body|content|text|message|msg)[-_]?\d*(?: |$)"
-_CONTAINERS = (
-    ":is(.post, .comment, .message, .reply, .answer, .question, .forum-post):not(span, a, code), "
-    "shreddit-comment, "
-    "[itemtype$='/Comment'], [itemtype$='/Answer'], [itemtype$='/DiscussionForumPosting']"
+_CONTAINERS = selector_for(
+    "post",
+    ":is(.post, .comment, .message, .reply, .answer, .question, .forum-post):not(span, a, code)",
+    "[itemtype$='/Comment'], [itemtype$='/Answer'], [itemtype$='/DiscussionForumPosting']",
 )
 _DECLARED = "[itemtype$='/Comment'], [itemtype$='/DiscussionForumPosting'], .comment"
 
@@ -140,7 +137,7 @@ def _holds_replies(outer: Element, own: Element, held: Counter[Node]) -> bool:
 
 
 def _parts_without_posts(element: Element, held: Counter[Node]) -> list[Element]:
-    return [child for child in element if isinstance(child, Element) and not held[child]]
+    return [child for child in child_elements(element) if not held[child]]
 
 
 def _common_ancestor(body: Element, others: list[Node]) -> Element:

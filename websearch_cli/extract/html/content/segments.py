@@ -5,16 +5,11 @@ from typing import TypeVar
 
 from turbohtml import Element, Node, Text
 
+from ..dom import BLOCK_TAGS
 from .posts import BYLINE, POST, POST_BODY
 
 T = TypeVar("T")
 
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-_BLOCK_TAGS = HEADINGS | frozenset(
-    "address article aside blockquote caption center dd details dialog div dl dt fieldset "  # noqa: SIM905
-    "figcaption figure footer form header hgroup legend li main menu nav noscript ol p pre "
-    "section summary table tbody td tfoot th thead tr ul".split()
-)
 LISTS = frozenset(("ul", "ol", "nav", "menu"))
 _LINKS = "a[href], button, select"
 _SENTENCE_SIZE = 60
@@ -34,7 +29,7 @@ class Box:
         # The body is its own parent.
         self.parent: Box = parent or self
         self.index = index
-        # Its segments are `Layout.segments[start:end]`.
+        # Its segments are `SegmentedPage.segments[start:end]`.
         self.start = self.end = start
         self.size = self.linked = self.prose = 0
 
@@ -55,7 +50,7 @@ class Segment:
         self.prose = size - linked if size - linked >= _SENTENCE_SIZE and size > 2 * linked else 0
 
 
-class Layout:
+class SegmentedPage:
     """A page's segments in page order, and the boxes around them, each after its parent."""
 
     def __init__(self, body: Element) -> None:
@@ -64,7 +59,7 @@ class Layout:
         # The elements and runs without text, such as images, with their box and the next segment.
         self.textless: list[tuple[Sequence[Node], Box, int]] = []
         self._blocks = _with_ancestors(
-            body, [*body.iter_elements(_BLOCK_TAGS), *body.select(f"[{POST}], [{POST_BODY}]")]
+            body, [*body.iter_elements(BLOCK_TAGS), *body.select(f"[{POST}], [{POST_BODY}]")]
         )
         self._links: set[Node] = set(body.select(_LINKS))
         self._read(body, None, in_link=False, in_list=False)

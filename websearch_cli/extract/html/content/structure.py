@@ -4,17 +4,15 @@ import re
 from collections import defaultdict
 from itertools import accumulate, compress
 
+from ..dom import HEADING_TAGS, words_of
+from ..generators.table import selector_for
 from .boilerplate import declared_boilerplate
 from .posts import BYLINE, POST, POST_BODY
-from .segments import HEADINGS, Box, Layout, Segment
+from .segments import Box, Segment, SegmentedPage
 
-# What documentation generators, wikis and schema.org wrap the author's text in.
-_DECLARED_BODIES = (
-    "[itemprop=articleBody], .theme-doc-markdown, .md-content, .vp-doc, .sl-markdown-content, "
-    ".markdown-body, #mw-content-text, .body[role=main], .rst-content [role=main]"
-)
+_DECLARED_BODIES = selector_for("body", "[itemprop=articleBody]")
 # Elements that a writer puts in a text, unlike those that a template puts around it.
-_TEXT_TAGS = HEADINGS | frozenset(
+_TEXT_TAGS = HEADING_TAGS | frozenset(
     "p pre table ul ol li dl dt dd blockquote figure figcaption details summary".split()  # noqa: SIM905
 )
 _MANUAL_TAGS = ("pre", "code", "dt", "kbd", "var", "tt")
@@ -25,54 +23,54 @@ _ANSWERS = "[itemtype$='/Answer'], [itemtype$='/DiscussionForumPosting'], .answe
 _LONGEST_BYLINE = 120
 _LARGE_TABLE = 500
 _TERM_LEVEL = 7
-_LEVELS = {tag: int(tag[1]) for tag in HEADINGS} | {"dt": _TERM_LEVEL, "summary": _TERM_LEVEL}
+_LEVELS = {tag: int(tag[1]) for tag in HEADING_TAGS} | {"dt": _TERM_LEVEL, "summary": _TERM_LEVEL}
 # How many segments may lie between two that belong together.
 _NEAR = 3
 
 
-def plain_page_content(layout: Layout) -> list[bool]:
+def plain_page_content(page: SegmentedPage) -> list[bool]:
     """Choose without the model: all but the boilerplate, and the scraps outside `<main>`."""
-    count, page = len(layout.segments), layout.boxes[0]
+    count, whole = len(page.segments), page.boxes[0]
     wanted = [True] * count
     for selector in ("main, [role=main]", "article"):
-        boxes = layout.select(selector)
-        if sum(box.size - box.linked for box in boxes) > (page.size - page.linked) / 4:
-            inside = layout.covered(layout.select(f"{selector}, h1, {_DECLARED_BODIES}, [{POST}]"))
+        boxes = page.select(selector)
+        if sum(box.size - box.linked for box in boxes) > (whole.size - whole.linked) / 4:
+            inside = page.covered(page.select(f"{selector}, h1, {_DECLARED_BODIES}, [{POST}]"))
             wanted = [
                 within or s.prose > 0 or s.box.tag in ("pre", "table")
-                for s, within in zip(layout.segments, inside, strict=True)
+                for s, within in zip(page.segments, inside, strict=True)
             ]
             break
-    keep = _add_unless_boilerplate(layout, [False] * count, wanted)
-    _drop_leading_menus(layout, keep)
+    keep = _add_unless_boilerplate(page, [False] * count, wanted)
+    _drop_leading_menus(page, keep)
     # On a contents page, the list of links is what there is to read.
-    if all(segment.box.tag in HEADINGS for segment in compress(layout.segments, keep)):
+    if all(segment.box.tag in HEADING_TAGS for segment in compress(page.segments, keep)):
         keep = wanted
-    _keep_headings(layout, keep)
-    _drop_bylines(layout, keep)
+    _keep_headings(page, keep)
+    _drop_bylines(page, keep)
     return keep
 
 
-def complete(layout: Layout, keep: list[bool]) -> list[bool]:
+def complete(page: SegmentedPage, keep: list[bool]) -> list[bool]:
     """Add to the model's choice what belongs with it."""
-    kept = _KeptSizes(layout, keep)
-    bodies = [*layout.select(_DECLARED_BODIES), *_manual_body(layout, kept)]
-    posts, comments = _thread_and_comments(layout, kept)
-    wanted = layout.covered(sorted(bodies + posts, key=lambda box: box.index))
-    _want_whole_texts(layout, keep, wanted)
-    _want_code_and_tables(layout, keep, wanted)
-    keep = _add_unless_boilerplate(layout, keep, wanted)
+    kept = _KeptSizes(page, keep)
+    bodies = [*page.select(_DECLARED_BODIES), *_manual_body(page, kept)]
+    posts, comments = _thread_and_comments(page, kept)
+    wanted = page.covered(sorted(bodies + posts, key=lambda box: box.index))
+    _want_whole_texts(page, keep, wanted)
+    _want_code_and_tables(page, keep, wanted)
+    keep = _add_unless_boilerplate(page, keep, wanted)
     # Some of the comments would pass for all of them.
-    keep = [k and not dropped for k, dropped in zip(keep, layout.covered(comments), strict=True)]
-    _keep_headings(layout, keep)
-    _keep_title(layout, keep)
-    _drop_bylines(layout, keep)
+    keep = [k and not dropped for k, dropped in zip(keep, page.covered(comments), strict=True)]
+    _keep_headings(page, keep)
+    _keep_title(page, keep)
+    _drop_bylines(page, keep)
     return keep
 
 
 class _KeptSizes:
-    def __init__(self, layout: Layout, keep: list[bool]) -> None:
-        sizes = [s.size if kept else 0 for s, kept in zip(layout.segments, keep, strict=True)]
+    def __init__(self, page: SegmentedPage, keep: list[bool]) -> None:
+        sizes = [s.size if kept else 0 for s, kept in zip(page.segments, keep, strict=True)]
         self._before = [0, *accumulate(sizes)]
         self.total = self._before[-1]
 
@@ -85,16 +83,18 @@ class _KeptSizes:
         return (self.within(box.parent) - self.within(box)) / size if size else 1.0
 
 
-def _add_unless_boilerplate(layout: Layout, keep: list[bool], wanted: list[bool]) -> list[bool]:
+def _add_unless_boilerplate(
+    page: SegmentedPage, keep: list[bool], wanted: list[bool]
+) -> list[bool]:
     added = [want and not kept for want, kept in zip(wanted, keep, strict=True)]
-    boilerplate = declared_boilerplate(layout, added)
+    boilerplate = declared_boilerplate(page, added)
     return [k or (a and not b) for k, a, b in zip(keep, added, boilerplate, strict=True)]
 
 
-def _drop_leading_menus(layout: Layout, keep: list[bool]) -> None:
+def _drop_leading_menus(page: SegmentedPage, keep: list[bool]) -> None:
     """Drop the lists of links above the title or in its header that no sentence introduces."""
-    title = layout.title()
-    for number, segment in enumerate(layout.segments):
+    title = page.title()
+    for number, segment in enumerate(page.segments):
         if segment.prose:
             break
         is_menu = segment.box.tag == "ul" and segment.linked > 0.9 * segment.size
@@ -102,9 +102,9 @@ def _drop_leading_menus(layout: Layout, keep: list[bool]) -> None:
             keep[number] = False
 
 
-def _manual_body(layout: Layout, kept: _KeptSizes) -> list[Box]:
+def _manual_body(page: SegmentedPage, kept: _KeptSizes) -> list[Box]:
     """Return the box around the kept text if that is technical, where a short line can matter."""
-    *_, body = (box for box in layout.boxes if kept.within(box) >= 0.9 * kept.total)
+    *_, body = (box for box in page.boxes if kept.within(box) >= 0.9 * kept.total)
     # One long chapter can be nine tenths of a manual, so widen while that adds mostly kept text.
     while body.index and kept.share_around(body) > 0.5:
         body = body.parent
@@ -113,11 +113,11 @@ def _manual_body(layout: Layout, kept: _KeptSizes) -> list[Box]:
     return [body] if is_manual and not body.element.select_one(f"[{POST}]") else []
 
 
-def _thread_and_comments(layout: Layout, kept: _KeptSizes) -> tuple[list[Box], list[Box]]:
+def _thread_and_comments(page: SegmentedPage, kept: _KeptSizes) -> tuple[list[Box], list[Box]]:
     """Return the bodies of the posts that are the content, and of those that only comment on it."""
-    bodies = layout.select(f"[{POST_BODY}]")
-    inside = layout.covered(bodies)
-    size = sum(segment.size for segment in compress(layout.segments, inside))
+    bodies = page.select(f"[{POST_BODY}]")
+    inside = page.covered(bodies)
+    size = sum(segment.size for segment in compress(page.segments, inside))
     chosen = sum(map(kept.within, bodies))
     is_thread = kept.total - chosen < _LEAST_ARTICLE or chosen > size / 3
     if is_thread or any(box.element.closest(_ANSWERS) for box in bodies):
@@ -125,35 +125,35 @@ def _thread_and_comments(layout: Layout, kept: _KeptSizes) -> tuple[list[Box], l
     return [], bodies if chosen < kept.total / 4 else []
 
 
-def _want_whole_texts(layout: Layout, keep: list[bool], wanted: list[bool]) -> None:
+def _want_whole_texts(page: SegmentedPage, keep: list[bool], wanted: list[bool]) -> None:
     """Leave no hole in a run of paragraphs, lists and sections that is mostly kept."""
     holders = [0]
-    for box in layout.boxes[1:]:
+    for box in page.boxes[1:]:
         is_text = box.tag in _TEXT_TAGS or (box.tag in ("div", "section") and not box.classes)
         holders.append(holders[box.parent.index] if is_text else box.index)
     texts: dict[int, list[int]] = defaultdict(list)
-    for number, segment in enumerate(layout.segments):
+    for number, segment in enumerate(page.segments):
         texts[holders[segment.box.index]].append(number)
     for numbers in texts.values():
         chosen = [number for number in numbers if keep[number]]
         if not chosen or len(chosen) == len(numbers):
             continue
-        if _size(layout, chosen) > _size(layout, numbers) / 2:
+        if _size(page, chosen) > _size(page, numbers) / 2:
             for number in numbers:
                 # What trails a text is often boilerplate, but a list is read to its end.
-                is_item = layout.segments[number].box.tag == "li" and (
+                is_item = page.segments[number].box.tag == "li" and (
                     keep[number - 1] or wanted[number - 1]
                 )
                 wanted[number] |= chosen[0] < number < chosen[-1] or is_item
 
 
-def _size(layout: Layout, numbers: list[int]) -> int:
-    return sum([layout.segments[number].size for number in numbers])
+def _size(page: SegmentedPage, numbers: list[int]) -> int:
+    return sum([page.segments[number].size for number in numbers])
 
 
-def _want_code_and_tables(layout: Layout, keep: list[bool], wanted: list[bool]) -> None:
+def _want_code_and_tables(page: SegmentedPage, keep: list[bool], wanted: list[bool]) -> None:
     """Want all code, and each table of data that is large or stands near kept text."""
-    for number, segment in enumerate(layout.segments):
+    for number, segment in enumerate(page.segments):
         is_table = segment.box.tag == "table" and not _is_table_of_links(segment)
         is_near = is_table and any(keep[max(number - _NEAR, 0) : number + _NEAR])
         if segment.box.tag == "pre" or is_near or (is_table and segment.size >= _LARGE_TABLE):
@@ -166,10 +166,10 @@ def _is_table_of_links(table: Segment) -> bool:
     return is_linked and not table.box.element.select_one("th + th")
 
 
-def _keep_headings(layout: Layout, keep: list[bool]) -> None:
+def _keep_headings(page: SegmentedPage, keep: list[bool]) -> None:
     """Keep each heading or term above kept text, so that no text falls under another's."""
     following = [len(keep)] * (_TERM_LEVEL + 1)  # Where the next heading of each level starts.
-    for box in reversed(layout.boxes):
+    for box in reversed(page.boxes):
         level = _LEVELS.get(box.tag)
         if level is None:
             continue
@@ -183,20 +183,20 @@ def _keep_headings(layout: Layout, keep: list[bool]) -> None:
         following[level:] = [box.start] * (len(following) - level)
 
 
-def _keep_title(layout: Layout, keep: list[bool]) -> None:
-    title = layout.title()
-    if title and not any(keep[box.start] for box in layout.boxes if box.tag == "h1"):
+def _keep_title(page: SegmentedPage, keep: list[bool]) -> None:
+    title = page.title()
+    if title and not any(keep[box.start] for box in page.boxes if box.tag == "h1"):
         keep[title.start] = title.linked < title.size and not title.element.closest("nav, footer")
 
 
-def _drop_bylines(layout: Layout, keep: list[bool]) -> None:
+def _drop_bylines(page: SegmentedPage, keep: list[bool]) -> None:
     """Drop the lines that only repeat a post's author and date, or the thread's subject."""
-    sources = layout.boxes[0].element.select(f"[{BYLINE}]")
+    sources = page.boxes[0].element.select(f"[{BYLINE}]")
     holders = {node for source in sources for node in (source, *source.ancestors)}
-    in_post = layout.covered(layout.select(f"[{POST}]"))
-    in_body = layout.covered(layout.select(f"[{POST_BODY}]"))
+    in_post = page.covered(page.select(f"[{POST}]"))
+    in_body = page.covered(page.select(f"[{POST_BODY}]"))
     for number in compress(range(len(keep)), in_post):
-        segment = layout.segments[number]
+        segment = page.segments[number]
         if not keep[number] or segment.box.tag == "h1":
             continue
         is_byline = segment.box.element.attr(BYLINE) is not None or not holders.isdisjoint(
@@ -207,7 +207,7 @@ def _drop_bylines(layout: Layout, keep: list[bool]) -> None:
             keep[number] = not is_byline or bool(re.search(r"\w", _beside_byline(segment)))
         elif is_byline and segment.size <= _LONGEST_BYLINE:
             keep[number] = False
-        elif segment.box.tag in HEADINGS:
+        elif segment.box.tag in HEADING_TAGS:
             keep[number] = not segment.text.startswith("Re: ")
 
 
@@ -216,5 +216,5 @@ def _beside_byline(segment: Segment) -> str:
     text, element = segment.text, segment.box.element
     for source in (element.closest(f"[{BYLINE}]"), *element.select(f"[{BYLINE}]")):
         if source:
-            text = text.replace(" ".join(source.text.split()), " ", 1)
+            text = text.replace(words_of(source), " ", 1)
     return re.sub(r"(?i)\b(?:by|on|at|posted|says|said|wrote|commented|replied)\b", "", text)

@@ -13,14 +13,14 @@ from ...build.writer import MarkdownWriter
 from ..clean.controls import spell_out_controls
 from ..clean.notation import spell_out_notation
 from ..clean.reveal import TAB_NAME
-from ..dom import HEADINGS, anchor_of, child_elements, first_content
+from ..content.posts import POST
+from ..dom import HEADING_TAGS, HEADINGS, anchor_of, child_elements, first_content
 from .callouts import callout_kind, is_inset, read_callout, take_attribution
 from .code import code_language, code_text
 from .lists import read_definitions, read_details, read_list
 from .phrasing import MOVED_ANCHORS, PhrasingReader
 from .tables import read_table
 
-_POST = "data-wsearch-post"
 _BODY = f"p, pre, table, ul, ol, dl, {HEADINGS}"
 _BOXES = ("div", "aside", "section", "blockquote")
 # A box with a heading and text of its own, after which the text around it goes on.
@@ -32,7 +32,7 @@ def render(root: Element, url: str, base: str, check: Check) -> MarkdownWriter:
     spell_out_controls(root, check)
     spell_out_notation(root, check)
     # Custom elements can be posts and panels too.
-    for element in root.select(f":is([{_POST}], [{TAB_NAME}]):not(table, tbody, tr, td, li, dd)"):
+    for element in root.select(f":is([{POST}], [{TAB_NAME}]):not(table, tbody, tr, td, li, dd)"):
         element.tag = "div"
     reader = BlockReader(url, base, check)
     reader.read([root])
@@ -64,7 +64,7 @@ class BlockReader(PhrasingReader):
             "details": lambda element: read_details(self, element),
             "table": lambda element: read_table(self, element),
             **dict.fromkeys(("ul", "ol", "menu", "dir"), lambda element: read_list(self, element)),
-            **dict.fromkeys(HEADINGS.split(", "), self._heading),
+            **dict.fromkeys(HEADING_TAGS, self._heading),
         }
 
     def read_block(self, element: Element, read: Callable[[Element], None] | None = None) -> None:
@@ -73,7 +73,7 @@ class BlockReader(PhrasingReader):
         self.note_anchor(element)
         tag = element.tag
         read = read or self._readers.get(tag, self.read_contents)
-        if (author := element.attr(_POST)) is not None:
+        if (author := element.attr(POST)) is not None:
             self._post(element, author, self.read_contents if tag == "li" else read)
         elif tab := element.attr(TAB_NAME):
             with self.definition(inline_of(tab)):

@@ -28,9 +28,8 @@ def normalize_code(root: Element) -> None:
     """Make every block of code a `<pre>` that holds only the code."""
     for table in root.select("table:has(pre, td.code, .blob-code, .hljs-ln-code):not(:has(table))"):
         _unwrap_numbered_table(table)
-    for old in root.select("xmp, listing, plaintext, div.fragment:has(> .line)"):
+    for old in root.select("xmp, listing, plaintext"):
         old.tag = "pre"
-        old.remove(".ttc")  # Doxygen's tooltips
     # Some sites show a block of code in `<code>` alone and leave the rest to CSS.
     for code in root.select(":not(pre, p, td, th, li, a, span, dt) > code:only-child:not(pre *)"):
         siblings = (code.previous_siblings, code.next_siblings)

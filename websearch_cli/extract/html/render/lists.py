@@ -1,5 +1,6 @@
 """Lists, definition lists and disclosure boxes."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
@@ -9,23 +10,12 @@ from turbohtml import Element, Node, Text
 
 from ...build.check import checked
 from ...build.inline import Inline
+from ..content.posts import POST
 from ..dom import HEADINGS, child_elements, first_content, item_numbers
 
 if TYPE_CHECKING:
     from .blocks import BlockReader
 
-_NUMBER_STYLES = {
-    "lower-alpha": "a",
-    "lower-latin": "a",
-    "loweralpha": "a",
-    "upper-alpha": "A",
-    "upper-latin": "A",
-    "upperalpha": "A",
-    "lower-roman": "i",
-    "lowerroman": "i",
-    "upper-roman": "I",
-    "upperroman": "I",
-}
 _ROMAN = {
     "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40,
     "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1,
@@ -50,7 +40,7 @@ def read_list(reader: "BlockReader", element: Element) -> None:
 
 def _read_item(reader: "BlockReader", marker: str, item: Element) -> None:
     # An item with a heading is a section, as in Javadoc, unless the heading titles a box in it.
-    heading = item.select_one(f"{HEADINGS}, [data-wsearch-post]")
+    heading = item.select_one(f"{HEADINGS}, [{POST}]")
     if heading is not None and not heading.closest(".note, .tip, .warning, .caution, .admonition"):
         starts_item = item.text.lstrip().startswith(heading.text.strip())
         if starts_item or marker == "- ":
@@ -63,8 +53,11 @@ def _read_item(reader: "BlockReader", marker: str, item: Element) -> None:
 
 def _number_style(element: Element) -> str:
     names = f"{element.attr('style')} {element.attr('class')}"
-    styled = next((style for name, style in _NUMBER_STYLES.items() if name in names), None)
-    return styled or element.attr("type") or "1"
+    styled = re.search(r"(lower|upper)-?(alpha|latin|roman)", names)
+    if not styled:
+        return element.attr("type") or "1"
+    first = "i" if styled[2] == "roman" else "a"
+    return first.upper() if styled[1] == "upper" else first
 
 
 def _numeral(number: int, style: str | None) -> str:

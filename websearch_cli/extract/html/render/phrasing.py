@@ -7,7 +7,7 @@ from urllib.parse import urldefrag
 from turbohtml import Element, Node, Text
 
 from ....text import clip, one_line
-from ...build.addresses import absolute_url
+from ....urls import absolute_url
 from ...build.check import Check
 from ...build.inline import Inline, Span, inline_of
 from ..dom import BLOCK_TAGS, neighbours

@@ -10,6 +10,7 @@ from turbohtml import Element
 
 from ...build.check import checked
 from ...build.inline import Inline, inline_of
+from ..content.posts import POST
 from ..dom import HEADINGS, child_elements, words_of
 from .grid import Slot, grid_of
 
@@ -21,7 +22,7 @@ _LONGEST_REPEAT = 120
 _LONGEST_DATA_CELL = 1200
 _LONGEST_CAPTION = 200
 _LONGEST_GROUP_TITLE = 30
-_LAYOUT_CONTENT = "table, pre, h1, h2, blockquote, [data-wsearch-post]"
+_LAYOUT_CONTENT = f"table, pre, h1, h2, blockquote, [{POST}]"
 _BLOCK_CONTENT = f"{_LAYOUT_CONTENT}, p, div, ul, ol, dl, br, h3, h4, h5, h6"
 
 
@@ -31,8 +32,6 @@ def read_table(reader: "BlockReader", table: Element) -> None:
         [c for c in child_elements(row) if c.tag in ("td", "th")]
         for row in checked(rows, reader.check)
     ]
-    if _is_navigation(table):
-        return
     headers = _count_header_rows(rows, cells)
     if not any(cells) or _is_layout(table, cells, headers):
         _read_layout(reader, table)
@@ -65,15 +64,6 @@ def _rows(parent: Element) -> Iterator[Element]:
             yield from _rows(child)
 
 
-def _is_navigation(table: Element) -> bool:
-    """The bar of links that Texinfo and DocBook put around each section."""
-    if (table.attr("summary") or "").startswith("Navigation "):
-        return True
-    text = table.text
-    pattern = r"(?:\s*\[\s*(?:[<>|?]{1,2}|Up|Top|Contents|Index)\s*\]){4,}\s*"
-    return len(text) < 400 and bool(re.fullmatch(pattern, text))
-
-
 def _count_header_rows(rows: list[Element], cells: list[list[Element]]) -> int:
     count = 0
     for row, own in zip(rows[:4], cells, strict=False):
@@ -96,7 +86,7 @@ def _is_bold(cell: Element) -> bool:
 
 
 def _is_layout(table: Element, cells: list[list[Element]], headers: int) -> bool:
-    if table.attr("role") in ("presentation", "none") or table.select_one("[data-wsearch-post]"):
+    if table.attr("role") in ("presentation", "none") or table.select_one(f"[{POST}]"):
         return True
     if max(map(len, cells)) == 1:
         return not headers or bool(table.select_one(_LAYOUT_CONTENT))
