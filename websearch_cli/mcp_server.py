@@ -16,7 +16,7 @@ from .client import ReloadingClient
 from .errors import WsearchError
 from .models.responses import Notice
 from .output.json import to_compact_json
-from .searching.routing import uses_keyless_default
+from .searching.routing import require_usual_provider, uses_keyless_default
 from .tools.definitions import definitions
 from .version import __version__
 
@@ -35,9 +35,10 @@ class _Tools:
     def has_no_key(self) -> bool:
         try:
             with self._client.call_context(caller="mcp") as context:
+                require_usual_provider(context)
                 return uses_keyless_default(context.settings)
         except WsearchError:
-            return False  # The call itself reports the bad settings.
+            return False  # The call itself reports what is wrong.
 
     async def list_tools(self, _context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(

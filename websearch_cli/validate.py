@@ -137,19 +137,6 @@ def several_of(*names: str) -> Parser[tuple[str, ...]]:
     return parse
 
 
-def sites(value: object) -> tuple[str, ...]:
-    """Domains. A pasted URL stands for its host."""
-    expected = "domains such as docs.python.org"
-    pattern = r"(?:site:)?(?:https?://)?(?:\*?\.)?([\w-]+(?:\.[\w-]+)*)\.?(?::\d+)?(?:/\S*)?"
-    hosts = []
-    for item in _items(value, expected):
-        match = re.fullmatch(pattern, item.lower())
-        if not match or len(match[1]) > 253:
-            raise Invalid(f"Expected {expected}.")
-        hosts.append(match[1])
-    return tuple(dict.fromkeys(hosts))
-
-
 def country(value: object) -> str:
     code = _matching(value, "[a-z]{2}", "a two-letter country code, such as de")[0]
     return "gb" if code == "uk" else code

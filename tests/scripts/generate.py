@@ -60,8 +60,8 @@ def files():
             path.read_text("utf-8"),
         )
     derived[ROOT / ".env.example"] = (
-        "# Copy to .env and fill in a key. wsearch reads keys, and nothing else, from ./.env,\n"
-        "# and only when no provider is otherwise enabled or -p names one that lacks a key.\n"
+        "# Copy to .env and fill in a key. Keep .env out of git: a tracked one is ignored.\n"
+        "# It reads only keys from there, when no enabled provider can do the job.\n"
     ) + "".join(
         f"{p.key_variables[0]}=\n"
         for p in PROVIDERS.values()

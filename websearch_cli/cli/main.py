@@ -44,12 +44,17 @@ def _suspend() -> None:
 def main(arguments: Sequence[str]) -> int:
     import typer
 
-    from ..output.terminal import PipeClosed, status
+    from ..output.terminal import PipeClosed, is_interactive, status
     from .routing import route, usage_hint
 
     name = ""
     try:
-        name, command, rest = route(list(arguments))
+        meant = list(arguments)
+        if is_interactive():
+            from .slips import intended
+
+            meant = intended(meant)
+        name, command, rest = route(meant)
         return int(
             command.main(rest, prog_name=f"wsearch {name}".strip(), standalone_mode=False) or 0
         )

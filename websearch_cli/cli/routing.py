@@ -22,10 +22,6 @@ def build(name: str) -> Any:
 
 def route(arguments: list[str]) -> tuple[str, Any, list[str]]:
     """The command's name, the command, and its arguments. Any other word starts a search."""
-    if terminal.is_interactive() and _command_at(arguments) is None:
-        from .slips import intended
-
-        arguments = intended(arguments, words_in(arguments))
     if not arguments or arguments[0].partition("=")[0] in _ROOT_OPTIONS:
         return "", build("root"), arguments
     if arguments[0] == "open" and are_result_numbers(arguments[1:]) and terminal.is_terminal():
@@ -33,7 +29,7 @@ def route(arguments: list[str]) -> tuple[str, Any, list[str]]:
 
         if recall():
             return "open", build("open"), arguments[1:]
-    if (first := _command_at(arguments)) is None:
+    if (first := command_at(arguments)) is None:
         return "search", build("search"), arguments
     # `wsearch -v config set ...` must not become a search for those words.
     name, leading, rest = arguments[first], arguments[:first], arguments[first + 1 :]
@@ -68,7 +64,7 @@ def words_in(arguments: Sequence[str], command: str = "search") -> list[str]:
     return [arguments[index] for index in _word_places(arguments, command)]
 
 
-def _command_at(arguments: Sequence[str]) -> int | None:
+def command_at(arguments: Sequence[str]) -> int | None:
     first = next(_word_places(arguments, "search"), None)
     return first if first is not None and arguments[first] in COMMANDS else None
 

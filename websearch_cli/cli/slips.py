@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from ..errors import WsearchError
 from ..urls import http_url
 from .options import SAFE_FORM, search_hint
-from .routing import COMMANDS, are_result_numbers, build, words_in
+from .routing import COMMANDS, are_result_numbers, build, command_at, words_in
 
 # How alike a word and a command must be: `confg` and `cahce` are, `pool` and `tool` are not.
 _LIKENESS = 0.8
 _MOST_RESULTS = 20
 
 
-def intended(arguments: list[str], words: Sequence[str]) -> list[str]:
+def intended(arguments: list[str]) -> list[str]:
     """Return the arguments that were meant. Raises if they may be a mistyped command."""
+    if command_at(arguments) is not None:
+        return arguments
+    words = words_in(arguments)
     match arguments:
         case ["help" | "version" as word]:
             return [f"--{word}"]

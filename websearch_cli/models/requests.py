@@ -170,9 +170,9 @@ TOOL_OPTIONS = {
 }
 
 
-def parse_request(kind: type[R], old: Mapping[str, object] | None = None, /, **given: object) -> R:
+def parse_request(kind: type[R], /, **given: object) -> R:
     """Validate the options and build the request. None or "" leaves an option at its default."""
-    options, given = options_of(kind), {**(old or {}), **given}
+    options = options_of(kind)
     if unknown := given.keys() - options.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     values = {
