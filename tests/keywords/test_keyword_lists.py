@@ -1,9 +1,11 @@
 import csv
 import io
+import re
 import zipfile
 from datetime import datetime
 
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,19 +22,19 @@ def read(data, name="a.csv", column=None, **options):
     return read_keyword_list(data, name, column, **options)
 
 
-def queries(*arguments):
-    return [line.text for line in read(*arguments).lines]
+def queries(*arguments, **options):
+    return [line.text for line in read(*arguments, **options).lines]
 
 
 def said(*arguments):
     return " ".join(notice.message for notice in read(*arguments).notices)
 
 
-def refusal(*arguments):
+def refusal(*arguments, **options):
     with pytest.raises(WsearchError) as caught:
-        read(*arguments)
+        read(*arguments, **options)
     assert caught.value.code == "usage"
-    return caught.value.message
+    return f"{caught.value.message} {caught.value.hint}"
 
 
 @pytest.mark.parametrize("name", ANY_NAME)
@@ -264,6 +266,69 @@ def test_a_workbook_whose_sheet_is_unclear_is_refused_with_all_its_columns(cover
 
 def test_a_plain_list_on_the_first_sheet_is_read_beside_shorter_notes():
     assert queries(workbook(List=[["a"], ["b"]], Notes=[["From May"]])) == ["a", "b"]
+
+
+@pytest.mark.parametrize("sheet", ["Autumn", "autumn", "2"])
+def test_a_sheet_can_be_chosen(sheet):
+    data = workbook(Spring=[["Keyword"], ["a"]], Autumn=[["Keyword"], ["b"]])
+    assert "--sheet" in said(data)
+    assert queries(data, sheet=sheet) == ["b"]
+    assert "1 Spring, 2 Autumn" in refusal(data, sheet="Winter")
+    assert "not a workbook" in refusal("a", sheet=sheet)
+
+
+@pytest.mark.parametrize(
+    ("query", "saved_as", "named"),
+    [
+        ("café 5 €", "cp1252", "latin1"),
+        ("① ヒートポンプ", "cp932", "Shift-JIS"),
+        ("тепловой насос", "cp866", "CP866"),
+        ("wärme", "cp850", "cp850"),
+    ],
+)
+def test_a_file_that_is_not_unicode_needs_its_encoding_named(query, saved_as, named):
+    text = f"Keyword;Volume\r\n{query};1\r\n"
+    assert re.search("not UTF-8 at line 2.*--encoding", refusal(text.encode(saved_as)))
+    assert queries(text.encode(saved_as), encoding=named) == [query]
+    assert queries(text.encode("utf-8-sig"), encoding=named) == [query]
+
+
+@pytest.mark.parametrize(
+    ("named", "problem"),
+    [("klingon", "not the name"), ("rot13", "not the name"), ("sjis", "not sjis at line 2")],
+)
+def test_a_wrong_encoding_is_refused(named, problem):
+    assert problem in refusal(b"a\ncaf\xe9", encoding=named)
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("Keyword,Match type\n'+heat +pump +grant,Broad", "heat pump grant"),
+        ("Keyword,Clicks\n'+heat +pump,3", "heat pump"),
+        ("Top queries,Clicks\n'-v flag,3", "-v flag"),
+        ("Top queries,Clicks\n'90s films,3", "'90s films"),
+        ("Keyword,Clicks\n+44 code,3", "+44 code"),
+    ],
+)
+def test_an_exports_marks_are_not_searched(text, query):
+    assert queries(text) == [query]
+
+
+@pytest.mark.parametrize("name", ANY_NAME)
+@pytest.mark.parametrize(
+    "heading", ["Mots-clés", "MOTS CLES", "Target Keyword", "Focus keyphrase", "Palabras clave"]
+)
+def test_a_heading_may_be_plural_or_qualified(heading, name):
+    assert queries(f"{heading}\nheat pump\nboiler", name) == ["heat pump", "boiler"]
+    assert queries("static keyword\nboiler", name) == ["static keyword", "boiler"]
+
+
+def test_excels_escapes_are_undone():
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        book.add_worksheet().write_column(0, 0, ["Keyword", "heat pump\r", "_x005F_x0041_"])
+    assert queries(buffer.getvalue()) == ["heat pump", "_x005F_x0041_"]
 
 
 def repacked(data, change):

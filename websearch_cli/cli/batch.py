@@ -121,7 +121,12 @@ def _read_lines(batch: Batch, source: ListSource | None) -> tuple[list[Line], li
         return [Line(number, url) for number, url in enumerate(batch.request.urls, 1)], None
     name = "Standard input" if source.path == "-" else source.path
     found = read_keyword_list(
-        read_bytes(source.path), name, source.column, keep_columns=source.keep_columns
+        read_bytes(source.path),
+        name,
+        source.column,
+        sheet=source.sheet,
+        encoding=source.encoding,
+        keep_columns=source.keep_columns,
     )
     for notice in found.notices:
         _warn(batch.context.redact(notice.message, "credentials").text)

@@ -56,7 +56,7 @@ class TextFile:
             for separator, rows in samples.items()
             if (header := named_header(rows, heading)) and len(header.cells) > 1
             if self._is_split(rows[rows.index(header) + 1 :], separator)
-            or (header == rows[0] and (is_table or separator in tables))
+            or (header == rows[0] and (is_table or f"{separator} " not in self._line(header)))
         }
         if headed:
             return max(headed, key=lambda s: (headed[s].filled, len(headed[s].cells)))
@@ -114,8 +114,7 @@ class TextFile:
         """Return True if most lines below the titles hold the separator."""
 
         def holds_separator(row: TableRow) -> bool:
-            line = self.lines[row.number - 1][:_LONGEST_SAMPLED_LINE].lstrip()
-            return len(row.cells) > 1 and separator in re.sub(_PUNCTUATED, "", line)
+            return len(row.cells) > 1 and separator in re.sub(_PUNCTUATED, "", self._line(row))
 
         below_titles = list(dropwhile(lambda is_split: not is_split, map(holds_separator, rows)))
         split = sum(below_titles)
@@ -123,6 +122,9 @@ class TextFile:
             return 4 * split > len(rows)
         # One line with a comma at the end of a list is not a table below titles.
         return 2 * split > len(below_titles if split > 1 else rows)
+
+    def _line(self, row: TableRow) -> str:
+        return self.lines[row.number - 1][:_LONGEST_SAMPLED_LINE].lstrip()
 
     def _is_phrase(self, index: int, first: TableRow) -> bool:
         """Return True for a line whose quotes ask for an exact phrase, since CSV needs none."""

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from statistics import mode
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Message, Option
 from ..text import clip, one_line, safe_to_quote
 
 _SEARCH_TERM_HEADINGS = (
@@ -18,6 +20,8 @@ KEYWORD_HEADINGS = (
     *("keyword", "keywords", "keyword (by relevance)", "search keyword", "keyword text"),
     *("key word", "keyphrase", "key phrase", "mot clé", "palabra clave", "parola chiave"),
     *("zoekwoord", "palavra chave", "słowo kluczowe", "キーワード"),
+    *("mots clés", "palabras clave", "parole chiave", "zoekwoorden", "palavras chave"),
+    *("słowa kluczowe", "schlüsselwort", "schlüsselwörter", "suchbegriffe", "keyphrases"),
 )
 # Best first. A search terms report also has a keyword column, for the bid that matched.
 # The last group follows the keywords, since beside them it may head a count.
@@ -28,6 +32,8 @@ _USUAL_HEADINGS = (
     *("häufigste suchanfragen", "requêtes", "requêtes les plus fréquentes"),
     *("consultas principales", "query più frequenti", "上位のクエリ"),
 )
+# As in "Target Keyword". Not any word will do: "static keyword" is a query.
+_QUALIFIER = r"^(?:target|targeted|focus|seed|main|primary|seo) "
 MATCH_TYPE_HEADINGS = (
     *("match type", "keyword option", "type de correspondance", "tipo de concordancia"),
     *("tipo di corrispondenza", "zoektype", "tipo de correspondência", "typ dopasowania"),
@@ -37,8 +43,8 @@ MATCH_TYPE_HEADINGS = (
 HEADER_WITHIN_ROWS = 20
 # The rows that are looked at to tell how a table is laid out.
 SAMPLE_ROWS = 100
-_MOST_COLUMNS_LISTED = 30
-_MOST_SHEETS_LISTED = 10
+_MOST_LISTED = 30
+WHOLE_LINES_HINT = Message("If each whole line is a query, use ", Option("column", 0), ".")
 
 
 class TableRow(NamedTuple):
@@ -65,14 +71,27 @@ def is_number(cell: str) -> bool:
 
 
 def normalize(heading: str) -> str:
-    words = re.sub(r"[-_]", " ", unicodedata.normalize("NFKC", one_line(heading)).casefold())
+    """Return a heading without its case, accents and punctuation."""
+    letters = unicodedata.normalize("NFKD", one_line(heading[:200])).casefold()
+    words = re.sub(r"[-_]", " ", re.sub("[\u0300-\u036f]", "", letters))
     return " ".join(words.split()).strip(":* ")
+
+
+def is_among(cell: str, headings: tuple[str, ...]) -> bool:
+    return normalize(cell) in _normalized(headings)
+
+
+@cache
+def _normalized(headings: tuple[str, ...]) -> list[str]:
+    return list(map(normalize, headings))
 
 
 def query_columns(row: TableRow, name: str | None) -> list[int]:
     """Return the columns that `row` heads with `name`, or else with a usual heading, best first."""
-    wanted = (normalize(name),) if name else _USUAL_HEADINGS
-    found = [(normalize(cell[:200]), index) for index, cell in enumerate(row.cells) if cell]
+    wanted = [normalize(name)] if name else _normalized(_USUAL_HEADINGS)
+    found = [(normalize(cell), index) for index, cell in enumerate(row.cells) if cell]
+    if not name and not any(cell in wanted for cell, _ in found):
+        found = [(re.sub(_QUALIFIER, "", cell), index) for cell, index in found]
     return [index for heading in wanted for cell, index in found if cell == heading]
 
 
@@ -90,7 +109,7 @@ def named_header(rows: Sequence[TableRow], name: str | None) -> TableRow | None:
         is_title = first.filled == 1 and not between and normalize("".join(first.cells))[-1:] == "s"
         # "Keyword,heat pump" above "Keyword,Volume,Difficulty"
         is_wider = row.filled > first.filled and not any(r.has_number for r in [*between, row])
-        if is_title or (is_wider and mostly_split(rows[place + 1 :])):
+        if is_title or (is_wider and _mostly_split(rows[place + 1 :])):
             return row
     return first
 
@@ -102,7 +121,7 @@ def _is_listed(rows: Sequence[TableRow], place: int) -> bool:
     return all(r.filled == 1 and "".join(r.cells).islower() for r in rows[place - 1 : place + 1])
 
 
-def mostly_split(rows: Sequence[TableRow]) -> bool:
+def _mostly_split(rows: Sequence[TableRow]) -> bool:
     return 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
 
 
@@ -121,24 +140,23 @@ def quotable(cell: str) -> str:
 
 def unknown_column(file: str, row: TableRow, column: str | None) -> WsearchError:
     """Return the error for a table whose column of queries is not known, listing the columns."""
-    return WsearchError(
-        "usage",
-        f"{file} has no column {_wanted(column)}. Its columns, on line {row.number}: "
-        f"{_columns_of(row)}.",
-        "Choose one with --column NAME or --column N. If each whole line is a query, "
-        "use --column 0.",
-    )
+    columns = f"Its columns, on line {row.number}: {_columns_of(row)}."
+    hint = Message("Choose one by name or number, with ", Option("column"), ". ", WHOLE_LINES_HINT)
+    return WsearchError("usage", f"{file} has no column {_wanted(column)}. {columns}", hint)
 
 
 def unknown_sheet(file: str, first_rows: dict[str, TableRow], column: str | None) -> WsearchError:
     """Return the error for a workbook in which any sheet could hold the queries."""
     sheets = [f"'{quotable(title)}': {_columns_of(row)}" for title, row in first_rows.items()]
-    listed = "; ".join(sheets[:_MOST_SHEETS_LISTED]) + "; …" * (len(sheets) > _MOST_SHEETS_LISTED)
-    return WsearchError(
-        "usage",
-        f"{file} has no column {_wanted(column)}. Its sheets and their columns: {listed}.",
-        "Choose one with --column NAME, or with --column N on the first sheet.",
+    columns = f"Its sheets and their columns: {listed(sheets, '; ')}."
+    hint = Message(
+        "Choose by name or number, with ", Option("sheet"), " and ", Option("column"), "."
     )
+    return WsearchError("usage", f"{file} has no column {_wanted(column)}. {columns}", hint)
+
+
+def listed(names: Sequence[str], separator: str = ", ") -> str:
+    return separator.join([*names[:_MOST_LISTED], "…"] if len(names) > _MOST_LISTED else names)
 
 
 def _wanted(column: str | None) -> str:
@@ -146,5 +164,6 @@ def _wanted(column: str | None) -> str:
 
 
 def _columns_of(row: TableRow) -> str:
-    cells = [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
-    return ", ".join(cells[:_MOST_COLUMNS_LISTED]) + ", …" * (len(cells) > _MOST_COLUMNS_LISTED)
+    return listed(
+        [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
+    )

@@ -1,12 +1,14 @@
 """Reading a list of queries as people save it and as keyword tools export it."""
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Message, Option
 from ..models.responses import Notice
 from ..text import decode_saved, one_line
 from .delimited import ONE_COLUMN, TextFile
@@ -16,6 +18,7 @@ from .headings import (
     SAMPLE_ROWS,
     TableRow,
     first_full_row,
+    is_among,
     named_header,
     normalize,
     query_columns,
@@ -55,16 +58,28 @@ class _Choice(NamedTuple):
 
 
 def read_keyword_list(
-    data: bytes, name: str, column: str | None = None, *, keep_columns: bool = False
+    data: bytes,
+    name: str,
+    column: str | None = None,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    keep_columns: bool = False,
 ) -> KeywordList:
     """Read the queries in a file. `column` is a heading, a number from 1, or 0 for whole lines."""
     column = (column or "").strip()
     number = int(column) if re.fullmatch(r"[0-9]{1,9}", column) else None
     choice = _Choice(column if column and number is None else None, number, keep_columns)
     if data.startswith(_ZIP):
-        found = _read_workbook(data, name, choice)
+        found = _read_workbook(data, name, choice, sheet)
+    elif data.startswith(_OLD_OR_ENCRYPTED_EXCEL):
+        message = f"{name} is an old .xls workbook, or has a password."
+        raise WsearchError("usage", message, "Save it as .xlsx without a password, or as CSV.")
+    elif sheet:
+        hint = Message("Drop ", Option("sheet"), ".")
+        raise WsearchError("usage", f"{name} is not a workbook, so it has no sheets.", hint)
     else:
-        found = _read_text(TextFile(_decode(data, name), name), choice)
+        found = _read_text(TextFile(_decode(data, name, encoding), name), choice)
     # A list copied from a chat comes in a code fence, which is nobody's query.
     lines = [line for line in found.lines if not re.fullmatch(r"```\w*", line.text)]
     if not lines:
@@ -72,22 +87,26 @@ def read_keyword_list(
     return found._replace(lines=lines)
 
 
-def _decode(data: bytes, name: str) -> str:
-    if data.startswith(_OLD_OR_ENCRYPTED_EXCEL):
-        raise WsearchError(
-            "usage",
-            f"{name} is an old .xls workbook, or has a password.",
-            "Save it as .xlsx without a password, or as CSV.",
-        )
+def _decode(data: bytes, name: str, encoding: str | None) -> str:
+    """Decode the file as Unicode, or in the named encoding unless it starts with a BOM."""
     try:
-        return decode_saved(data)
+        if not encoding or data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):
+            return decode_saved(data)
+        import webencodings
+
+        # The web's meaning of a name is also Excel's: shift_jis has Microsoft's additions.
+        known = webencodings.lookup(encoding)
+        return data.decode(known.codec_info.name if known else encoding)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise WsearchError(
-            "usage",
-            f"{name} is not UTF-8 at line {line}.",
-            'Save it as UTF-8 ("CSV UTF-8" in Excel).',
-        ) from None
+        message = f"{name} is not {encoding or 'UTF-8'} at line {line}."
+    except (LookupError, ValueError):
+        message = f"'{quotable(encoding or '')}' is not the name of an encoding."
+    hint = Message(
+        *("Name the file's own, such as ", Option("encoding", "cp1252")),
+        ' (Western Europe and the Americas) or shift_jis; or save it as "CSV UTF-8".',
+    )
+    raise WsearchError("usage", message, hint)
 
 
 def _read_text(file: TextFile, choice: _Choice) -> KeywordList:
@@ -104,10 +123,11 @@ def _read_text(file: TextFile, choice: _Choice) -> KeywordList:
     return KeywordList([Line(number, text) for number, text in numbered if text], [], [])
 
 
-def _read_workbook(data: bytes, name: str, choice: _Choice) -> KeywordList:
-    from .sheets import open_sheets
+def _read_workbook(data: bytes, name: str, choice: _Choice, wanted: str | None) -> KeywordList:
+    from .sheets import named_sheet, open_sheets
 
-    with open_sheets(data, name) as sheets:
+    with open_sheets(data, name) as visible:
+        sheets = [named_sheet(visible, wanted, name)] if wanted else visible
         samples = {s: rows for s in sheets if (rows := list(islice(s.rows(), SAMPLE_ROWS)))}
         if not samples:
             return KeywordList([], [], [])
@@ -127,8 +147,8 @@ def _read_workbook(data: bytes, name: str, choice: _Choice) -> KeywordList:
             choice,
         )
     if len(samples) > 1:
-        message = f"Read only the sheet '{sheet.title}', of {len(samples)}."
-        found.notices.insert(0, Notice("sheet", message))
+        read = f"Read only the sheet '{sheet.title}', of {len(samples)}. Choose another with "
+        found.notices.insert(0, Notice("sheet", Message(read, Option("sheet"), ".")))
     return found
 
 
@@ -140,17 +160,20 @@ def _read_table(
 ) -> KeywordList:
     if not sample:
         return KeywordList([], [], [])
-    first, column, has_header, notices = _find_layout(sample, name, choice)
+    first, column, has_header, notices = _find_column(sample, name, choice)
     header = first if has_header else None
     rows = QueryRows(islice(rows_from(first), has_header, None), column, header)
     # Google Ads writes a keyword's match type around it: [exact], "phrase", +broad.
-    heading = normalize(first.cell(column))
-    is_keywords = heading in KEYWORD_HEADINGS or heading.endswith("keyword")
-    is_marked = is_keywords and any(normalize(c) in MATCH_TYPE_HEADINGS for c in first.cells)
+    heading = first.cell(column)
+    is_keywords = is_among(heading, KEYWORD_HEADINGS) or normalize(heading).endswith("keyword")
+    is_marked = is_keywords and any(is_among(cell, MATCH_TYPE_HEADINGS) for cell in first.cells)
     lines, kept = [], []
     for row in rows:
-        query = row.cell(column)
-        lines.append(Line(row.number, _without_match_type(query) if is_marked else query))
+        # An export puts ' before a cell that a spreadsheet would run as a formula.
+        query = re.sub(r"^'(?=[-+=@].*[^']$)", "", row.cell(column))
+        if is_marked or (is_keywords and re.fullmatch(r"(?:\+\w\S*+\s*+){2,}", query)):
+            query = _without_match_type(query)
+        lines.append(Line(row.number, query))
         if choice.keep:
             kept.append(row)
     if not choice.keep:
@@ -169,7 +192,7 @@ def _used_columns(rows: Iterable[TableRow]) -> list[int]:
     return sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
 
 
-def _find_layout(
+def _find_column(
     sample: list[TableRow], name: str, choice: _Choice
 ) -> tuple[TableRow, int, bool, list[Notice]]:
     """Return the table's first row, its column of queries, and whether that row is a header."""
@@ -191,8 +214,9 @@ def _find_layout(
     has_header = len(used) > 1 and not first.has_number
     taken = "the header, and not searched" if has_header else "a query"
     message = f"Line {first.number}, '{quotable(first.cell(column))}', is taken for {taken}."
-    remedy = "" if has_header else " If it is a heading, name it with --column."
-    return first, column, has_header, [Notice("header", message + remedy)]
+    if not has_header:
+        message += Message(" If it is a heading, name it with ", Option("column"), ".")
+    return first, column, has_header, [Notice("header", message)]
 
 
 def _is_title(row: TableRow, sample: list[TableRow]) -> bool:
@@ -208,8 +232,8 @@ def _header_notices(
 ) -> list[Notice]:
     heading = header.cell(columns[0])
     if len(columns) > 1:
-        message = f"Read column {columns[0] + 1}, '{heading}'. Choose another with --column."
-        return [Notice("column", message)]
+        message = f"Read column {columns[0] + 1}, '{heading}'. Choose another with "
+        return [Notice("column", Message(message, Option("column"), "."))]
     if header.filled == 1 and not choice.heading:
         # In a plain list, the word could have been meant as a query.
         above = ", and the lines above it for titles" if header != sample[0] else ""

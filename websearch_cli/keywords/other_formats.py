@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..errors import WsearchError
-from .headings import SAMPLE_ROWS, TableRow, is_number, query_columns
+from .headings import SAMPLE_ROWS, WHOLE_LINES_HINT, TableRow, is_number, query_columns
 
 
 def refuse_other_formats(lines: Sequence[str], name: str, *, has_separator: bool) -> None:
@@ -19,8 +19,7 @@ def refuse_other_formats(lines: Sequence[str], name: str, *, has_separator: bool
         raise WsearchError(
             "usage",
             f"{name} is {kind}, which cannot be read as a list of queries.",
-            "Save it as CSV, or as plain text with one query on each line. If each whole line "
-            "is a query, use --column 0.",
+            "Save it as CSV, or as plain text with one query on each line. " + WHOLE_LINES_HINT,
         )
 
 

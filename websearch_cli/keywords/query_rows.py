@@ -103,4 +103,5 @@ def _whole_numbers(row: TableRow) -> dict[int, int]:
 def _listed(numbers: list[int]) -> str:
     shown = ", ".join(map(str, numbers[:_MOST_LINES_LISTED]))
     more = len(numbers) - _MOST_LINES_LISTED
-    return f"line{'s' * (len(numbers) > 1)} {shown}" + (f" and {more} more" if more > 0 else "")
+    noun = "lines" if len(numbers) > 1 else "line"
+    return f"{noun} {shown} and {more} more" if more > 0 else f"{noun} {shown}"

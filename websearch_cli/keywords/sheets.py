@@ -1,15 +1,22 @@
 """Reading the rows of an Excel workbook, one at a time."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime, time
 from typing import Any
 
+from openpyxl.cell.text import Text
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import iterparse
+
 from ..errors import WsearchError
-from .headings import TableRow
+from ..messages import Message, Option
+from .headings import TableRow, listed, normalize, quotable
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 # Blank cells count too: one cell in the last column makes a row 16,384 wide.
@@ -32,17 +39,46 @@ def open_sheets(
             f"{name} is a ZIP archive, but not an .xlsx workbook.",
             "Unpack it and give the list inside, or save it as .xlsx or CSV.",
         )
-    from openpyxl import load_workbook
-
     with warnings.catch_warnings():
         # It warns of styles and extensions that it skips, and only the values are wanted.
         warnings.filterwarnings("ignore", module="openpyxl")
         with _reading(name):
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        with closing(book):
+            reader = _Reader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            reader.read()
+        with closing(reader.wb) as book:
             yield [
                 Sheet(sheet, name) for sheet in book.worksheets if sheet.sheet_state == "visible"
             ]
+
+
+def named_sheet(sheets: Sequence["Sheet"], wanted: str, file: str) -> "Sheet":
+    """Return the sheet with this title, or else in this place, counting from 1."""
+    by_name = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    by_name |= {normalize(sheet.title): sheet for sheet in sheets}
+    by_name |= {sheet.title: sheet for sheet in sheets}
+    if sheet := by_name.get(wanted) or by_name.get(normalize(wanted)):
+        return sheet
+    titles = listed([f"{number} {quotable(s.title)}" for number, s in enumerate(sheets, 1)])
+    message = f"{file} has no sheet '{quotable(wanted)}'. Its visible sheets: {titles}."
+    hint = Message("Choose one by name or number, with ", Option("sheet"), ".")
+    raise WsearchError("usage", message, hint)
+
+
+class _Reader(ExcelReader):
+    """Undoes Excel's escapes. openpyxl leaves `_x000D_` in the text, and deletes any `x005F_`."""
+
+    def read_strings(self) -> None:
+        if part := self.package.find(SHARED_STRINGS):  # type: ignore[no-untyped-call]
+            with self.archive.open(part.PartName[1:]) as source:
+                for _, node in iterparse(source):
+                    if node.tag == f"{{{SHEET_MAIN_NS}}}si" and (text := Text.from_tree(node)):
+                        self.shared_strings.append(_unescaped(text.content))
+                        node.clear()
+
+
+def _unescaped(text: str) -> str:
+    escape = r"_x005F(_x[0-9A-Fa-f]{4}_)|_x(00[01][0-9A-F])_"
+    return re.sub(escape, lambda match: match[1] or chr(int(match[2], 16)), text)
 
 
 class Sheet:
