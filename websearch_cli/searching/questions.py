@@ -13,7 +13,7 @@ from ..models.service import ProviderQuery
 from .fallback import first_answer
 from .provider_search import Answer
 from .query import build_query, clean_text
-from .routing import QUESTIONS_HINT, for_questions
+from .routing import for_questions, questions_hint
 from .search import plan
 
 # One failed question may be that question's fault; this many in a row is an outage.
@@ -61,7 +61,7 @@ def ask_questions(context: CallContext, request: QuestionsRequest) -> QuestionsR
             reason = (
                 f"{names[0]} has no People Also Ask, only the FAQs of some pages, and none here."
             )
-            notices.append(Notice("no_questions", Message(reason, " ", QUESTIONS_HINT)))
+            notices.append(Notice("no_questions", Message(reason, " ", questions_hint())))
         return QuestionsResponse(
             query=answers[0].text,
             provider=",".join(names),
