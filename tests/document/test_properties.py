@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import pytest
 
+from tests.support.reading import view_of
 from websearch_cli.document import excerpts, select
 from websearch_cli.extract.convert import to_document
 from websearch_cli.models.http import Download
-from websearch_cli.models.selection import View
 
 WORDS = ["apple", "birch", "cedar", "delta", "ember", "flint", "grove", "heron", "ivory", "jetty"]
 MARK = r"(?<!#)\b[HTCs]\d+\b"
@@ -94,12 +94,12 @@ class Page:
     def views(self):
         marks, choice = list(self.truth), self.chance.choice
         section = choice([mark for mark in marks if mark[0] == "H"])
-        yield View(query=self.words(3))
-        yield View(query=" ".join(self.chance.choices(marks, k=6)), links=True)
-        yield View(query=choice(marks))
-        yield View(query=self.words(2), section=section)
-        yield View(find=choice(WORDS[:3]))
-        yield View(find=choice(marks)[:2])
+        yield view_of(query=self.words(3))
+        yield view_of(query=" ".join(self.chance.choices(marks, k=6)), links=True)
+        yield view_of(query=choice(marks))
+        yield view_of(query=self.words(2), section=section)
+        yield view_of(find=choice(WORDS[:3]))
+        yield view_of(find=choice(marks)[:2])
 
 
 def as_read(content):
@@ -157,7 +157,7 @@ def test_text_stands_only_under_its_own_labels_and_every_gap_is_marked(seed):
 @pytest.mark.parametrize("seed", SEEDS[:10])
 def test_a_larger_allowance_never_shows_less(seed):
     page = Page(seed)
-    for view in [*page.views(), View(outline=True)]:
+    for view in [*page.views(), view_of(outline=True)]:
         selection, _ = select(page.document, view)
         sizes = [len(excerpts([selection], n)[0].content) for n in (*range(100, 3000, 37), None)]
         assert sizes == sorted(sizes)
@@ -172,7 +172,7 @@ def test_every_anchor_shown_leads_back_to_its_label(seed):
     }
     assert shown
     for heading, anchor in shown:
-        (section,) = excerpts([select(page.document, View(section=anchor))[0]], None)
+        (section,) = excerpts([select(page.document, view_of(section=anchor))[0]], None)
         under = [mark for mark, (headings, _, _) in page.truth.items() if heading in headings]
         assert re.findall(MARK, section.content) == [heading, *under]
 
@@ -194,7 +194,7 @@ def parts(document, view, allowance):
 def test_parts_join_into_the_whole_and_close_their_fences(seed, links):
     page = Page(seed)
     section = next(mark for mark in page.truth if mark[0] == "H")
-    for view in (View(links=links), View(section=section, links=links)):
+    for view in (view_of(links=links), view_of(section=section, links=links)):
         (whole,) = parts(page.document, view, None)
         found = [part.content for part in parts(page.document, view, page.chance.randint(40, 900))]
         assert all(part.count("```") % 2 == 0 for part in found)
@@ -212,7 +212,7 @@ def test_parts_join_into_the_whole_and_close_their_fences(seed, links):
 @pytest.mark.parametrize("seed", SEEDS[:10])
 def test_find_reaches_every_place_by_its_offsets(seed):
     page = Page(seed)
-    found = "".join(part.content for part in parts(page.document, View(find="birch"), 1500))
+    found = "".join(part.content for part in parts(page.document, view_of(find="birch"), 1500))
     expected = re.findall(r"\b(s\d+)\b[^.\n]*birch", page.document.text)
     assert set(expected) <= set(re.findall(MARK, found))
     assert f'["birch" occurs {page.document.text.count("birch")} time' in found

@@ -5,11 +5,15 @@ import re
 
 import pytest
 
-from tests.support.reading import FILLER, html, show, text_file
-from websearch_cli.document import excerpts, select, select_across
+from tests.support.reading import FILLER, html, show, text_file, view_of
+from websearch_cli.document import excerpts, rank_pages, scan, select
 from websearch_cli.document.query.matching import literal_pattern
 from websearch_cli.extract.build.compose import Part, compose
-from websearch_cli.models.selection import View
+
+
+def across(pages, query, *also):
+    scanners = {f"result {n}": scan(page, [query, *also]) for n, page in enumerate(pages, 1)}
+    return rank_pages(scanners, query, also)
 
 
 def definitions(**terms):
@@ -122,7 +126,7 @@ def test_a_name_that_is_not_on_the_page_is_reported_with_the_nearest():
     assert (
         warnings["terms_absent"] == "Not in the page: core.autocrlff. The page has core.autocrlf."
     )
-    assert "--outline" in warnings["weak_match"]
+    assert "--also" in warnings["weak_match"]
     assert show(page, query="core.autocrlf").warnings == {}
 
 
@@ -132,12 +136,6 @@ def test_a_weak_match_says_so_and_shows_more():
     assert (set(weak.warnings), strong.warnings) == ({"terms_absent", "weak_match"}, {})
     assert weak.warnings["terms_absent"] == "Not in the page: zebra, giraffe."
     assert len(weak.content) > len(strong.content)
-
-
-def test_a_query_that_matches_nothing_gives_the_whole_page():
-    page = html(FILLER)
-    shown = show(page, query="zebra")
-    assert (shown.content, set(shown.warnings)) == (page.text, {"terms_absent", "no_match"})
 
 
 def test_the_numbers_and_hosts_of_a_log_line_do_not_drown_its_rare_word():
@@ -216,11 +214,11 @@ def test_pages_are_ranked_together_and_one_without_a_match_gives_its_opening():
         html(f"{FILLER}<h2>A</h2><p>Stripes are in fashion.</p>"),
         html(f"{FILLER}<h2>B</h2><p>A zebra has stripes.</p>"),
     ]
-    selections = pickle.loads(pickle.dumps(select_across(pages, "zebra stripes")))
+    selections = pickle.loads(pickle.dumps(across(pages, "zebra stripes")[0]))
     tight = excerpts(selections, 60)
     assert [(e.content, e.truncated) for e in tight] == [
-        ("", True),
-        ("", True),
+        ("[Its passages did not fit.]", True),
+        ("[Its passages did not fit.]", True),
         ("[…]\n\n## B {#b}\n\nA zebra has stripes.", False),
     ]
     first, second, _ = excerpts(selections, None)
@@ -337,7 +335,7 @@ def test_a_row_comes_with_the_row_that_it_belongs_under(view, rows, shown):
     assert (re.findall("Linux|Windows", content), "zebra" in content) == (shown, True)
 
 
-@pytest.mark.parametrize("view", [View(query="filler"), View(find="filler")])
+@pytest.mark.parametrize("view", [view_of(query="filler"), view_of(find="filler")])
 def test_the_deadline_is_checked_throughout(view):
     calls = []
 

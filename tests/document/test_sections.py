@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.reading import FILLER, html, show, text_file
 from websearch_cli.errors import WsearchError
-from websearch_cli.models.document import Block, Document
 
 GUIDE = html(
     "<h1>Guide</h1><p>Intro.</p><h2 id=setup>2.1. Install it</h2><p>Run pip for a zebra.</p>"
@@ -103,21 +102,10 @@ def test_lines_of_a_text_file_are_addressed_by_number():
 
 
 def test_a_page_of_a_pdf_is_addressed_by_number():
-    texts = {
-        "Uno.": ("page=1",),
-        "Dos.": ("page=2",),
-        "Mas.": (),
-        "[Page 3]": (),
-        "Tres.": ("page=3",),
-    }
-    text = "\n\n".join(texts)
-    blocks = tuple(
-        Block("paragraph", text.index(own), text.index(own) + len(own), anchors=anchors)
-        for own, anchors in texts.items()
-    )
-    page = Document(text, blocks, (), "pdf")
-    assert show(page, fragment="page=2&zoom=100").content == "Dos.\n\nMas.\n\n[Page 3]\n\nTres."
+    page = text_file("a.md", "Uno.\n\nDos.\n\nMas.\n\nTres.")._replace(pages=(0, 6, 18))
+    assert show(page, fragment="page=2&zoom=100").content == "Dos.\n\nMas.\n\nTres."
     assert show(page, section="page=2").content.strip() == "Dos.\n\nMas."
+    assert "[…] {#page=2}\n\nMas." in show(page, find="Mas").content
     assert "fragment" in show(page, fragment="page=4").warnings
 
 

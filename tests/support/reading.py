@@ -27,6 +27,13 @@ def text_file(name, text):
     return to_document(Download(f"https://example.org/{name}", "text/plain", text.encode()))
 
 
+def view_of(**options):
+    """A view in which a repeatable option may be given as one string."""
+    lists = {name: options.pop(name, ()) for name in ("query", "also", "find", "section")}
+    lists = {name: (v,) if isinstance(v, str) else tuple(v) for name, v in lists.items()}
+    return View(**lists, **options)
+
+
 def show(document, allowance=None, **view):
-    selection, notices = select(document, View(**view))
+    selection, notices = select(document, view_of(**view))
     return Shown(*excerpts([selection], allowance)[0], dict(notices))

@@ -1,22 +1,28 @@
 """Ranking the passages of several documents together, by page or by section."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ..messages import Advice, Message, Option
 from ..models.document import Document
 from ..models.responses import Notice
 from ..models.selection import Passages, Selection
 from ..text import one_line
 from .excerpt.builder import ExcerptBuilder
-from .index import Check, DocumentIndex, Scope
+from .excerpt.labels import body
+from .index import Check, DocumentIndex
 from .query.answer import Passage, answer
 from .query.matching import Scanner
-from .query.passages import body
+from .query.notices import absent_notices, match_notices, weak_notice
+from .query.passages import Piece
+from .query.terms import parse_query
+from .query.words import words_of
 
 # Each page's best passage comes no later than this, so that one page cannot crowd out the others.
 _LATEST_FIRST_RANK = 10
+_OPENING_CHARS = 300
+_PAGES_READ = "the main text of any page read"
+_DID_NOT_FIT = "[Its passages did not fit.]"
 
 
 class Section(NamedTuple):
@@ -39,32 +45,58 @@ class RankedSections(NamedTuple):
     absent: list[str]
     is_weak: bool
 
-    def notices(self) -> list[Notice]:
-        notices = []
-        if self.absent:
-            notices.append(Notice("terms_absent", f"In no page read: {', '.join(self.absent)}."))
-        if self.is_weak and self.sections:
-            advice = Advice(" Give other wordings with ", Option("also"), ".")
-            notices.append(Notice("weak_match", Message("No passage holds most of it.", advice)))
-        return notices
+    def notices(self, *, has_also: bool = False) -> list[Notice]:
+        weak = (
+            [weak_notice("the query", has_also=has_also)] if self.is_weak and self.sections else []
+        )
+        return [*absent_notices(self.absent, _PAGES_READ), *weak]
 
 
-def select_across(
-    documents: Sequence[Document],
-    query: str,
-    also: Sequence[str] = (),
-    *,
-    check: Check = lambda: None,
-) -> list[Selection]:
-    """Each document's passages, ranked together. One with no match gives its opening."""
-    scanners = [_scanner(document, check) for document in documents]
+def scan(document: Document, wordings: Iterable[str], check: Check = lambda: None) -> Scanner:
+    """Find the words in one document. It needs no other, so it can run while they download."""
+    doc = DocumentIndex(document)
+    scanner = Scanner(doc, [doc.whole], check)
+    for wording in wordings:
+        for term in parse_query(wording):
+            scanner.scan(term)
+    return scanner
+
+
+def rank_pages(
+    named: Mapping[str, Scanner], query: str, also: Sequence[str] = ()
+) -> tuple[list[Selection], list[Notice]]:
+    """Each scanned page's passages. One with no match gives its opening.
+
+    A page that repeats an earlier one refers to it by its name.
+    """
+    if not named:
+        return [], []
+    names, scanners = list(named), list(named.values())
+    found = answer(scanners, [query], also)
+    matched = {passage.source for passage in found.passages}
+    ranked = list(enumerate(found.passages))
+    for source, scanner in enumerate(scanners):
+        if source not in matched:
+            ranked += [(2 * _LATEST_FIRST_RANK, each) for each in _opening(scanner.doc, source)]
     builders = [ExcerptBuilder(scanner.doc, links=False) for scanner in scanners]
-    for rank, passage in enumerate(answer(scanners, query, also).passages):
-        _add(builders[passage.source], passage, rank)
-    for builder in builders:
-        if not builder.steps:
-            _add_opening(builder)
-    return list(map(_selection, builders))
+    originals = _originals(scanners, [passage for _, passage in ranked])
+    repeats: dict[int, int] = {}
+    for (rank, passage), original in zip(ranked, originals, strict=True):
+        if original == passage.source:
+            _add(builders[passage.source], passage, rank, is_match=original in matched)
+        else:
+            repeats.setdefault(passage.source, original)
+    selections = []
+    for source, builder in enumerate(builders):
+        note = "[Without what it repeats of {}.]\n\n" if builder.steps else "[It repeats {}.]"
+        header = note.format(names[repeats[source]]) if source in repeats else ""
+        selections.append(_selection(builder, header))
+    notices = absent_notices([term.text for term in found.absent], _PAGES_READ)
+    return selections, [*notices, *match_notices(found, "the pages", has_also=bool(also))]
+
+
+def select_across(documents: Sequence[Document], query: str) -> list[Selection]:
+    return rank_pages({str(n): scan(each, []) for n, each in enumerate(documents)}, query)[0]
 
 
 def rank_sections(
@@ -76,18 +108,22 @@ def rank_sections(
     check: Check = lambda: None,
 ) -> RankedSections:
     """The best sections of all the documents. Their selections share a budget."""
-    scanners = [_scanner(document, check) for document in documents]
-    found = answer(scanners, query, also)
+    scanners = [scan(document, [], check) for document in documents]
+    found = answer(scanners, [query], also)
+    originals = _originals(scanners, found.passages)
+    passages = [
+        p for p, source in zip(found.passages, originals, strict=True) if source == p.source
+    ]
     best: dict[tuple[int, int | None], Passage] = {}
     builders: dict[tuple[int, int | None], ExcerptBuilder] = {}
-    for rank, passage in enumerate(found.passages):
+    for rank, passage in enumerate(passages):
         doc = scanners[passage.source].doc
         key = (passage.source, _section_of(doc, passage.piece.span.block))
         if key not in best and len(best) < limit:
             best[key], builders[key] = passage, ExcerptBuilder(doc, links=False)
         # A section that did not make the list goes with the best one of its page.
         for home in [key] if key in best else [k for k in best if k[0] == passage.source][:1]:
-            _add(builders[home], passage, rank)
+            _add(builders[home], passage, rank, is_match=True)
     sections = []
     for (source, label), passage in best.items():
         doc, span = scanners[source].doc, passage.piece.span
@@ -96,11 +132,20 @@ def rank_sections(
         snippet = one_line(doc.visible(span.start, span.end))
         selection = _selection(builders[source, label])
         sections.append(Section(source, anchor, title, snippet, passage.piece.worth, selection))
-    return RankedSections(sections, [term.text for term in found.absent], found.is_weak)
+    is_weak = bool(found.weak or found.unanswered)
+    return RankedSections(sections, [term.text for term in found.absent], is_weak)
 
 
-def _scanner(document: Document, check: Check) -> Scanner:
-    return Scanner(DocumentIndex(document), Scope(0, len(document.text)), check)
+def _originals(scanners: Sequence[Scanner], passages: Sequence[Passage]) -> list[int]:
+    """For each passage, the first document that has the same one under the same label."""
+    keys, first = [], dict[tuple[str, ...], int]()
+    for source, piece, _ in passages:
+        doc, span = scanners[source].doc, piece.span
+        owner = doc.owner(span.block)
+        label = "" if owner is None else doc.blocks[owner].label.lstrip("0123456789. ")
+        keys.append((label, *words_of(doc.visible(span.start, span.end))))
+        first[keys[-1]] = min(first.get(keys[-1], source), source)
+    return [first[key] for key in keys]
 
 
 def _section_of(doc: DocumentIndex, index: int) -> int | None:
@@ -111,21 +156,25 @@ def _section_of(doc: DocumentIndex, index: int) -> int | None:
     return None
 
 
-def _add(builder: ExcerptBuilder, passage: Passage, rank: int) -> None:
-    rank = rank if builder.steps else min(rank, _LATEST_FIRST_RANK)
+def _add(builder: ExcerptBuilder, passage: Passage, rank: int, *, is_match: bool) -> None:
+    if is_match and not builder.steps:
+        rank = min(rank, _LATEST_FIRST_RANK)
     for spans in passage.steps:
         builder.add(spans, rank, passage.piece.group)
 
 
-def _add_opening(builder: ExcerptBuilder) -> None:
-    """Add the start of a page in which nothing matches, after the best real matches."""
-    doc = builder.doc
+def _opening(doc: DocumentIndex, source: int) -> Iterator[Passage]:
+    """The start of a page in which nothing matches."""
     blocks = range(min(len(doc.blocks), 20))
     spans = (span for index in blocks for span in body(doc, index, len(doc.text)))
-    for span in islice(spans, 8):
-        if sum(step.size for step in builder.steps) < 300:
-            builder.add([span], 2 * _LATEST_FIRST_RANK)
+    length = 0
+    for span in dict.fromkeys(islice(spans, 8)):
+        if length < _OPENING_CHARS:
+            yield Passage(source, Piece(0.0, span), [[span]])
+        length += span.end - span.start
 
 
-def _selection(builder: ExcerptBuilder) -> Selection:
-    return Selection(builder.doc.document, Passages(tuple(builder.steps)))
+def _selection(builder: ExcerptBuilder, header: str = "") -> Selection:
+    placeholder = _DID_NOT_FIT if builder.steps else ""
+    passages = Passages(tuple(builder.steps), header, placeholder=placeholder)
+    return Selection(builder.doc.document, passages)

@@ -30,7 +30,7 @@ def strength(doc: DocumentIndex, index: int, start: int, end: int) -> float:
     weight = _BY_KIND.get(block.kind, 0.0)
     is_label = block.kind in ("term", "heading")
     line_start = text.rfind("\n", max(block.start, start - _LOOK_BACK), start) + 1
-    if block.kind == "code" or doc.document.source in ("code", "text", "json"):
+    if block.kind == "code" or doc.is_plain:
         if not is_label and (line_start or start - block.start < _LOOK_BACK):
             before = text[max(line_start, block.start) : start]
             return _in_line(doc, before, text[end : end + 40], is_code=block.kind == "code")
@@ -72,14 +72,13 @@ def _in_label(before: str, after: str) -> float:
 
 
 def _in_line(doc: DocumentIndex, before: str, after: str, *, is_code: bool) -> float:
-    is_file = doc.document.source in ("code", "text", "json")
     if re.fullmatch(_DECLARATION, before):
-        return 0.9 if is_file else 0.35
+        return 0.9 if doc.is_plain else 0.35
     if _count_words(re.sub(r"-[\w-]+[^,]{0,20}, ", "", before)):
         return 0.0
     # A line of --help output, a key and its value, or a term on a line of its own.
     if re.match(r"\"?:\s| = |  |[ =][<A-Z]|, -", after) or (not is_code and after[:1] == "\n"):
-        return 0.5 if is_file else 0.3
+        return 0.5 if doc.is_plain else 0.3
     return 0.1
 
 

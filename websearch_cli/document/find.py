@@ -2,25 +2,25 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import filterfalse, islice
+from itertools import accumulate, chain, filterfalse, islice, zip_longest
+from typing import NamedTuple
 
-from ..models.selection import Passages
+from ..models.selection import Passages, Scope
 from ..text import clip, one_line, plural
 from . import definitions
-from .excerpt.builder import ExcerptBuilder
+from .excerpt.builder import LAST_GROUP, ExcerptBuilder
+from .excerpt.labels import body, is_label, labels_above, text_under
 from .excerpt.split import split
-from .index import LABELS, Check, DocumentIndex, Scope, Span, by_start
+from .index import LABELS, Check, DocumentIndex, Span, by_start, scope_around
 from .query.matching import literal_pattern
-from .query.passages import body, introduction, is_label
 
 # More places than this are listed in parts, with an offset.
 _MOST_PLACES = 300
 _MOST_DEFINITIONS = 5
 _DEFINITION_CHARS = 1200
 _PLACE_CHARS = 160
-_MARKDOWN_SOURCES = ("html", "markdown", "pdf", "site")
 # Publishing tools curl quotes, and a Markdown file may write a sign as an entity.
 _SPELLINGS = {
     **dict.fromkeys("'‘’", "['‘’]"),
@@ -31,55 +31,84 @@ _SPELLINGS = {
 }
 
 
+class _Addition(NamedTuple):
+    spans: list[Span]
+    group: int
+    # Where the list must start again if this is left out.
+    offset: int
+
+
 def find(
-    doc: DocumentIndex, scope: Scope, text: str, check: Check, *, links: bool, continued: bool
-) -> Passages | None:
-    """The places with their count, or None if there are none."""
-    count, places, defining = 0, list[tuple[int, int]](), list[tuple[float, int, int]]()
-    for match in _matches(doc, scope, text):
+    doc: DocumentIndex,
+    scopes: Sequence[Scope],
+    texts: Sequence[str],
+    check: Check,
+    *,
+    links: bool,
+    continued: bool,
+) -> tuple[Passages, list[str]]:
+    """The places that hold each text, with their counts, and the texts that are absent."""
+    counts, turns, rests = [], [], []
+    for number, text in enumerate(texts):
+        count, places, defining = 0, list[Scope](), list[tuple[float, Scope]]()
+        for match in _matches(doc, scopes, text):
+            check()
+            count, place = count + 1, Scope(*match.span())
+            if len(places) <= _MOST_PLACES:
+                places.append(place)
+            # An earlier part has shown the definition.
+            if not continued and (strength := _defines(doc, *place)):
+                defining.append((-strength, place))
+        counts.append(count)
+        rests += [place.start for place in places[_MOST_PLACES:]]
+        group, own = min(number, LAST_GROUP - 1), []
+        for strength, place in sorted(defining)[:_MOST_DEFINITIONS]:
+            if strength <= 0.8 * min(defining)[0]:
+                steps = _definition(doc, scopes, place)
+                own += [_Addition(spans, group, places[0].start) for spans in steps]
+        for place in places[:_MOST_PLACES]:
+            check()
+            own.append(_Addition(_around(doc, scopes, place), LAST_GROUP, place.start))
+        turns.append(own)
+    # The texts take turns, so that a common one cannot crowd out a rare one.
+    additions = [each for turn in zip_longest(*turns) for each in turn if each]
+    rest = min(rests, default=None)
+    if continued:
+        additions.sort(key=lambda addition: addition.offset)
+    offsets = list(accumulate([*rests, *(each.offset for each in reversed(additions))], min))
+    builder = ExcerptBuilder(doc, links=links)
+    for (spans, group, _), offset in zip(additions, reversed(offsets), strict=False):
         check()
-        start, end = match.span()
-        count += 1
-        if len(places) <= _MOST_PLACES:
-            places.append((start, end))
-        # An earlier part has shown the definition.
-        if not continued and (strength := _defines(doc, start, end)) >= definitions.DEFINES:
-            defining.append((-strength, start, end))
-    if not count:
-        return None
-    builder, parts = ExcerptBuilder(doc, links=links), _Parts(doc, scope)
-    for strength, start, end in sorted(defining)[:_MOST_DEFINITIONS]:
-        if strength <= 0.8 * min(defining)[0]:
-            for span in parts.definition(start, end):
-                # Were these left out, the list would have to start again from the top.
-                builder.add([span], len(builder.steps), group=0, offset=places[0][0] or None)
-    for start, end in places[:_MOST_PLACES]:
-        check()
-        offset = start if builder.steps else None
-        builder.add(parts.place(start, end), len(builder.steps), offset=offset)
+        builder.add(spans, len(builder.steps), group, offset or None if builder.steps else None)
     where = " from this offset on" if continued else ""
-    header = f'["{clip(one_line(text), 60)}" occurs {plural(count, "time")}{where}]\n\n'
-    rest = places[_MOST_PLACES][0] if count > _MOST_PLACES else None
-    return Passages(tuple(builder.steps), header, rest)
+    header = "".join(
+        f'["{clip(one_line(text), 60)}" occurs {plural(count, "time")}{where}]\n'
+        for text, count in zip(texts, counts, strict=True)
+    )
+    absent = [text for text, count in zip(texts, counts, strict=True) if not count]
+    return Passages(tuple(builder.steps), f"{header}\n", rest), absent
 
 
-def _matches(doc: DocumentIndex, scope: Scope, text: str) -> Iterator[re.Match[str]]:
+def absent_texts(doc: DocumentIndex, texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if not any(_matches(doc, [doc.whole], text))]
+
+
+def _matches(doc: DocumentIndex, scopes: Sequence[Scope], text: str) -> Iterator[re.Match[str]]:
     haystack = doc.masked
     if text == text.lower() and not text.startswith("-"):
         haystack = haystack.replace("İ", "i").lower()
-    is_plain = doc.document.source in ("code", "text", "json")
     pattern = ""
     for piece in re.findall(r"\s+|[^\W_]+|.", text.strip() or text):
         if piece.isspace():
             # A line may wrap at any space, and go on after a quotation's margin.
-            pattern += r"\s++" if is_plain else rf"{_markup()}(?: *+\n(?: *+>){{1,9}})?\s++"
-        elif is_plain:
+            pattern += r"\s++" if doc.is_plain else rf"{_markup()}(?: *+\n(?: *+>){{1,9}})?\s++"
+        elif doc.is_plain:
             pattern += re.escape(piece)
         else:
             pattern += _markup(before=piece) if pattern else ""
             pattern += _SPELLINGS.get(piece) or re.escape(piece)
-    matches = re.compile(pattern).finditer(haystack, *scope)
-    if text.strip("|#*`- ") or doc.document.source not in _MARKDOWN_SOURCES:
+    matches = chain.from_iterable(re.compile(pattern).finditer(haystack, *s) for s in scopes)
+    if text.strip("|#*`- ") or doc.document.syntax != "markdown":
         return matches
     marks_of = cache(partial(_marks, doc))
 
@@ -126,42 +155,41 @@ def _defines(doc: DocumentIndex, start: int, end: int) -> float:
     return strength if whole.match(doc.masked, start) else 0.0
 
 
-class _Parts:
-    """Finds the sentences or lines around a match."""
+def _around(doc: DocumentIndex, scopes: Sequence[Scope], place: Scope) -> list[Span]:
+    """The sentences or lines that hold a match, with the label above them or the text under it."""
+    spans = []
+    for index in range(doc.block_at(place.start), doc.block_at(place.end - 1) + 1):
+        own, end = _holding(doc, index, place), scope_around(scopes, doc.blocks[index]).end
+        if own and is_label(doc, own[0]):
+            opening = next(body(doc, index, end), own[0])
+            own = [next(split(doc, opening, _PLACE_CHARS)), *own[1:]]
+        elif own and (labelled := text_under(doc, own[-1], place.end)) and labelled.start < end:
+            own.append(next(split(doc, labelled, _PLACE_CHARS)))
+        spans += [*labels_above(doc, index), *own]
+    return spans
 
-    def __init__(self, doc: DocumentIndex, scope: Scope) -> None:
-        self.doc, self.scope = doc, scope
 
-    def place(self, start: int, end: int) -> list[Span]:
-        doc, spans = self.doc, []
-        for index in range(doc.block_at(start), doc.block_at(end - 1) + 1):
-            own = self._holding(index, start, end)
-            if own and is_label(doc, own[0]):
-                opening = next(body(doc, index, self.scope.end), own[0])
-                own = [next(split(doc, opening, _PLACE_CHARS)), *own[1:]]
-            is_code = doc.blocks[index].kind == "code"
-            spans += [*(introduction(doc, index) if is_code else []), *own]
-        return spans
+def _definition(doc: DocumentIndex, scopes: Sequence[Scope], place: Scope) -> Iterator[list[Span]]:
+    """The steps by which the definition at this place is shown."""
+    index = doc.block_at(place.start)
+    block, end = doc.blocks[index], scope_around(scopes, doc.blocks[index]).end
+    yield _around(doc, scopes, place)
+    if block.kind in ("code", "paragraph"):
+        first = _holding(doc, index, place)[0].start
+        chunks = split(doc, Span(index, first, min(block.end, end)), _PLACE_CHARS)
+    else:
+        chunks = body(doc, index, end)
+    length = 0
+    for chunk in chunks:
+        yield from ([part] for part in split(doc, chunk, _PLACE_CHARS))
+        length += chunk.end - chunk.start
+        if length > _DEFINITION_CHARS:
+            return
 
-    def definition(self, start: int, end: int) -> Iterator[Span]:
-        doc = self.doc
-        index = doc.block_at(start)
-        block = doc.blocks[index]
-        if block.kind in ("code", "paragraph"):
-            first = self._holding(index, start, end)[0].start
-            chunks = split(doc, Span(index, first, min(block.end, self.scope.end)), _PLACE_CHARS)
-        else:
-            chunks = body(doc, index, self.scope.end)
-        length = 0
-        for chunk in chunks:
-            yield from split(doc, chunk, _PLACE_CHARS)
-            length += chunk.end - chunk.start
-            if length > _DEFINITION_CHARS:
-                return
 
-    def _holding(self, index: int, start: int, end: int) -> list[Span]:
-        block = self.doc.blocks[index]
-        first, last = max(block.start, start - 2000), min(block.end, end + 2000)
-        parts = list(split(self.doc, Span(index, first, last), _PLACE_CHARS))
-        low = max(bisect_right(parts, start, key=by_start) - 1, 0)
-        return list(islice(parts, low, bisect_left(parts, end, key=by_start)))
+def _holding(doc: DocumentIndex, index: int, place: Scope) -> list[Span]:
+    block = doc.blocks[index]
+    first, last = max(block.start, place.start - 2000), min(block.end, place.end + 2000)
+    parts = list(split(doc, Span(index, first, last), _PLACE_CHARS))
+    low = max(bisect_right(parts, place.start, key=by_start) - 1, 0)
+    return list(islice(parts, low, bisect_left(parts, place.end, key=by_start)))

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..models.document import Block, Document, Link
+from ..models.selection import Scope
 
 # Raises if the time is up.
 Check = Callable[[], object]
@@ -15,6 +16,8 @@ Check = Callable[[], object]
 LABELS = frozenset({"heading", "term", "post", "callout", "table"})
 # Stands in for each character of a link's target. Printable text never holds it.
 HIDDEN = "\0"
+# Marks what an excerpt leaves out.
+GAP = "[…]"
 
 MOST_ALIASES = 12
 
@@ -29,13 +32,6 @@ class Span(NamedTuple):
     end: int
 
 
-class Scope(NamedTuple):
-    """The stretch of text to look in."""
-
-    start: int
-    end: int
-
-
 class DocumentIndex:
     """A document, with the look-ups that are worth computing once for each call."""
 
@@ -43,6 +39,10 @@ class DocumentIndex:
         self.document = document
         self.text = document.text
         self.blocks = document.blocks or (Block("paragraph", 0, len(document.text)),)
+        self.whole = Scope(0, len(document.text))
+        self.is_data = document.syntax == "data"
+        # Its text has no markup, so every character is the author's.
+        self.is_plain = document.syntax in ("code", "text", "data")
 
     @cached_property
     def starts(self) -> list[int]:
@@ -70,6 +70,20 @@ class DocumentIndex:
             starts.append(position)
         return starts
 
+    @cached_property
+    def lists(self) -> dict[int, list[int]]:
+        """For each block in a list, the items of the outermost list that it is in."""
+        lists: dict[int, list[int]] = {}
+        for index, block in enumerate(() if self.is_data else self.blocks):
+            if block.parent in lists:
+                lists[index] = lists[block.parent]
+            elif block.kind == "item":
+                items = lists.get(index - 1, [])
+                goes_on = items and self.blocks[items[-1]].parent == block.parent
+                lists[index] = items if goes_on else []
+                lists[index].append(index)
+        return lists
+
     def line_at(self, position: int) -> int:
         return bisect_right(self.line_starts, position)
 
@@ -85,6 +99,11 @@ class DocumentIndex:
         while (parent := self.blocks[index].parent) is not None:
             yield parent
             index = parent
+
+    def path(self, index: int) -> str:
+        """The labels down to this block, as a section's name: `a > b > c`."""
+        lineage = reversed([index, *self.ancestors(index)])
+        return " > ".join(filter(None, (self.blocks[each].label for each in lineage)))
 
     def rows_above(self, index: int) -> list[int]:
         """The row that heads this row's group and the row that it continues, if it has them."""
@@ -103,7 +122,7 @@ class DocumentIndex:
 
     def shares_definition(self, index: int) -> bool:
         """True for a term whose definition stands under the next term, as -q's under --quiet."""
-        if not 0 <= index < len(self.blocks) - 1:
+        if self.is_data or not 0 <= index < len(self.blocks) - 1:
             return False
         block, following = self.blocks[index], self.blocks[index + 1]
         return block.kind == following.kind == "term" and block.parent == following.parent
@@ -120,7 +139,7 @@ class DocumentIndex:
     def explanation(self, index: int) -> Iterator[int]:
         """The descendants or, for a term that the page gave none, the text that follows it."""
         term = self.blocks[index]
-        if term.kind != "term" or self.has_children(index):
+        if term.kind != "term" or self.is_data or self.has_children(index):
             yield from self.descendants(index)
             return
         for following in range(index + 1, len(self.blocks)):
@@ -156,3 +175,8 @@ def link_around(links: Sequence[Link], position: int) -> Link | None:
     """The link that a cut at this position would break."""
     index = bisect_left(links, position, key=by_start) - 1
     return links[index] if index >= 0 and position < links[index].end else None
+
+
+def scope_around(scopes: Sequence[Scope], block: Block) -> Scope:
+    """Of some stretches in page order, the one that the block lies in, if it lies in any."""
+    return scopes[max(bisect_left(scopes, block.end, key=by_start) - 1, 0)]

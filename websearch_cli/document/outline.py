@@ -1,39 +1,68 @@
 """A page's headings with their anchors and sizes, fitted to an allowance."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
-from ..models.selection import Excerpt, Outline, OutlineEntry
+from ..models.document import Block
+from ..models.selection import Excerpt, Outline, OutlineEntry, Passages, Reading, Scope, Step
 from ..text import clip, plural, size_of, tokens_in
-from .index import DocumentIndex, Scope
+from .index import GAP, DocumentIndex, scope_around
+from .read import read
 
 _LONGEST_TITLE = 200
 # Upper levels with fewer headings than this say too little, so the next level is listed in parts.
 _FEWEST_USEFUL = 10
+_OVERVIEW_BYTES = 2400
+_OPENING_CHARS = 600
 
 
-def outline_of(doc: DocumentIndex, scope: Scope) -> Outline:
+def outline_of(doc: DocumentIndex, scopes: Sequence[Scope]) -> Outline:
     blocks, text = doc.blocks, doc.text
     # A parent comes before its children, so going backwards finds every section's end in one pass.
     ends = [block.end for block in blocks]
     for index in reversed(range(len(blocks))):
         if (parent := blocks[index].parent) is not None:
             ends[parent] = max(ends[parent], ends[index])
-    # A source file has no headings. Its definitions are listed, each named by its lines.
-    listed = "term" if doc.document.source == "code" else "heading"
     entries, offsets = [], []
     for index, (block, end) in enumerate(zip(blocks, ends, strict=True)):
-        if block.kind != listed or not scope.start <= block.start < scope.end:
+        if not _is_listed(doc, block):
             continue
-        if listed == "term":
+        scope = scope_around(scopes, block)
+        if not scope.start <= block.start < scope.end:
+            continue
+        level = block.level or 1 + len(list(doc.ancestors(index)))
+        if doc.is_data:
+            anchor = doc.path(index)
+        elif block.kind == "term":
             anchor = f"L{doc.line_at(block.start)}-L{doc.line_at(end - 1)}"
-            level = 1 + len(list(doc.ancestors(index)))
         else:
-            anchor, level = (*block.anchors, block.label)[0], block.level
+            anchor = (*block.anchors, block.label)[0]
         tokens = tokens_in(size_of(text[block.start : end]))
         entries.append(OutlineEntry(anchor, clip(block.label, _LONGEST_TITLE), level, tokens))
         offsets.append(block.start)
     return Outline(tuple(entries), tuple(offsets))
+
+
+def _is_listed(doc: DocumentIndex, block: Block) -> bool:
+    """Source files and data have no headings, so their definitions and keys are listed."""
+    if doc.is_data:
+        return block.kind == "term" or (block.kind == "item" and block.parent is None)
+    return block.kind == ("term" if doc.document.syntax == "code" else "heading")
+
+
+def overview(doc: DocumentIndex, scopes: Sequence[Scope]) -> Passages:
+    """What to show when nothing matches: a short outline, or else how the text starts."""
+    outline = outline_of(doc, scopes)
+    if len(outline.entries) > 1:
+        header, text = "[No match. The outline:]\n\n", fit_outline(outline, _OVERVIEW_BYTES).content
+    else:
+        opening = read(doc.document, Reading((scopes[0],), links=False), _OPENING_CHARS)
+        header, text = "[No match. The text starts:]\n\n", opening.content.rstrip()
+        text += f"\n\n{GAP}" if opening.truncated else ""
+    lines = text.splitlines(keepends=True) if len(outline.entries) > 1 else [text]
+    steps = (Step(number, ((number, line),), len(line)) for number, line in enumerate(lines))
+    return Passages(tuple(steps), header)
 
 
 def fit_outline(outline: Outline, allowance: int | None) -> Excerpt:
@@ -43,7 +72,7 @@ def fit_outline(outline: Outline, allowance: int | None) -> Excerpt:
         return Excerpt("[No headings.]", outline=[])
     lines = list(map(_line, entries))
     order = sorted(range(len(entries)), key=lambda index: entries[index].level)
-    sizes = list(accumulate(len(lines[index]) + 1 for index in order))
+    sizes = list(accumulate(size_of(lines[index]) + 1 for index in order))
     if allowance is None or sizes[-1] - 1 <= allowance:
         return Excerpt("\n".join(lines), outline=list(entries))
     # The longest note is reserved, so that a larger allowance never gives a shorter outline.

@@ -1,31 +1,64 @@
 """Reading a stretch of a document in parts, without leaving a code block open."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import inf
 
 from ..models.document import Block, Document, Link
-from ..models.selection import Excerpt, Reading
+from ..models.selection import Excerpt, Reading, Scope
 from .excerpt.split import sentence_ends
-from .index import LABELS, by_start, link_around
+from .index import GAP, LABELS, by_start, link_around
+
+_BETWEEN = f"\n\n{GAP}\n\n"
 
 
 def read(document: Document, reading: Reading, allowance: int | None) -> Excerpt:
-    """The first `allowance` characters or fewer. The next part starts where this one ends."""
-    start, end = reading.start, reading.end
-    if allowance is not None:
-        length = max(allowance - len(reading.header), 1)
-        limit = start + length if reading.links else _limit_without_links(document, start, length)
+    """The first `allowance` characters or fewer. The next part starts where the first cut is."""
+    left = inf if allowance is None else allowance - len(reading.header)
+    share = _fair_share(reading.scopes, left) if reading.shares_budget else inf
+    texts, cuts = list[str](), list[int]()
+    for scope in reading.scopes:
+        if texts and left <= 0 and not reading.shares_budget:
+            cuts.append(scope.start)
+            break
+        text, end = _read_scope(document, scope, max(min(left, share), 1), links=reading.links)
+        texts.append(text)
+        left -= 0 if reading.shares_budget else len(text) + len(_BETWEEN)
+        if end < scope.end:
+            cuts.append(end)
+            if not reading.shares_budget:
+                break
+    *first, last = texts
+    content = reading.header + _BETWEEN.join([*(text.rstrip() for text in first), last])
+    return Excerpt(content, bool(cuts), cuts[0] if cuts else reading.next_offset)
+
+
+def _fair_share(scopes: Sequence[Scope], allowance: float) -> float:
+    """The most that each may take, if the short ones leave the rest of their shares to others."""
+    sizes = sorted(scope.end - scope.start for scope in scopes)
+    allowance -= len(_BETWEEN) * (len(sizes) - 1)
+    for count, size in enumerate(sizes):
+        if size > (share := allowance / (len(sizes) - count)):
+            return share
+        allowance -= size
+    return inf
+
+
+def _read_scope(document: Document, scope: Scope, most: float, *, links: bool) -> tuple[str, int]:
+    """The start of the stretch, as at most this many characters, and where that ends."""
+    start, end = scope
+    if most < end - start:
+        limit = start + int(most) if links else _limit_without_links(document, start, int(most))
         if limit < end:
             end = min(end, _cut_point(document, start, limit))
-    text = document.text[start:end] if reading.links else _without_links(document, start, end)
+    text = document.text[start:end] if links else _without_links(document, start, end)
     if (block := _block_around(document, start)) and block.inner and start >= block.inner[0]:
         line_start = document.text.rfind("\n", 0, block.start) + 1
         text = document.text[line_start : block.inner[0]] + text
     if (block := _block_around(document, end)) and block.inner and end <= block.inner[1]:
         closing = document.text[block.inner[1] : block.end].strip("\n")
         text = text.removesuffix("\n") + "\n" + closing
-    is_cut = end < reading.end
-    return Excerpt(reading.header + text, is_cut, end if is_cut else None)
+    return text, end
 
 
 def _block_around(document: Document, position: int) -> Block | None:

@@ -1,43 +1,84 @@
 """Resolving a #fragment or a section's name to a place in the document."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Advice, Message, Option, Quote
 from ..models.document import Block
+from ..models.responses import Notice
+from ..models.selection import Scope
 from ..text import clip, one_line
-from .index import LABELS, DocumentIndex, Scope
+from .index import LABELS, DocumentIndex
 
-# Lines of other formats are made by the conversion, so their numbers mean nothing to a reader.
-_TEXT_FILES = ("markdown", "rst", "code", "text", "json")
+OUTLINE_ADVICE = Advice(" ", Option("outline"), " lists the sections.")
+
 _LINES = r"L([1-9]\d{0,8})(?:C\d+)?(?:-L?([1-9]\d{0,8})(?:C\d+)?)?"
 _NUMBERING = r"^(?:\d+|[A-Z](?=\.\d))(?:\.\d+)*\.?\s+"
-_PAGE = r"(?:.*&)?(page=\d+)(?:&.*)?"
+_PAGE = r"(?:.*&)?page=([1-9]\d{0,8})(?:&.*)?"
+_TITLED = ("heading", "term", "post")
 
 
 class Target(NamedTuple):
-    # Where reading starts.
-    start: int
-    # The section that it names or lies in.
-    scope: Scope
-    # Other blocks with the same title.
-    others: tuple[Block, ...] = ()
+    """What a name leads to."""
+
+    scopes: Sequence[Scope]
+    # The blocks that the name fits. The first is the one that was taken.
+    blocks: Sequence[int] = ()
+    # A definition and a range of lines say where they end. From any other place one reads on.
+    kind: Literal["definition", "lines", "other"] = "other"
+    notices: Sequence[Notice] = ()
 
 
-def locate(doc: DocumentIndex, name: str, *, by_title: bool) -> Target | None:
-    """The place with this anchor or these line numbers or, if `by_title`, this title."""
-    if doc.document.source == "pdf" and (page := re.fullmatch(_PAGE, name[:200])):
-        return _page(doc, page[1])
-    if doc.document.source in _TEXT_FILES and (lines := re.fullmatch(_LINES, name)):
-        return _lines(doc, int(lines[1]), int(lines[2] or 0))
-    for found in _candidates(doc, name, by_title=by_title):
-        if found:
-            start = doc.line_start(doc.blocks[found[0]].start)
-            others = tuple(doc.blocks[index] for index in found[1:])
-            return Target(start, _section_around(doc, found[0]), others)
-    return None
+def at_anchor(doc: DocumentIndex, fragment: str) -> Target | None:
+    """The place that a URL's fragment names: an anchor, lines, a page or a JSON pointer."""
+    if doc.is_data and fragment.startswith("/"):
+        return _first(doc, _by_keys(doc, fragment))
+    return _by_number(doc, fragment) or _first(doc, _candidates(doc, fragment, by_title=False))
+
+
+def by_name(doc: DocumentIndex, name: str) -> Target | None:
+    """The section with this anchor, title, defined name, path or version."""
+    if doc.is_data:
+        return _first(doc, _by_keys(doc, name)) or _by_number(doc, name)
+    if re.search(r"\d", name) and (found := _by_number(doc, name) or _by_version(doc, name)):
+        return found
+    return _first(doc, _candidates(doc, name, by_title=True))
+
+
+def _first(doc: DocumentIndex, candidates: Iterator[list[int]]) -> Target | None:
+    if not (found := next(filter(None, candidates), None)):
+        return None
+    is_definition = doc.blocks[found[0]].kind == "term" or doc.is_data
+    return Target(
+        [_section_around(doc, found[0])], found, "definition" if is_definition else "other"
+    )
+
+
+def _by_version(doc: DocumentIndex, name: str) -> Target | None:
+    from .versions import release_blocks, release_range
+
+    if ranged := release_range(doc, name):
+        return Target(ranged[0], notices=ranged[1])
+    blocks, scopes = release_blocks(doc, name)
+    return Target(scopes, blocks) if blocks else None
+
+
+def _by_number(doc: DocumentIndex, name: str) -> Target | None:
+    """A page of a PDF, or lines of a text file."""
+    if doc.document.pages and (page := re.fullmatch(_PAGE, name[:200])):
+        starts, first, last = doc.document.pages, int(page[1]), int(page[1])
+        is_range = False
+    elif doc.document.is_verbatim and (lines := re.fullmatch(_LINES, name)):
+        starts, is_range = tuple(doc.line_starts), bool(lines[2])
+        first, last = sorted(map(int, lines.groups())) if is_range else (int(lines[1]), len(starts))
+    else:
+        return None
+    if first > len(starts):
+        return None
+    end = starts[last] if last < len(starts) else len(doc.text)
+    return Target([Scope(starts[first - 1], end)], kind="lines" if is_range else "other")
 
 
 def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
@@ -46,15 +87,18 @@ def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
     titled = {
         block.label[:80].lower(): block
         for block in reversed(doc.blocks)
-        if block.kind in ("heading", "term") and block.label
+        if block.label and (doc.is_data or block.kind in ("heading", "term"))
     }
     wanted = name[:80].lower()
     holding = sorted((title for title in titled if wanted in title), key=len)
     nearest = [*holding[:3], *get_close_matches(wanted, list(titled)[-5000:], cutoff=0.4)]
-    titles = [describe(titled[title]) for title in list(dict.fromkeys(nearest))[:3]]
-    hint = f"Nearest: {'; '.join(titles)}. " if titles else ""
-    message = f'The page has no section "{clip(one_line(name), 80)}".'
-    return WsearchError("usage", message, f"{hint}--outline lists the sections.")
+    titles = [_describe(titled[title]) for title in list(dict.fromkeys(nearest))[:3]]
+    hint = f"Nearest: {'; '.join(titles)}." if titles else ""
+    message = Message("The page has no section ", Quote(clip(one_line(name), 80)), ".")
+    whole = (
+        Advice(" ", Option("full"), " reads the file by key.") if doc.document.is_abridged else ""
+    )
+    return WsearchError("usage", message, Message(hint, OUTLINE_ADVICE, whole))
 
 
 def nearest_name(doc: DocumentIndex, name: str) -> str | None:
@@ -68,7 +112,7 @@ def nearest_name(doc: DocumentIndex, name: str) -> str | None:
     return similar[nearest[0]] if nearest else None
 
 
-def describe(block: Block) -> str:
+def _describe(block: Block) -> str:
     return f'"{clip(block.label, 60)}"' + (f" (#{block.anchors[0]})" if block.anchors else "")
 
 
@@ -88,7 +132,7 @@ def _candidates(doc: DocumentIndex, name: str, *, by_title: bool) -> Iterator[li
         return [i for i, block in enumerate(blocks) if block.kind in kinds and matches(block.label)]
 
     title = one_line(re.sub(r"^#+ |`", "", name))
-    kinds = ("heading", "term", "post") if by_title else ("heading",)
+    kinds = _TITLED if by_title else ("heading",)
     if by_title:
         yield titled(lambda label: label == title, kinds)
         yield titled(lambda label: title in _names(label), kinds)
@@ -102,15 +146,54 @@ def _candidates(doc: DocumentIndex, name: str, *, by_title: bool) -> Iterator[li
     if by_title:
         yield titled(lambda label: letters in map(_letters, _names(label)), kinds)
         yield titled(lambda label: title in re.findall(r"[\w.-]+", label), ("term", "post"))
-        # One that stands under another: "Parser.error", "set -u" or "Install > Usage".
-        if path := re.fullmatch(r"(.+?) > (.+)", title) or re.fullmatch(r"(.+)[ .](.+)", title):
-            outer = set(titled(lambda label: path[1] in _names(label), kinds))
-            inner = titled(lambda label: path[2] in _names(label), kinds)
-            yield [index for index in inner if not outer.isdisjoint(doc.ancestors(index))]
+        # One that stands under others: "Install > Linux > Usage", "Parser.error" or "set -u".
+        pair = re.fullmatch(r"(.+)[ .](.+)", title)
+        *outer, inner = title.split(" > ") if " > " in title or not pair else pair.groups()
+        found = titled(lambda label: _is_called(label, inner), kinds) if outer else []
+        yield [index for index in found if _stands_under(doc, index, outer)]
+
+
+def _stands_under(doc: DocumentIndex, index: int, names: Sequence[str]) -> bool:
+    """True if labels with these names are above the block in this order, with any between."""
+    labels = (doc.blocks[each].label for each in doc.ancestors(index))
+    return all(any(_is_called(label, name) for label in labels) for name in reversed(names))
+
+
+def _is_called(label: str, name: str) -> bool:
+    names = [label, *_names(label)]
+    if name in names or name.startswith("-"):
+        return name in names
+    is_version = re.fullmatch(r"v?\d+\.[\w.-]+", name)
+    if is_version:
+        return bool(re.search(rf"(?<![\d.]){re.escape(name.lstrip('v'))}(?![.-]?\w)", label))
+    return _letters(name) in filter(None, map(_letters, names))
+
+
+def _by_keys(doc: DocumentIndex, name: str) -> Iterator[list[int]]:
+    """The members of JSON or YAML at a key path: from the root, or else from anywhere."""
+    name = name.removeprefix("{#").removesuffix("}") if name.startswith("{#") else name
+    paths = [[key.strip() for key in name.split(" > ")], re.findall(r"[^.>\[\] ]+", name)]
+    if name.startswith(("/", "#/")):
+        paths.append([key.replace("~1", "/").replace("~0", "~") for key in name.split("/")[1:]])
+
+    def has_key(index: int, key: str) -> bool:
+        # An element of an array is labelled with its number and any name, as in "3 (build)".
+        label = doc.blocks[index].label
+        element = label[:1].isdigit() and re.fullmatch(r"(\d+) \((.*)\)", label)
+        return label == key or bool(element and key in element.groups())
+
+    for keys in filter(None, paths):
+        found, from_root = list[int](), list[int]()
+        for index in (index for index in range(len(doc.blocks)) if has_key(index, keys[-1])):
+            lineage = [index, *doc.ancestors(index)]
+            if len(lineage) >= len(keys) and all(map(has_key, lineage, reversed(keys))):
+                (from_root if len(lineage) == len(keys) else found).append(index)
+        yield from_root or found
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
+    """The name without case and punctuation, except between digits: 1.21 is not 12.1."""
+    return re.sub(r"[^\w\0]|_", "", re.sub(r"(?<=\d)[-._](?=\d)", "\0", name.lower()))
 
 
 def _names(label: str) -> list[str]:
@@ -134,29 +217,3 @@ def _section_around(doc: DocumentIndex, index: int) -> Scope:
         return doc.extent(index)
     end = len(doc.text) if block.parent is None else doc.extent(block.parent).end
     return Scope(doc.line_start(block.start), end)
-
-
-def _lines(doc: DocumentIndex, first: int, last: int) -> Target | None:
-    starts = doc.line_starts
-    if last:
-        first, last = sorted((first, last))
-    if first > len(starts):
-        return None
-    end = starts[last] if 0 < last < len(starts) else len(doc.text)
-    return Target(starts[first - 1], Scope(starts[first - 1], end))
-
-
-def _page(doc: DocumentIndex, anchor: str) -> Target | None:
-    """A page of a PDF, which ends where the next one starts."""
-    blocks, text = doc.blocks, doc.text
-    first = next((index for index, block in enumerate(blocks) if anchor in block.anchors), None)
-    if first is None:
-        return None
-    start, end = blocks[first].start, len(text)
-    for before, block in pairwise(blocks[first:]):
-        if any(name.startswith("page=") for name in block.anchors):
-            # The line that announces the next page stands before that page's anchor.
-            announces = re.fullmatch(r"\[Page \d+\]", text[before.start : before.end])
-            end = before.start if announces else block.start
-            break
-    return Target(start, Scope(start, end))

@@ -8,9 +8,11 @@ from .document import Document
 class View(NamedTuple):
     """The options that say which part of a page to show."""
 
-    query: str | None = None
-    find: str | None = None
-    section: str | None = None
+    query: tuple[str, ...] = ()
+    # Other wordings of the query.
+    also: tuple[str, ...] = ()
+    find: tuple[str, ...] = ()
+    section: tuple[str, ...] = ()
     # The URL's fragment, decoded and without its "#".
     fragment: str | None = None
     offset: int | None = None
@@ -27,14 +29,24 @@ class OutlineEntry(NamedTuple):
     tokens: int
 
 
-class Reading(NamedTuple):
-    """A stretch of the page, read in order."""
+class Scope(NamedTuple):
+    """A stretch of a document's text."""
 
     start: int
     end: int
+
+
+class Reading(NamedTuple):
+    """Stretches of the page, read in order."""
+
+    scopes: tuple[Scope, ...]
     links: bool
-    # Shown first: the header of the table that the stretch starts in.
+    # Shown first: the header of the table that the reading starts in, or its key path.
     header: str = ""
+    # If they do not all fit, each shows its start. Otherwise the first is read to its end first.
+    shares_budget: bool = False
+    # Where the page goes on, if the caller may want more than was chosen.
+    next_offset: int | None = None
 
 
 class Step(NamedTuple):
@@ -56,6 +68,8 @@ class Passages(NamedTuple):
     header: str = ""
     # Where to continue if there is more than the steps hold.
     next_offset: int | None = None
+    # Shown in place of the steps if none of them fits.
+    placeholder: str = ""
 
 
 class Outline(NamedTuple):

@@ -23,13 +23,13 @@ from unittest.mock import patch
 
 from tests.scripts.benchmarks import harness
 from tests.support.data import ROOT, shared, shared_module
+from tests.support.reading import view_of
 from tests.support.server import Reply, Server
 from websearch_cli.document import excerpts, fill_pages, select
 from websearch_cli.document.query import semantic
 from websearch_cli.extract.convert import to_document
 from websearch_cli.models.http import Download
 from websearch_cli.models.responses import FetchResponse, Page
-from websearch_cli.models.selection import View
 from websearch_cli.output.fit import TokenLimit, fit
 from websearch_cli.output.text import render
 
@@ -39,7 +39,7 @@ MANUALS = ROOT / "build/benchmarks/manuals"
 
 def printed(document, query, tokens):
     """All that `fetch --query QUERY --max-tokens TOKENS` writes to stdout."""
-    selection, _ = select(document, View(query=query))
+    selection, _ = select(document, view_of(query=query))
     page = Page(URL, URL, document.title, document=selection, published=document.published)
     return render(fit(fill_pages(FetchResponse([page])), render, TokenLimit(tokens, chosen=True)))
 
@@ -193,7 +193,7 @@ def growth(prose):
 
 
 def look_up(document):
-    excerpts([select(document, View(query="return value of a pipeline"))[0]], 20_000)
+    excerpts([select(document, view_of(query="return value of a pipeline"))[0]], 20_000)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,8 @@ def _assemble(passages: Passages, count: int) -> Excerpt:
     parts: dict[int, str] = {}
     for step in passages.steps[:count]:
         parts.update(step.parts)
-    content = passages.header + "".join(parts[key] for key in sorted(parts))
+    shown = "".join(parts[key] for key in sorted(parts))
+    content = passages.header + (shown or passages.placeholder)
     if count < len(passages.steps):
         return Excerpt(content.rstrip(), True, passages.steps[count].offset)
     return Excerpt(content.rstrip(), passages.next_offset is not None, passages.next_offset)

@@ -1,22 +1,20 @@
 """Laying out chosen spans under their headings, terms and table headers, with every gap marked."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from math import inf
 
 from ...models.selection import Step
-from ..index import LABELS, MOST_ALIASES, DocumentIndex, Span
-from .split import split
+from ...text import plural
+from ..index import GAP, LABELS, MOST_ALIASES, DocumentIndex, Span
+from .labels import head
 
-GAP = "[…]"
 # Closes a section, term or table when what follows stands under no heading that could be repeated.
 TOP_LEVEL = "[… not part of the above]"
 
 # Definitions are shown in groups 0 and up, and all else in this one.
 LAST_GROUP = 20
 
-# About how much of a long label, and of a list item or row, is shown above what stands under it.
-_LABEL_CHARS = 500
-_ITEM_CHARS = 120
 _LONGEST_BLANK = 200
 
 # A block that a span stands under, as the spans that show it. A term comes with its aliases.
@@ -83,7 +81,7 @@ class ExcerptBuilder:
         if place == len(self._spans):
             assert previous
             is_end = self._is_blank(previous.end, len(self.doc.text))
-            return self._closing(previous) + ("" if is_end else f"\n\n{GAP}")
+            return self._closing(previous) + ("" if is_end else f"\n\n{self._gap(previous, None)}")
         span = self._spans[place]
         contexts, note = self._missing_contexts(previous, span)
         parts = []
@@ -95,6 +93,8 @@ class ExcerptBuilder:
     def _path(self, span: Span) -> list[Context]:
         """What the span stands under, outermost first."""
         blocks, path = self.doc.blocks, list[Context]()
+        if self.doc.is_data:  # The gap mark gives its key path instead.
+            return path
         for index in self.doc.ancestors(span.block):
             # A reply needs its own author, not every post that led to it.
             if blocks[index].kind != "post" or not (
@@ -110,7 +110,7 @@ class ExcerptBuilder:
     def _opens(self, span: Span) -> bool:
         """True if what follows the span may be read as standing under its block."""
         kind = self.doc.blocks[span.block].kind
-        return kind in LABELS or kind in ("item", "row")
+        return not self.doc.is_data and (kind in LABELS or kind in ("item", "row"))
 
     def _kind(self, context: Context) -> str:
         return self.doc.blocks[context[-1].block].kind
@@ -182,7 +182,8 @@ class ExcerptBuilder:
         """What to write between two spans: the page's own spacing, or a marked gap."""
         text, block = self.doc.text, self.doc.blocks[span.block]
         if previous is None:
-            return self._opening(span, "" if self._is_blank(0, span.start) else self._gap(span))
+            is_start = self._is_blank(0, span.start)
+            return self._opening(span, "" if is_start else self._gap(None, span))
         anchor = self._anchor(previous, span)
         if self._adjacent(previous, span) and not note:
             shown = self._slice(previous.start, previous.end)
@@ -192,14 +193,41 @@ class ExcerptBuilder:
         previous_kind = self.doc.blocks[previous.block].kind
         in_table = block.kind == "row" and previous_kind in ("table", "row")
         space = "\n" if in_table else "\n\n"
-        gap = note or self._gap(span)
+        gap = note or self._gap(previous, span)
         return anchor + self._closing(previous) + space + self._opening(span, gap, space)
 
-    def _gap(self, span: Span) -> str:
-        """A gap mark. In a file that may have no headings, it gives the line that follows."""
-        if self.doc.document.source not in ("code", "text"):
-            return GAP
-        return f"{GAP} {{#L{self.doc.line_at(span.start)}}}"
+    def _gap(self, previous: Span | None, span: Span | None) -> str:
+        """A gap mark. It counts what a list has lost, and says where the next span is."""
+        count = self._items_between(previous, span)
+        mark = f"[… {plural(count, 'more item')}]" if count else GAP
+        place = self._place(span) if span else ""
+        return f"{mark} {{#{place}}}" if place else mark
+
+    def _place(self, span: Span) -> str:
+        """The span's key path, page or line, in a document that may have no headings."""
+        doc, block = self.doc, self.doc.blocks[span.block]
+        if doc.is_data and (path := doc.path(span.block)):
+            return path
+        if doc.document.pages:
+            is_heading = block.kind == "heading"
+            return "" if is_heading else f"page={bisect_right(doc.document.pages, span.start)}"
+        return f"L{doc.line_at(span.start)}" if doc.is_plain and doc.document.is_verbatim else ""
+
+    def _items_between(self, previous: Span | None, span: Span | None) -> int:
+        """How many items the gap leaves out of the lists that the spans beside it are in."""
+        doc = self.doc
+        first = previous.block if previous else -1
+        last = span.block if span else len(doc.blocks)
+        ending, starting = doc.lists.get(first, []), doc.lists.get(last, [])
+        # A definition is shown out of order, so the next span may lie before it.
+        rest = bisect_left(ending, last if last > first else inf) - bisect_right(ending, first)
+        if starting is ending:
+            return rest
+        return (
+            rest
+            + bisect_left(starting, last)
+            - bisect_right(starting, first if last > first else -1)
+        )
 
     def _opening(self, span: Span, gap: str, space: str = "\n\n") -> str:
         """The gap mark, then the indentation or fence that the span needs after a gap."""
@@ -230,7 +258,7 @@ class ExcerptBuilder:
         if block.kind == following.kind and following.parent == previous.block:
             return "" if block.kind == "heading" else f" {{#{block.anchors[0]}}}"
         # In a source file the label is a line of code, which must stay as it is.
-        if following.parent != previous.block or self.doc.document.source == "code":
+        if following.parent != previous.block or self.doc.document.syntax == "code":
             return ""
         return f" {{#{block.anchors[0]}}}"
 
@@ -244,10 +272,3 @@ class ExcerptBuilder:
 
     def _slice(self, start: int, end: int) -> str:
         return self.doc.text[start:end] if self.links else self.doc.visible(start, end)
-
-
-def head(doc: DocumentIndex, index: int) -> Span:
-    """The start of a block: as much as is shown above what stands under it."""
-    block = doc.blocks[index]
-    size = _LABEL_CHARS if block.kind in LABELS else _ITEM_CHARS
-    return next(split(doc, Span(index, block.start, block.end), size))

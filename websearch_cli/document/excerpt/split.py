@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from ..index import DocumentIndex, Span, link_around
 
+# The most that is ranked as one piece.
+CHUNK_CHARS = 500
 _SENTENCE_END = (
     r"(?:[.?!](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bcf\.)(?<!\bal\.)(?<!\b[A-Z]\.)"
     r"[\"'”’)\]*\0]*+\s++(?![a-z])|[。！？]\s*+|\n[ \t>]*+\n)"

@@ -1,6 +1,8 @@
-"""Answering a query from one or several documents, and saying how well that went."""
+"""Answering queries from one or several documents, and saying how well that went."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import merge, nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..definitions import DEFINES
@@ -8,20 +10,25 @@ from ..index import Span
 from .hits import DocumentHits
 from .matching import Scanner
 from .passages import Piece, pieces, steps_of
+from .prompts import questions_in
 from .ranking import Match, Ranker, term_weights
 from .terms import Term, parse_query
 
-# A match is weak if the best passage holds less than this share of the query's weight.
+# A match is weak if no passage holds this share of the weight of any wording.
 _WEAK_COVERAGE = 0.5
+# The other wordings count in full from the point where the page lacks a third of the query.
+_ALSO_PER_LACK = 3
+_LEAST_ALSO = 0.25
 # A piece worth less than this share of the best is noise, unless the match is weak.
 _RELEVANT_SHARE = 0.3
 _ALWAYS_KEPT = 8
 _MOST_PIECES = 50
-_MOST_PIECES_IF_WEAK = 80
+# Asking again in other words is cheaper than reading on.
+_MOST_CHARS_IF_WEAK = 5000
 
 
 class Passage(NamedTuple):
-    """A chunk to show, as the steps by which it grows."""
+    """A chunk to show, with the steps by which it grows."""
 
     # The number of the scanner that found it.
     source: int
@@ -32,66 +39,107 @@ class Passage(NamedTuple):
 class Answer(NamedTuple):
     # In the order that they deserve the space.
     passages: list[Passage]
-    # The query's significant words that no document holds.
+    questions: list[str]
+    # The questions that nothing matches, and those that only match weakly.
+    unanswered: list[str]
+    weak: list[str]
+    # The questions' significant words that no document holds.
     absent: list[Term]
-    is_weak: bool
 
 
-def answer(scanners: Sequence[Scanner], query: str, also: Sequence[str] = ()) -> Answer:
-    terms = parse_query(" ".join([query, *also]))
-    hits = [DocumentHits(scanner, terms) for scanner in scanners]
-    weights = term_weights(terms, hits)
-    matches = [Ranker(each, weights).best() for each in hits]
-    absent = _absent(terms, hits)
-    is_weak = _is_weak([match for own in matches for match in own], absent, terms)
-    # Ranks by meaning cannot be compared across pages.
-    if is_weak and len(hits) == 1 and matches[0]:
-        from .semantic import with_nearest
+class _Ranking:
+    """The chunks of each document that match some terms, the best first."""
 
-        matches = [with_nearest(hits[0], query, matches[0])]
+    def __init__(self, scanners: Sequence[Scanner], terms: Sequence[Term]) -> None:
+        self.terms = terms
+        self.hits = [DocumentHits(scanner, terms) for scanner in scanners]
+        self.weights = term_weights(terms, self.hits)
+        self.rankers = [Ranker(each, self.weights) for each in self.hits]
+        self.matches = [ranker.best() for ranker in self.rankers]
+
+    def best(self) -> list[tuple[Match, int]]:
+        """The few matches that are shown first, each with the number of its document."""
+        return nlargest(3, ((match, n) for n, own in enumerate(self.matches) for match in own[:3]))
+
+    def coverage(self, wording: Sequence[Term]) -> float:
+        """The largest share of a wording that one of the best matches holds."""
+        keys = {term.key for term in wording}
+        numbers = [number for number, term in enumerate(self.terms) if term.key in keys]
+        shares = (self.rankers[n].coverage(match.span, numbers) for match, n in self.best())
+        return max(shares, default=0.0) if numbers else 0.0
+
+    def defines(self) -> bool:
+        return any(match.defines >= DEFINES for match, _ in self.best()[:1])
+
+
+def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[str] = ()) -> Answer:
+    """The passages for each question in the queries, which get equal shares of any budget."""
+    questions = list(dict.fromkeys(text for query in queries for text in questions_in(query)))
+    wordings = list(map(parse_query, also))
+    found, turns = Answer([], questions, [], [], []), []
+    for question in questions:
+        terms = parse_query(question)
+        ranking = _Ranking(scanners, terms)
+        absent = absent_terms(scanners, terms)
+        found.absent.extend(term for term in absent if term not in found.absent)
+        is_named = len(absent) < sum(t.part_of is None and t.kind != "phrase" for t in terms)
+        coverage = (1.0 if ranking.defines() else ranking.coverage(terms)) if is_named else 0.0
+        if wordings:
+            ranking = _Ranking(scanners, _with_wordings(terms, wordings, coverage))
+            coverage = max(coverage, *map(ranking.coverage, wordings))
+        is_weak = coverage < _WEAK_COVERAGE
+        if not any(ranking.matches):
+            found.unanswered.append(question)
+        elif is_weak:
+            found.weak.append(question)
+            if len(scanners) == 1:  # Ranks by meaning cannot be compared across pages.
+                from .semantic import with_nearest
+
+                ranking.matches = [with_nearest(ranking.hits[0], question, ranking.matches[0])]
+        turns.append(_passages(ranking, is_weak=is_weak))
+    found.passages.extend(passage for _, passage in merge(*turns, key=itemgetter(0)))
+    return found
+
+
+def absent_terms(scanners: Sequence[Scanner], terms: Sequence[Term]) -> list[Term]:
+    """The significant terms that none of the documents holds."""
+    found = [term for term in terms if any(scanner.scan(term).starts for scanner in scanners)]
+    # A run of Chinese or Japanese is a sentence, not a word, so only its parts can tell.
+    in_part = {term.part_of for term in found}
+
+    def matters(term: Term) -> bool:
+        if term.kind == "characters":
+            return term.part_of is None and term.text not in in_part
+        return term.is_significant
+
+    return [term for term in terms if term not in found and matters(term)]
+
+
+def _with_wordings(
+    terms: Sequence[Term], wordings: Sequence[Sequence[Term]], coverage: float
+) -> list[Term]:
+    """Add the other wordings' terms. The better the query itself matches, the less they count."""
+    share = min(max(_ALSO_PER_LACK * (1 - coverage), _LEAST_ALSO), 1.0)
+    joined = {term.key: term for term in terms}
+    for wording in wordings:
+        for term in wording:
+            joined.setdefault(term.key, term._replace(weight=term.weight * share))
+    return list(joined.values())
+
+
+def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[tuple[int, Passage]]:
+    """The passages worth showing, the best first, each after the length of those before it."""
+    found = [pieces(*pair) for pair in zip(ranking.hits, ranking.matches, strict=True)]
     ranked = sorted(
-        ((piece, n) for n, each in enumerate(hits) for piece in pieces(each, matches[n])),
+        ((piece, source) for source, own in enumerate(found) for piece in own),
         key=lambda pair: -pair[0].worth,
     )
-    passages, seen = [], set[int]()
+    length, sources = 0, set[int]()
     for rank, (piece, source) in enumerate(ranked):
-        if source not in seen or _is_relevant(piece, rank, ranked[0][0], is_weak=is_weak):
-            passages.append(Passage(source, piece, steps_of(hits[source], piece, weights)))
-            seen.add(source)
-    own = {term.text for term in parse_query(query)}
-    return Answer(passages, [term for term in absent if term.text in own], is_weak)
-
-
-def _is_relevant(piece: Piece, rank: int, best: Piece, *, is_weak: bool) -> bool:
-    if is_weak:
-        return rank < _MOST_PIECES_IF_WEAK
-    share = piece.worth / best.worth
-    return rank < _MOST_PIECES and share >= _RELEVANT_SHARE / (2 if rank < _ALWAYS_KEPT else 1)
-
-
-def _absent(terms: Sequence[Term], hits: Sequence[DocumentHits]) -> list[Term]:
-    found = {
-        term.text for number, term in enumerate(terms) if any(each.spread[number] for each in hits)
-    }
-
-    def parts_found(whole: Term) -> bool:
-        """A run of Chinese or Japanese is a sentence, not a word, so only its parts can tell."""
-        parts = [term for term in terms if term.part_of == whole.text]
-        return any(part.text in found for part in parts)
-
-    return [
-        term
-        for term in terms
-        if term.text not in found
-        and term.part_of is None
-        and (not parts_found(term) if term.kind == "characters" else term.weight == 1.0)
-    ]
-
-
-def _is_weak(matches: Sequence[Match], absent: Sequence[Term], terms: Sequence[Term]) -> bool:
-    if not matches or (
-        len(absent) == sum(term.part_of is None and term.kind != "phrase" for term in terms)
-    ):
-        return True
-    best = sorted(matches, reverse=True)[:3]
-    return best[0].defines < DEFINES and max(match.coverage for match in best) < _WEAK_COVERAGE
+        least = ranked[0][0].worth * _RELEVANT_SHARE / (2 if rank < _ALWAYS_KEPT else 1)
+        is_relevant = rank < _MOST_PIECES and piece.worth >= least
+        if source not in sources or (length < _MOST_CHARS_IF_WEAK if is_weak else is_relevant):
+            steps = steps_of(ranking.hits[source], piece, ranking.weights)
+            yield length, Passage(source, piece, steps)
+            length += piece.span.end - piece.span.start
+            sources.add(source)

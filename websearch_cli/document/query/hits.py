@@ -4,12 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from math import log
 
-from ..excerpt.split import split
-from ..index import Span, by_start
+from ..excerpt.split import CHUNK_CHARS, split
+from ..index import Span, by_start, scope_around
 from .matching import Scanner
 from .terms import Term
 
-CHUNK_CHARS = 500
 # The length of an ordinary chunk, since many paragraphs are shorter than the limit.
 USUAL_CHARS = 350
 # Once rarer terms have led to this many chunks, a common word leads to no more.
@@ -18,7 +17,7 @@ _ENOUGH_CHUNKS = 600
 
 class DocumentHits:
     def __init__(self, scanner: Scanner, terms: Sequence[Term]) -> None:
-        self.doc, self.scope, self.check = scanner.doc, scanner.scope, scanner.check
+        self.doc, self.scopes, self.check = scanner.doc, scanner.scopes, scanner.check
         self.folded, self.terms = scanner.folded, terms
         self.by_term = list(map(scanner.scan, terms))
         # For each term, about how many chunks hold it.
@@ -39,7 +38,8 @@ class DocumentHits:
         """The parts of a block that are ranked, as far as they lie in the scope."""
         if index not in self._chunks:
             block, chunks = self.doc.blocks[index], []
-            whole = Span(index, max(block.start, self.scope.start), min(block.end, self.scope.end))
+            scope = scope_around(self.scopes, block)
+            whole = Span(index, max(block.start, scope.start), min(block.end, scope.end))
             for chunk in split(self.doc, whole, CHUNK_CHARS):
                 self.check()
                 chunks.append(chunk)

@@ -3,9 +3,11 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from ..index import Check, DocumentIndex, Scope
+from ...models.selection import Scope
+from ..index import Check, DocumentIndex
 from .terms import Term
 from .words import MARKS, fold, stem
 
@@ -60,10 +62,10 @@ def _maybe_escaped(piece: str) -> str:
 
 
 class Scanner:
-    """Finds terms in one stretch of a document, and remembers where they are."""
+    """Finds terms in stretches of a document, and remembers where they are."""
 
-    def __init__(self, doc: DocumentIndex, scope: Scope, check: Check) -> None:
-        self.doc, self.scope, self.check = doc, scope, check
+    def __init__(self, doc: DocumentIndex, scopes: Sequence[Scope], check: Check) -> None:
+        self.doc, self.scopes, self.check = doc, scopes, check
         self.text = doc.masked
         self.folded = fold(self.text)
         self._found: dict[tuple[str, str, bool], TermHits] = {}
@@ -90,7 +92,8 @@ class Scanner:
         return ((*match.span(), EXACT) for match in matches)
 
     def _matches(self, pattern: str, text: str) -> Iterator[re.Match[str]]:
-        for count, match in enumerate(re.compile(pattern).finditer(text, *self.scope)):
+        found = (re.compile(pattern).finditer(text, *scope) for scope in self.scopes)
+        for count, match in enumerate(chain.from_iterable(found)):
             if count % 4096 == 0:
                 self.check()
             yield match

@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from ..definitions import DEFINES
-from ..excerpt.builder import LAST_GROUP, head
-from ..excerpt.split import last_sentence, split
-from ..index import LABELS, DocumentIndex, Span
-from .hits import CHUNK_CHARS, DocumentHits
+from ..excerpt.builder import LAST_GROUP
+from ..excerpt.labels import announces, body, is_label, labels_above
+from ..excerpt.split import split
+from ..index import DocumentIndex, Span, scope_around
+from .hits import DocumentHits
 from .ranking import Match, link_penalty
 
 # Passages grow by about this many characters, so that little of an allowance is left unused.
@@ -62,61 +63,8 @@ def steps_of(hits: DocumentHits, piece: Piece, weights: Sequence[float]) -> list
         return sum(weights[number] for number in {hit[2] for hit in hits.within(part)})
 
     best = 0 if piece.group < LAST_GROUP else parts.index(max(parts, key=worth))
-    first = [*introduction(hits.doc, piece.span.block), parts[best]]
+    first = [*labels_above(hits.doc, piece.span.block), parts[best]]
     return [first, *([part] for part in [*parts[best + 1 :], *reversed(parts[:best])])]
-
-
-def introduction(doc: DocumentIndex, index: int) -> list[Span]:
-    """The sentence that introduces this code block, or the list or table that it is in."""
-    blocks = doc.blocks
-    block = blocks[index]
-    if block.kind == "row" and block.parent is not None:
-        index, block = block.parent, blocks[block.parent]
-    before = index - 1
-    if block.kind == "item":
-        while before >= max(0, index - 200) and _in_list(doc, before, block.parent):
-            before -= 1
-    elif block.kind not in ("code", "table"):
-        return []
-    if before < 0 or blocks[before].kind != "paragraph" or blocks[before].parent != block.parent:
-        return []
-    if block.kind != "code" and not _announces(doc, blocks[before].end):
-        return []
-    return [last_sentence(doc, before)]
-
-
-def body(doc: DocumentIndex, index: int, scope_end: int) -> Iterator[Span]:
-    """The chunks of a block and of what stands under it. Labels come as their text's context."""
-    last = doc.last_alias(index)
-    for each in chain([last], doc.explanation(last)):
-        block = doc.blocks[each]
-        start, end = block.start, min(block.end, scope_end)
-        if start >= scope_end:
-            return
-        if _is_context(doc, each):
-            start = head(doc, each).end
-        if start < end:
-            yield from split(doc, Span(each, start, end), CHUNK_CHARS)
-
-
-def _is_context(doc: DocumentIndex, index: int) -> bool:
-    has_text = doc.has_children(doc.last_alias(index))
-    return has_text and doc.blocks[index].kind in LABELS
-
-
-def is_label(doc: DocumentIndex, span: Span) -> bool:
-    """True if the span is shown only above other text."""
-    return _is_context(doc, span.block) and span.start < head(doc, span.block).end
-
-
-def _in_list(doc: DocumentIndex, index: int, parent: int | None) -> bool:
-    blocks = doc.blocks
-    lineage = (index, *doc.ancestors(index))
-    return any(blocks[each].kind == "item" and blocks[each].parent == parent for each in lineage)
-
-
-def _announces(doc: DocumentIndex, end: int) -> bool:
-    return doc.masked[max(0, end - 8) : end].rstrip("*` \n").endswith((":", "："))
 
 
 def _ends_sentence_around(doc: DocumentIndex, span: Span, following: Span) -> bool:
@@ -132,11 +80,12 @@ def _around(
     """The chunks that a match makes worth showing, each with its share of the score."""
     doc, span = hits.doc, match.span
     block = doc.blocks[span.block]
+    scope = scope_around(hits.scopes, block)
     opens = block.kind == "term" or (is_definition and block.kind in ("item", "row"))
     if is_label(doc, span) or (opens and span.start == block.start):
         half = _HALF_WORTH_IN_DEFINITION if is_definition else _HALF_WORTH_CHARS
         length = 0
-        for chunk in body(doc, span.block, hits.scope.end):
+        for chunk in body(doc, span.block, scope.end):
             yield half / (half + length), chunk
             length += chunk.end - chunk.start
             if length > (_LONGEST_BODY if is_definition else 2 * half):
@@ -145,7 +94,7 @@ def _around(
     yield 1.0, span
     share = 1.0
     for chunk in islice(_beside(hits, span, 1), 4 if is_definition else 2):
-        is_joined = _announces(doc, span.end) or _ends_sentence_around(doc, span, chunk)
+        is_joined = announces(doc, span.end) or _ends_sentence_around(doc, span, chunk)
         share *= _ANNOUNCED if is_definition or is_joined else _NEXT
         yield share, chunk
         span = chunk
@@ -156,8 +105,8 @@ def _around(
     # A definition's first sentences say what the term is.
     owner = doc.owner(span.block)
     if owner is not None and doc.blocks[owner].kind == "term":
-        opening = next(body(doc, owner, hits.scope.end), None)
-        if opening and opening != match.span and opening.start >= hits.scope.start:
+        opening = next(body(doc, owner, scope.end), None)
+        if opening and opening != match.span and opening.start >= scope.start:
             yield _OPENING, opening
 
 

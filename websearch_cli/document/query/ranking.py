@@ -41,13 +41,13 @@ class Match(NamedTuple):
     span: Span
     # How surely it is the definition of a name in the query.
     defines: float = 0.0
-    # The share of the query's weight that it or its context holds.
-    coverage: float = 0.0
 
 
 def term_weights(terms: Sequence[Term], hits: Sequence[DocumentHits]) -> list[float]:
     """Each term's weight: its own, times its rarity in the documents."""
-    total = sum(max(1.0, (each.scope.end - each.scope.start) / USUAL_CHARS) for each in hits)
+    total = sum(
+        max(1.0, sum(end - start for start, end in each.scopes) / USUAL_CHARS) for each in hits
+    )
     counts = [sum(each.spread[number] for each in hits) for number in range(len(terms))]
     found = {term.text for term, count in zip(terms, counts, strict=True) if count}
     weights = []
@@ -114,13 +114,14 @@ class Ranker:
         values = self._values(chunk, defined)
         penalty = link_penalty(self.doc, chunk)
         names = [strength for number, strength in defined.items() if terms[number].is_name]
-        covered = self._weighted({number: min(value, 1.0) for number, value in values.items()})
-        return Match(
-            (self._weighted(values) + self._pairs(chunk)) * penalty,
-            chunk,
-            max(names, default=0.0) * penalty,
-            covered / sum(self.weights),
-        )
+        score = (self._weighted(values) + self._pairs(chunk)) * penalty
+        return Match(score, chunk, max(names, default=0.0) * penalty)
+
+    def coverage(self, chunk: Span, numbers: Sequence[int]) -> float:
+        """The share of these terms' weight that the chunk, or what it stands under, holds."""
+        values = self._values(chunk, self._defined(chunk))
+        held = self._weighted({number: min(values.get(number, 0.0), 1.0) for number in numbers})
+        return held / sum(self.weights[number] for number in numbers)
 
     def _weighted(self, values: dict[int, float]) -> float:
         return sum(self.weights[number] * value for number, value in values.items())

@@ -13,9 +13,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..excerpt.labels import is_label
 from ..index import Check
 from .hits import DocumentHits
-from .passages import is_label
 from .ranking import Match, link_penalty
 
 _TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
@@ -47,12 +47,12 @@ def with_nearest(hits: DocumentHits, query: str, matches: list[Match]) -> list[M
     """The matches by words and the chunks nearest in meaning, as one ranking, the best first."""
     if not re.fullmatch(_PLAIN_WORDS, query.strip()):
         return matches
-    if hits.scope.end - hits.scope.start > _MOST_CHARS:
+    if sum(end - start for start, end in hits.scopes) > _MOST_CHARS:
         return matches
     if not (folder := model_folder()):
         return matches
     doc, chunks, texts = hits.doc, [], []
-    first, last = (doc.block_at(position) for position in hits.scope)
+    first, last = doc.block_at(hits.scopes[0].start), doc.block_at(hits.scopes[-1].end)
     for index in range(first, last + 1):
         owner = doc.owner(index)
         label = "" if owner is None else doc.blocks[owner].label[:100]

@@ -4,20 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .words import UNSPACED, words_of
+from .prompts import questions_in
+from .words import STOP_WORDS, UNSPACED, words_of
 
 _MOST_TERMS = 48
 _LONGEST_TERM = 200
-_STOP_WORDS = (
-    "a about am an and any are as at be been being but by can could did do does for from had has "
-    "have how i if in into is it its me my of on or our should so some than that the their them "
-    "then there these they this those to us was we were what when where which who whom whose why "
-    "will with would you your"
-)
 # Common in what people ask and rare in manuals, where their rarity would make them look telling.
 _FILLER_WORDS = (
     "again already also anymore get give got happen happens just keep let like make many mean "
     "means much need never please possible really something still thing things try very want way"
+)
+# They help to rank, but a page that lacks one lacks nothing that was asked for.
+_LINKING_WORDS = (
+    "above across after against all along among another around because before below between both "
+    "difference differences during each either else every example instead inside more most other "
+    "over own same since such through under unless until upon use used using versus via vs whether "
+    "while within without"
 )
 _LOG_LEVEL = r"(?i)\[?(?:fatal|error|err|warn|warning|panic|log|info|notice|hint|debug)[]:!]+"
 # Timestamps, addresses, paths and ids: what differs each time that an error is logged.
@@ -35,9 +37,21 @@ class Term(NamedTuple):
     # The term that it is a part of. It counts for more if the page does not hold that one.
     part_of: str | None = None
 
+    @property
+    def key(self) -> str:
+        """What two terms share if they are the same one."""
+        return self.text if self.kind == "literal" else self.text.lower()
+
+    @property
+    def is_significant(self) -> bool:
+        """True if a page that lacks it lacks something that was asked for."""
+        is_linking = not self.is_name and self.text.lower() in _LINKING_WORDS.split()
+        return self.part_of is None and self.weight == 1.0 and not is_linking
+
 
 def parse_query(query: str) -> list[Term]:
     """The query's terms in order, each followed by its parts."""
+    query = " ".join(questions_in(query))
     query = re.sub(r"(?<!\S)-?(?:site|filetype|inurl):\S+", " ", query).replace("’", "'")
     tokens = re.findall(
         rf"[{UNSPACED}]+|[^\s{UNSPACED}\u3000-\u303f\uff01\uff0c\uff1f]+"
@@ -49,18 +63,16 @@ def parse_query(query: str) -> list[Term]:
     terms = [term for token in tokens for term in _terms(token, in_sentence=len(tokens) > 3)]
     if len(tokens) == 1 and re.match(r"[(\[{<*]", tokens[0]):
         terms = _as_written(tokens[0], terms)
-    stop_words = set(_STOP_WORDS.split())
     # Alone or in capitals, "with" and "IN" are keywords.
     telling = [
         term
         for term in terms
-        if term.text.lower() not in stop_words or (term.text.isupper() and len(term.text) > 1)
+        if term.text.lower() not in STOP_WORDS or (term.text.isupper() and len(term.text) > 1)
     ]
     unique: dict[str, Term] = {}
     for term in telling or terms:
-        key = term.text if term.kind == "literal" else term.text.lower()
-        if key not in unique or term.weight > unique[key].weight:
-            unique[key] = term
+        if term.key not in unique or term.weight > unique[term.key].weight:
+            unique[term.key] = term
     found = list(unique.values())
     if len(found) > _MOST_TERMS:  # Names and long words are the likeliest to be rare.
         kept = sorted(found, key=lambda term: (-term.weight - term.is_name, -len(term.text)))

@@ -7,6 +7,13 @@ from functools import lru_cache
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # The vowel signs of Indic scripts, Hebrew and Arabic, which \w leaves out.
 MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_STOP_WORDS = (
+    "a about am an and any are as at be been being but by can could did do does for from had has "
+    "have how i if in into is it its me my of on or our should so some than that the their them "
+    "then there these they this those to us was we were what when where which who whom whose why "
+    "will with would you your"
+)
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 _FOLDED_AT_ONCE = 1024
 
 
