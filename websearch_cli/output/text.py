@@ -120,6 +120,9 @@ def continuation(page: Page, caller: Caller = "shell") -> str:
     """Return the line that says how to get the rest of a page that was cut."""
     if page.next_offset is None:
         return f"[Cut to fit; {way_to_more(caller)} for more.]" if page.truncated else ""
+    if not page.truncated:
+        offset = Option("offset", page.next_offset)
+        return worded(Message("[Only this part is shown. To read on, add ", offset, "]"), caller)
     line = Message("[Cut to fit.")
     if has_outline_to_offer(page):
         size = f" The page has {page.tokens} tokens; "
