@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.extraction import SITE, at_anchor, convert, path_to
+from tests.support.extraction import SITE, at_anchor, convert, path_to, source
 from websearch_cli.errors import WsearchError
 
 
@@ -204,3 +204,19 @@ def test_an_rfc_has_its_numbered_sections():
     document = convert(text, "text/plain", "rfc1.txt")
     assert path_to(document, "zebra") == ["1. Scope", "1.1. Terms"]
     assert at_anchor(document, "section-1.1") == "1.1.  Terms"
+
+
+def test_indented_text_stands_under_its_label_across_a_page_break():
+    text = (
+        "Request for Comments: 1\n\n2.  Flags\n\n   bit 0x01\n\n"
+        "Author      Standards Track      [Page 4]\n\f\nRFC 1      Flags      May 2020\n\n"
+        "      Set for a zebra.\n\n   bit 0x02:\n\n      Set for a giraffe.\n\n"
+        "   bit 0x04  Set for a lion,\n      or a lynx.\n   bit 0x08\n      Set for a mule.\n"
+    )
+    document = convert(text, "text/plain", "rfc1.txt")
+    assert path_to(document, "zebra") == ["2. Flags", "bit 0x01"]
+    assert path_to(document, "giraffe") == ["2. Flags", "bit 0x02"]
+    assert [source(document, block) for block in document.blocks[-2:]] == [
+        "   bit 0x04  Set for a lion,\n      or a lynx.",
+        "   bit 0x08\n      Set for a mule.",
+    ]

@@ -88,7 +88,7 @@ def _write_body(
 
         body = from_markdown(text, Base(part.base_url, part.root_url), check)
     else:
-        body = from_text(text, check, find_headings=False)
+        body = from_text(text, check)
     # An author's heading must not take the anchor of a later post.
     blocks = [
         b._replace(anchors=tuple(a for a in b.anchors if a not in reserved)) for b in body.blocks

@@ -15,6 +15,11 @@ class Lines:
         """The line with this number, from 0. Those past the end are empty."""
         return self.lines[number] if number < len(self.lines) else ""
 
+    def indents(self) -> list[int]:
+        """Each line's indent, or -1 if it is blank, as are a few more lines past the end."""
+        wide = map(str.expandtabs, self.lines)
+        return [len(line) - len(line.lstrip()) if line.strip() else -1 for line in wide] + [-1] * 3
+
     def span(self, first: int, stop: int) -> tuple[int, int]:
         """Where the lines from `first` up to `stop` are, without blank ones at the end."""
         while stop > first + 1 and not self[stop - 1].strip():

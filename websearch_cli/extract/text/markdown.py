@@ -1,7 +1,7 @@
 """Markdown files. Their text is kept, but for comments, and blocks are spans of whole lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from markdown_it.token import Token
@@ -11,6 +11,7 @@ from ...models.document import BlockKind, Document, Link
 from ..build.check import Check, checked
 from ..build.tree import BlockTree
 from ..file import File
+from .changelog import ReleaseLevel, version_lines
 from .lines import Lines
 from .markdown_html import without_comments
 from .markdown_links import Base, find_links, plain_text
@@ -33,7 +34,8 @@ def convert(file: File) -> Document:
     margin = "\n" * head.count("\n")
     body = without_comments(margin + file.text[len(head) :], file.check, keep_lines=True)
     text = head + body[len(margin) :]
-    document = _document(text, body, Base(file.url, file.root_url), file.check)
+    versions = version_lines(file.name, body, file.check)
+    document = _document(text, body, Base(file.url, file.root_url), file.check, versions)
     fields = dict(re.findall(r"""(?m)^(title|date) ?[:=] *["']?(.*?)["']?$""", head))
     headings = (block.label for block in document.blocks if block.kind == "heading")
     return document._replace(
@@ -49,10 +51,12 @@ def from_markdown(text: str, base: Base, check: Check) -> Document:
     return _document(text, text, base, check)
 
 
-def _document(text: str, body: str, base: Base, check: Check) -> Document:
+def _document(
+    text: str, body: str, base: Base, check: Check, versions: Container[int] = ()
+) -> Document:
     """`body` is what is parsed. It has the same lines as `text`."""
-    tokens, references = parse_blocks(body, check)
-    reader = _Reader(text, check)
+    tokens, references = parse_blocks(body, check, versions)
+    reader = _Reader(text, check, versions)
     reader.read(tokens)
     blocks = reader.tree.finish()
     targets = {name: reference["href"] for name, reference in references.items()}
@@ -66,8 +70,10 @@ def _document(text: str, body: str, base: Base, check: Check) -> Document:
 
 
 class _Reader:
-    def __init__(self, text: str, check: Check) -> None:
+    def __init__(self, text: str, check: Check, versions: Container[int]) -> None:
         self.tree = BlockTree(check)
+        self._versions = versions
+        self._release = ReleaseLevel()
         self._text = text
         self._lines = Lines(text)
         self._next_line = 0
@@ -81,7 +87,11 @@ class _Reader:
             first, stop = token.map or (0, 0)
             match token.type:
                 case "heading_open":
-                    self._heading(first, stop, int(token.tag[1]), tokens[index + 1].content)
+                    level = int(token.tag[1])
+                    self._release.note_heading(level, is_version=first in self._versions)
+                    self._heading(first, stop, level, tokens[index + 1].content)
+                case "version":
+                    self._heading(first, stop, self._release.level, token.content)
                 case "paragraph_open":
                     self._paragraph(first, stop, tokens[index + 1].content)
                 case "fence":

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Container
 from functools import cache
 from typing import Any
 
@@ -19,9 +20,12 @@ _LONGEST_DIRECTIVE = 200
 _LONGEST_ELEMENT = 20_000
 
 
-def parse_blocks(text: str, check: Check) -> tuple[list[Token], dict[str, Any]]:
-    """The block tokens and the link definitions."""
-    environment: dict[str, Any] = {"references": {}, "steps": checked(itertools.count(), check)}
+def parse_blocks(
+    text: str, check: Check, versions: Container[int] = ()
+) -> tuple[list[Token], dict[str, Any]]:
+    """The block tokens and the link definitions. `versions` numbers a changelog's version lines."""
+    steps = checked(itertools.count(), check)
+    environment: dict[str, Any] = {"references": {}, "steps": steps, "versions": versions}
     return _parser().parse(text, environment), environment["references"]
 
 
@@ -30,11 +34,11 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 60})
     # Without HTML blocks, Markdown within <details> or a JSX tag is still parsed.
     parser.disable(["inline", "text_join", "html_block"])
-    for rule in (_poll, _directive, _details, _comment, _pre, _table):
+    for rule in (_poll, _version, _directive, _details, _comment, _pre, _table):
         interrupts = ["paragraph", "reference", *(() if rule is _table else ("blockquote", "list"))]
         parser.block.ruler.before("code", rule.__name__, rule, {"alt": interrupts})
     # It sorts its rules at their first use, which two threads must not do at once.
-    parser.parse("x", {"steps": itertools.count()})
+    parser.parse("x", {"steps": itertools.count(), "versions": ()})
     return parser
 
 
@@ -52,6 +56,19 @@ def _take(state: StateBlock, kind: str, first: int, stop: int, content: str = ""
     """Make a token of these lines, and go on after them."""
     token = state.push(kind, "", 0)
     token.map, token.content, state.line = [first, stop], content, stop
+
+
+def _version(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
+    """Take a changelog's version line, unless it is a heading already."""
+    if first not in state.env["versions"] or state.is_code_block(first):
+        return False
+    line = _line_of(state, first)
+    if silent:  # Even an underlined one ends the paragraph above it.
+        return True
+    if re.match("#+ ", line) or re.fullmatch(r"(?:=+|-+) *", _line_of(state, first + 1)):
+        return False
+    _take(state, "version", first, first + 1, re.sub("^[-*+] +", "", line))
+    return True
 
 
 def _table(state: StateBlock, first: int, stop: int, silent: bool) -> bool:

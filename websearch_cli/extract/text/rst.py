@@ -10,6 +10,7 @@ from ...urls import absolute_url
 from ..build.check import Check
 from ..build.tree import BlockTree
 from ..file import File
+from .changelog import ReleaseLevel, version_lines
 from .lines import Lines
 from .plain import comment_notices
 
@@ -32,12 +33,12 @@ _DEEPEST = 30
 
 def convert(file: File) -> Document:
     text, url, check = file.text, file.url, file.check
-    reader = _Reader(text, check)
+    reader = _Reader(text, file)
     reader.read()
     if reader.comments:  # Their lines are left blank, so that line numbers hold.
         lines = enumerate(text.split("\n"))
         text = "\n".join("" if number in reader.comments else line for number, line in lines)
-        reader = _Reader(text, check)
+        reader = _Reader(text, file)
         reader.read()
     blocks = reader.tree.finish()
     links = [
@@ -72,17 +73,15 @@ def _identifier(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, text: str, check: Check) -> None:
-        self.tree = BlockTree(check)
+    def __init__(self, text: str, file: File) -> None:
+        self.tree = BlockTree(file.check)
         # The numbers of the lines that comments take up.
         self.comments: set[int] = set()
         self._lines = Lines(text)
-        # Each line's indent, or -1 if it is blank.
-        self._indents = [
-            len(wide := line.expandtabs()) - len(wide.lstrip()) if line.strip() else -1
-            for line in self._lines.lines
-        ] + [-1] * 3
+        self._indents = self._lines.indents()
+        self._versions = version_lines(file.name, text, file.check)
         self._open: list[int] = []
+        self._release = ReleaseLevel()
         self._styles: list[tuple[str, bool]] = []
         self._anchors: list[str] = []
 
@@ -98,6 +97,7 @@ class _Reader:
                 self.tree.leave()
             number = (
                 self._heading(number)
+                or self._version(number)
                 or self._explicit(number)
                 or self._table(number)
                 or self._text(number)
@@ -139,7 +139,15 @@ class _Reader:
         label = _plain(title)
         self._anchors.insert(0, _identifier(label))
         level = self._styles.index(style) + 1
+        self._release.note_heading(level, is_version=first + has_overline in self._versions)
         return self._add("heading", first, first + has_overline + 2, level=level, label=label)
+
+    def _version(self, first: int) -> int | None:
+        """A changelog's version that is not written as a title."""
+        if first not in self._versions or self._open:
+            return None
+        label = _plain(self._lines[first]).lstrip("-* ")
+        return self._add("heading", first, first + 1, level=self._release.level, label=label)
 
     def _explicit(self, first: int) -> int | None:
         """A label, a directive or a comment."""
@@ -230,7 +238,9 @@ class _Reader:
             self._enter(indent)
             return first + 1
         else:
-            stop = self._end_of_indented(first + 1, max(indent - 1, -1), past_blanks=False)
+            stop = first + 1
+            while indents[stop] >= indent and stop not in self._versions:
+                stop += 1
             self._add("code" if line.startswith(">>>") else "paragraph", first, stop)
         return self._literal(stop, text_indent) if lines[stop - 1].rstrip().endswith("::") else stop
 
