@@ -97,3 +97,43 @@ def test_a_name_goes_without_the_topic(text, rest):
 )
 def test_an_address_goes_without_the_topic(text, rest):
     assert redact(text, "all") == (rest, ["address"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "surrounding", "value"),
+    [
+        ("user_name", 'File "/home/{}/shop/app.py", line 3', "marta"),
+        ("user_name", "ENOENT: open '/Users/{}/.npmrc'", "j.okonkwo"),
+        ("email", "DETAIL: Key (email)=({}) already exists.", "marta@example.com"),
+        ("email", "Duplicate entry '{}' for key", "j.o@firm.co.uk"),
+        ("email", "User {} does not have permission", "marta@firm.de"),
+        ("email", "550 5.1.1 {} mailbox full", "marta@firm.de"),
+        ("email", "git config user.email {}", "marta@firm.de"),
+        ("card", "declined {} why", "4539 1488 0343 6467"),
+        ("card", '{{"number": "{}"}}', "5295830164729181"),
+        ("card", "amex {}", "3714-962817-30458"),
+    ],
+)
+def test_what_goes_by_default(kind, surrounding, value):
+    found = redact(surrounding.format(value))
+    assert (found.text.split(), found.kinds) == (surrounding.format("").split(), [kind])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "is billing@paypal-mail.com legit?",
+        '"marta@firm.de" site:github.com',
+        "Error: invalid address user@example.com",
+        "ssh deploy@build.firm.de fails: timeout",
+        "Error: postgres://app@db.firm.de/shop refused",
+        "no matching cipher: aes256-gcm@openssh.com",
+        "card 4242 4242 4242 4242 declined",
+        "cards 4000000000009995 5555555555554444 378282246310005 5105105105105100",
+        "order id 4539148803436467 missing",
+        "GET /home/index.html 404 in /home/ec2-user/app",
+        "Mrs. Smith, 42 Elm Street, +49 30 1234567, 93.184.216.34",
+    ],
+)
+def test_what_stays_by_default(text):
+    assert redact(text) == (text, [])

@@ -149,11 +149,14 @@ def test_named_secrets_are_removed_whole(surrounding, value):
 
 
 @pytest.mark.parametrize(("kind", "surrounding", "value"), PERSONAL)
-def test_personal_data_goes_at_level_all_only(kind, surrounding, value):
+def test_personal_data_goes_at_level_all(kind, surrounding, value):
     text = surrounding.format(value)
     found = redact(text, "all")
     assert (found.text.split(), found.kinds) == (surrounding.format("").split(), [kind])
-    assert redact(text).text == text
+    assert redact(text, "credentials").text == text
+    if kind not in ("email", "card"):
+        goes_by_default = kind in ("iban", "national_id", "user_name")
+        assert redact(text).kinds == ([kind] if goes_by_default else [])
 
 
 @pytest.mark.parametrize("text", HARMLESS)

@@ -1,12 +1,16 @@
 """The places where drivers, tools, files and code take passwords, and their harmless twins."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.support.secrets import fill, survives
-from websearch_cli.privacy import redact
+from websearch_cli.privacy import redact, secrets
+from websearch_cli.privacy.personal import identifiers
+from websearch_cli.privacy.plain import is_plain
 
 CONNECTIONS = r"""
 https://app.example.org/callback?state=x&code=<<mixed>><<mixed>>
@@ -188,7 +192,75 @@ the password for user bob is <<human>>
 la password è <<mixed>>
 login with password <<symbols>> fails
 """
+ANYWHERE = r"""
+Input should be a valid URL [type=url_parsing, input_value='<<hex>>', input_type=str]
+Extra inputs are not permitted [type=extra_forbidden, input_value='<<base64>>', input_type=str]
+webhook_secret<<newline>>  Too short [type=string_too_short, input_value='<<hex>>', input_type=str]
+ValueError: Invalid header value b'<<base64>>\r\n'
+net/http: invalid header field value "<<hex>>\n" for key Authorization
+invalid URL escape in mysql//shop:<<human>>@db/shop
+Invalid URL 'htps:/me:<<symbols>>@example.org': No host supplied
+error: "<<hex>>" is not a valid API key
+strconv.Atoi: parsing "<<mixed>><<mixed>>": invalid syntax
+bash: <<base64>>: command not found
+binascii.Error: Incorrect padding in secret '<<mixed>>'
+aws secret key <<base64>>
+my mapbox token <<hex>> stopped working
+the key <<hex>> is refused by the maps api
+temporary password for bob is <<human>>
+Initial admin password created. Sign in with: <<symbols>>
+Generated password for user admin -> <<mixed>>
+[init] root password set to <<human>>
+Root Token: <<uuid>>
+one-time passcode "<<human>>" has expired
+sb = Client('<<hex>>')
+Bugsnag.start('<<base64>>')
+new Vonage({apiKey: key}, "<<mixed>><<mixed>>")
+amplitude.init('<<hex>>')
+Geocoder(api_key or '<<hex>>')
+Weather("<<hex>>").today()
+app.use(cookieParser('<<hex>>'))
+getenv('DB_PASSWORD') ?: '<<human>>'
+System.getenv().getOrDefault("API_TOKEN", "<<uuid>>")
+env::var("JWT_SECRET").unwrap_or("<<symbols>>".into())
+config.password ?? '<<human>>'
+env('MAIL_PASSWORD', '<<symbols>>')
+${ADMIN_PASSWORD:-<<human>>}
+${API_TOKEN:=<<hex>>}
+flyctl login <<hex>>
+neptune login <<uuid>>
+pulumi config set --secret dbPass <<human>>
+newtool -u me -p <<human>> sync
+newtool --api-key <<uuid>> sync
+GET https://v6.exchangerate-api.com/v6/<<hex>>/latest/USD 403
+wss://rpc.example.org/eth/<<hex>> closed
+https://maker.example.org/trigger/x/with/key/<<mixed>><<mixed>>
+POST https://example.org/hooks/<<uuid>> 404
+curl: (22) https://example.org/feed?key=<<hex>>
+rejected,<<base64>>,eu-west-1
+HTTP_X_API_KEY => <<hex>>
+| smtp_password | <<symbols>> |
+"""
 HARMLESS = r"""
+${DB_PASSWORD:?required}
+${API_TOKEN?not set} ${SECRET_KEY:+yes} ${DB_PASSWORD:-$OTHER_PASSWORD}
+gitlab-ci-token:$CI_JOB_TOKEN@gitlab.com
+https://gitlab-ci-token:$CI_JOB_TOKEN@gitlab.com/a/b.git
+deploy-token:${TOKEN}@registry.example.org/v2
+PASSWORD=%1
+set DB_PASSWORD=%~2
+IDENTIFIED BY 'new_password'
+ALTER USER app WITH PASSWORD 'NewPassword'
+WHERE password = :password
+token for user 550e8400-e29b-41d4-a716-446655440000 has expired
+invalid token, correlation id: 550e8400-e29b-41d4-a716-446655440000
+secret scanning alert in commit 9fceb02d0ae598e95dc970b74767f19372d61af8
+https://docs.google.com/document/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit
+https://api.spotify.com/v1/tracks/4cOdK2wGLETKBW3PvgPWqT
+reset password Outlook2016
+password authentication failed for user "Report2024"
+key fingerprint is SHA256:uNiVztksCsDhcc0u9e8BujQXVUpKZIDTMczCvj3tD2s
+client.get_bucket("media-2024-eu1")
 [python] site:stackoverflow.com
 [vue.js] is:answer lifetime
 [eslint] plugin:react/recommended failed to load
@@ -273,13 +345,21 @@ def lines(*blocks):
     return [line for block in blocks for line in block.strip().split("\n")]
 
 
-@pytest.mark.parametrize("template", lines(CONNECTIONS, COMMANDS, FILES, CODE, LABELS))
+@pytest.mark.parametrize("template", lines(CONNECTIONS, COMMANDS, FILES, CODE, LABELS, ANYWHERE))
 def test_a_password_is_removed_where_it_is_taken(template):
     for seed in range(3):
         text, value = fill(template, seed)
         redacted = redact(text).text
         assert not survives(value, redacted, template), redacted
         assert redact(redacted).text == redacted
+
+
+def test_secrets_in_their_real_context_are_removed():
+    templates = Path(__file__).with_name("secrets_in_context.txt").read_text("utf-8").splitlines()
+    cases = [(template, *fill(template)) for template in templates if template[:2] != "##"]
+    assert [
+        text for template, text, value in cases if survives(value, redact(text).text, template)
+    ] == []
 
 
 @pytest.mark.parametrize("text", lines(HARMLESS))
@@ -307,22 +387,32 @@ def test_only_the_password_goes(text, rest):
     assert redact(text) == (rest, ["password"])
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "fastapi async",
-        "reset password windows",
-        "design patterns",
-        "jwt token in python 3",
-        "error: can't find key",
-        "git commit --amend",
-    ],
-)
-def test_an_ordinary_query_compiles_no_pattern(query):
-    script = (
-        "import re, sys; from websearch_cli.privacy import redact;"
-        "re.compile = re.search = re.match = re.fullmatch = re.finditer = None;"
-        "print(redact(sys.argv[1]).text)"
-    )
-    run = subprocess.run([sys.executable, "-c", script, query], capture_output=True, text=True)
-    assert (run.stdout.strip(), run.stderr) == (query, "")
+def test_an_ordinary_query_loads_no_rule_and_a_likely_one_compiles_no_pattern():
+    script = """
+import re, sys
+from websearch_cli.privacy import environment_secrets, redact
+re.compile = re.search = re.match = re.fullmatch = re.finditer = re.findall = None
+keys = environment_secrets({"MY_TOKEN": "Kq3v8Lm0xZt"})
+for query in ("fastapi async", "design patterns in Python 3", "error: can't find module"):
+    redact(query, own_keys=keys)
+print([name for name in sys.modules if name.startswith("websearch_cli.privacy.secrets")])
+for query in ("reset password windows", "jwt token in python 3", "git commit --amend"):
+    redact(query, own_keys=keys)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.stdout.strip(), run.stderr) == ("[]", "")
+
+
+def test_no_rule_is_skipped_for_plain_words(monkeypatch):
+    """A rule that can match plain words must have one of its words among the cues in `plain`."""
+    words = {
+        phrase
+        for rule in (*secrets.RULES, *identifiers.RULES)
+        for phrase in (*rule.cues, *re.findall("[A-Za-z ]{3,}", getattr(rule, "pattern", "")))
+    }
+    texts = [f"{lead}{word.strip()} me kqzjxwvb1 x" for word in words for lead in ("", "create a ")]
+    texts += [text.replace(" me ", " ") for text in texts]
+    plain = list(filter(is_plain, texts))
+    monkeypatch.setattr(sys.modules[redact.__module__], "is_plain", lambda text: False)
+    assert len(plain) > 100
+    assert [text for text in plain if redact(text).kinds] == []

@@ -1,57 +1,20 @@
-"""Choose the rules that a text needs, and apply them."""
+"""Apply the rules of a level to a text."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from importlib import import_module
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import WsearchError
 from ..text import printable
 from .keys import find_key
+from .plain import is_plain
 
 if TYPE_CHECKING:
-    from .rule import Finding, Rule, Scanner
+    from .rule import Finding, Rule, Rules, Scanner
 
 MAX_QUERY_BYTES = 100_000
-_LANGUAGES = ("en", "de", "fr", "it", "es")
 _MAX_PASSES = 20
-_SHORTEST_TOKEN = 16
-
-# The modules of the `secrets` level, in the order applied, after `tokens`. Most searches need
-# none, so each is imported only if one of its cues is in the lower-cased text.
-_SECRET_MODULES = {
-    "commands": (
-        *(" -", '"-', "'-", "\t-", " /", "|", "<<<", "--", "passwd", "-pass", "_pass", "authtoken"),
-        *("sqlplus", "sqlldr", "sqlcl", "expdp", "impdp", "rman ", "dgmgrl", "_user ", "net use"),
-        *(
-            " set ",
-            "setx ",
-            "mysqladmin",
-            "isql ",
-            "http-basic",
-            "vault ",
-            "unseal ",
-            "cf auth",
-            "rclone ",
-            "nmcli",
-            "securestring",
-        ),
-    ),
-    "connections": (
-        *("@", ";", "{", "authorization", "bearer ", "cookie", " -b ", "code=", " pass "),
-    ),
-    "config_files": (
-        *(":", "<", "$", "pass", "pw", "psk", "auth", "secret", "key", "token"),
-        *("identified", "login", "cred", "connect to", "community"),
-    ),
-    "calls": ("(", "["),
-    "assignments": (
-        *("pass", "pw", "psk", "kennwort", "contrase", "clave", "mdp", "secret", "token"),
-        *("cred", "auth", "sig", "key", "sess", "salt", "="),
-    ),
-}
-_PERSONAL_MODULES = ("identifiers", "streets", "labels", "names")
 
 
 class Redaction(NamedTuple):
@@ -77,7 +40,11 @@ def redact(
     keep: Sequence[str] = (),
     own_keys: Sequence[str] = (),
 ) -> Redaction:
-    """Remove what `level` covers, except strings in `keep`. `own_keys` go at every level."""
+    """Remove what `level` covers, except strings in `keep`. `own_keys` go at every level.
+
+    Besides the levels of the `sanitize` setting there is `credentials`, which leaves all personal
+    data. It is for errors, logs and URLs, which are wrong without their paths and addresses.
+    """
     # Drop invisible characters first: dropping them later could put a secret back together.
     original, text = text, printable(text)
     kinds: dict[str, None] = {}
@@ -89,8 +56,10 @@ def redact(
                 text = _cut(text, ((start, end, "") for start, end in spans))
                 kinds["api_key"] = None
         lowered = text.lower()
-        for rule in _rules(lowered, level, language):
-            if not _has_any(lowered, rule.cues) or (rule.precheck and not rule.precheck(lowered)):
+        for rule in _rules(text, level, language):
+            if not any(map(lowered.__contains__, rule.cues)):
+                continue
+            if rule.precheck and not rule.precheck(lowered):
                 continue
             if findings := _without_kept(list(rule.find(text)), text, keep):
                 text = _cut(text, ((f.cut_from, f.end, f.filler) for f in findings))
@@ -116,25 +85,23 @@ def _count_words(text: str) -> int:
     return sum(any(map(str.isalnum, word)) for word in text.split())
 
 
-def _rules(lowered: str, level: str, language: str | None) -> Iterator["Rule | Scanner"]:
-    """Yield the rules of this level and language that the text might need."""
-    if level == "off":
-        return
-    has_long_word = any(len(word) >= _SHORTEST_TOKEN for word in lowered.split())
-    modules = ["tokens"] if has_long_word else []
-    modules += [name for name, cues in _SECRET_MODULES.items() if _has_any(lowered, cues)]
-    modules = [f"secrets.{name}" for name in modules]
+def _rules(text: str, level: str, language: str | None) -> Iterator["Rule | Scanner"]:
+    """Yield the rules of the level, importing only those that the text may need."""
+    if level != "off" and not is_plain(text):
+        from . import secrets
+
+        yield from secrets.RULES
+        if level != "credentials":
+            from .personal import identifiers
+
+            yield from identifiers.RULES
     if level == "all":
-        modules += [f"personal.{name}" for name in _PERSONAL_MODULES]
-    hint = (language or "").partition("-")[0]
-    languages = (None, hint, "en") if hint in _LANGUAGES else (None, *_LANGUAGES)
-    for name in modules:
-        rules = import_module(f".{name}", __package__).RULES
-        yield from (rule for rule in rules if rule.language in languages)
+        from .personal import contacts, labels, names, streets
 
-
-def _has_any(text: str, cues: Sequence[str]) -> bool:
-    return any(map(text.__contains__, cues))
+        rules: Rules = (*contacts.RULES, *streets.RULES, *labels.RULES, *names.RULES)
+        wanted = (language or "").partition("-")[0]
+        is_known = any(rule.language == wanted for rule in rules)
+        yield from (rule for rule in rules if not is_known or rule.language in (None, "en", wanted))
 
 
 def _occurrences(text: str, wanted: str) -> Iterator[tuple[int, int]]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from .plain import SHORTEST_TOKEN
+
 Match = re.Match[str]
 
 # A string literal, whose quotes may be escaped. A pasted line may end before the closing quote.
@@ -74,6 +76,8 @@ class Scanner(NamedTuple):
     precheck: Callable[[str], bool] | None = None
 
 
+Rules = tuple[Rule | Scanner, ...]
+
 ALWAYS = ("",)
 QUOTES = ('"', "'", "`")
 DIGITS = tuple("0123456789")
@@ -82,6 +86,10 @@ DIGITS = tuple("0123456789")
 def contains_any(cues: tuple[str, ...]) -> Callable[[str], bool]:
     """Return a precheck for a second set of cues."""
     return lambda text: any(cue in text for cue in cues)
+
+
+def has_long_word(text: str) -> bool:
+    return any(len(word) >= SHORTEST_TOKEN for word in text.split())
 
 
 def argument_finding(text: str, start: int, end: int) -> Finding:

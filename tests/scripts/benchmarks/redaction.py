@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.support.data import shared
-from tests.support.secrets import fill, survives
+from tests.support.secrets import SHAPES, fill, survives
 from websearch_cli.privacy import redact
 
 KINDS = {
@@ -32,6 +32,15 @@ HOSTILE_FRAGMENTS = [
     *("mysql ", "mysql -p", "mysql -p'", "curl -u ", "curl -u a:", " --password", " --key "),
     *("sshpass -p ", "htpasswd ", "echo a |", "echo passwd ", "passwd <<<", "nmcli ", "sqlplus a/"),
     *('login("', 'login("a",', "a('", "identified by ", "-pass pass:", "requirepass "),
+    *(
+        "aB3dE5fG7hJ9kL1m ",
+        "id aB3dE5fG7hJ9kL1m ",
+        "'ab1234' ",
+        "a@b.cd ",
+        "a|",
+        "'a' ",
+        "create a ",
+    ),
     *("-----BEGIN PRIVATE KEY-----", "Dr. ", "to Mr Aa ", "1 Aa ", "Via Aa ", "1 Aa Street, "),
 ]
 
@@ -63,6 +72,10 @@ def held_out_cases(name):
     return [line for line in text.splitlines() if not line.startswith("## ")]
 
 
+def has_shape(line):
+    return any(f"<<{shape}>>" in line for shape in SHAPES)
+
+
 def show(heading, failures):
     print(heading)
     if "-v" in sys.argv:
@@ -81,12 +94,15 @@ def report_public_sets():
 
 
 def report_held_out():
-    templates, leaks = held_out_cases("secrets.txt"), []
+    templates, leaks = held_out_cases("pasted_secrets.txt"), []
     for template in templates:
         text, value = fill(template)
         if survives(value, rest := redact(text).text, template):
             leaks.append(rest)
     show(f"secrets removed: {len(templates) - len(leaks)}/{len(templates)}", leaks)
+    lines = [fill(it)[0] if has_shape(it) else it for it in held_out_cases("pasted_harmless.txt")]
+    changes = [(line, rest) for line in lines if (rest := redact(line).text) != line]
+    show(f"look-alike lines altered: {len(changes)}/{len(lines)}", changes)
     queries = held_out_cases("queries.txt")
     changes = [(query, rest) for query in queries if (rest := redact(query, "all").text) != query]
     show(f"everyday queries altered at all: {len(changes)}/{len(queries)}", changes)

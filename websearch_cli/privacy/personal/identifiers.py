@@ -1,28 +1,52 @@
-"""Personal data that has a format of its own, often with a checksum."""
+"""Personal data that goes by default: cards, IBANs, ids, home folders and pasted addresses."""
 
 import re
-from ipaddress import ip_address
+from collections.abc import Callable
 
 from ..rule import DIGITS, Match, Rule, after, before, value_of
 
 _FILE_EXTENSIONS = "png|jpe?g|gif|svg|webp|js|ts|css|json|service|socket|timer|target"
 _CARD_WORDS = r"card|\bcc\b|visa|amex|maestro|karte|carte|carta|tarjeta"
-_PHONE_WORDS = (
-    r"(?<!smart)(?<!head)(?<!micro)(?<!i)phone|\btel\b|\btel[eé][fp]"
-    r"|\bmobile?\b|\bcell\b|\bfax|whatsapp|\b(?:call|text|reach) me"
-    r"|\b(?:my number|m(?:on|io?) n[uú]m[eé]ro|meine nummer)|handy"
-    r"|rufnummer|portable|cellulare|móvil"
+EMAIL = (
+    r"(?<![\w.+%-])(?<!\w')(?!git@|')(?:[\w+'.-]|%(?!40)){1,64}+(?:@|%40)(?:[\w-]{1,63}+\.){1,8}"
+    rf"(?!(?:{_FILE_EXTENSIONS})\b)[^\W\d_]{{2,24}}\b"
 )
-# Programs call and send messages too, so these count only for a number written in groups.
-_CALLING_WORDS = (
-    r"\bcall|\bdial|\banswer|\breach|\bcontact|\bmessages?\b|\bsms\b|voicemail|\bdesk\b"
-    r"|\boffice\b|anruf|\bruf|appel|chiama|ll[aá]m[ae]"
+# Written like an address, but nobody's: placeholders, senders of robots' mail, SSH's algorithms,
+# Kotlin's labels and package versions.
+_IMPERSONAL_ADDRESS = (
+    r"(?i)(?:user(?:name)?|you|your\w*|name|e?mail|someone|test|foo|example|(?:do-?not|no)-?reply"
+    r"|this|super|return)@|.*@(?:(?:open|lib)ssh\.|v?\d+\.\d)"
 )
-_SHARED_ACCOUNTS = "runner|user|username|public|shared|default|ubuntu|node|linuxbrew|jovyan|vagrant"
+# What programs print and people seldom type in a question about an address.
+_PASTED = (
+    r"(?i)[\n=(){}\[\]<>|`]|:\s|(?<!\w)'|\s--?[a-z]+\s|\b[45]\d\d\b|\w\.e?mail\b|error|exception"
+    r"|\b(?:fail\w*|invalid|denied|rejected|refused|unknown|unable|cannot|duplicate|already|exists?"
+    r"|unauthori[sz]ed|forbidden|(?:does|could|did) not|not (?:found|author|allowed|verified|have))"
+)
+_LONGEST_QUESTION = 14
+# Accounts of machines and examples.
+_SHARED_ACCOUNTS = (
+    r"runner\w*|user(?:name)?|public|shared|default|all|ubuntu|debian|ec2-user|node|app(?:user)?|pi"
+    r"|linuxbrew|jovyan|vagrant|jenkins|circleci|travis|vsts|vscode|codespace|docker|git|site|www"
+    r"|admin(?:istrator)?|me|you|your\w+|name|foo|x+|\d+|.*\.(?:html?|php|aspx?|jsp|[jt]sx?|vue)"
+)
+_ISSUED_CARD = r"(?:4\d|5[1-5]|2[2-7]|35|6[025])\d{14}|3[47]\d{13}|3[068]\d{12}"
+# Most of the vendors' test numbers repeat their digits, as real ones almost never do.
+_TEST_CARD = (
+    r"(\d)\1{4}|(\d\d)\2{3}|(\d{3,4})\3\3|^(?:378282246310005|371449635398431|378734493671000"
+    r"|343434343434343|6011000990139424|30569309025904|38520000023237|3056930009020004|36227206271667"
+    r"|3566002020360505|4000056655665556|2223003122003222|2223000048400011|5425233430109903"
+    r"|4263982640269299|4988438843884305|5577000055770004|4005519200000004|4009348888881881)$"
+)
+_IBAN_COUNTRIES = (
+    "AD AE AL AT AZ BA BE BG BH BR BY CH CR CY CZ DE DK DO EE EG ES FI FO FR GB GE GI GL GR GT HR "
+    "HU IE IL IQ IS IT JO KW KZ LB LC LI LT LU LV LY MC MD ME MK MN MR MT MU NI NL NO OM PK PL PS "
+    "PT QA RO RS RU SA SC SD SE SI SK SM SO ST SV TL TN TR UA VA VG XK"
+)
 _LABEL_GAP = r"(?:\W{0,3}(?:number|no|nr|num[eé]ro|número|is|ist|est|es|è)\b){0,2}\W{1,4}"
 
 
-def _digits(text: str) -> str:
+def digits_of(text: str) -> str:
     return "".join(filter(str.isdecimal, text))
 
 
@@ -35,8 +59,8 @@ def passes_mod97(iban: str) -> bool:
     return int("".join(str(int(char, 36)) for char in iban[4:] + iban[:4])) % 97 == 1
 
 
-def _is_card(match: Match) -> bool:
-    digits = _digits(match[0])
+def may_be_card(match: Match) -> bool:
+    digits = digits_of(match[0])
     if not (12 <= len(digits) <= 19 and passes_luhn(digits) and len(set(digits)) > 1):
         return False
     # One number in ten passes Luhn, so it also needs an issuer's prefix or a word such as "card".
@@ -44,56 +68,51 @@ def _is_card(match: Match) -> bool:
     return bool(issued or re.search(_CARD_WORDS, before(match, 60) + " " + after(match)))
 
 
+def _is_real_card(match: Match) -> bool:
+    """Order numbers and ids pass Luhn too, so a number needs an issuer's length or a label."""
+    digits = digits_of(match[0])
+    if not may_be_card(match) or re.search(_TEST_CARD, digits):
+        return False
+    if re.search(_CARD_WORDS, before(match, 60) + " " + after(match)):
+        return True
+    is_id = re.search(r"(?:id|order|ref|seed|offset|trace|serial)\W{0,4}$|[/_-]$", before(match))
+    return bool(re.fullmatch(_ISSUED_CARD, digits)) and not is_id
+
+
+def card_rules(check: Callable[[Match], bool]) -> list[Rule]:
+    shapes = (
+        r"\d{12,19}|\d{4}([ -])\d{6}\1\d{4,5}|\d{4}(?:[ -]\d{4}){3}[ -]\d{3}",
+        r"\d{4}([ -])\d{4}\1\d{4}(?:\1\d{1,4})?",
+    )
+    return [
+        _numbered("card", rf"(?a)(?<![\w+])(?<!\d[.-])(?:{shape})(?!\w|[.-]\d)", check, digits=12)
+        for shape in shapes
+    ]
+
+
+def _numbered(
+    kind: str, pattern: str, check: Callable[[Match], bool] | None = None, *, digits: int
+) -> Rule:
+    """Return a rule that is tried only on a text with this many digits."""
+    return Rule(kind, DIGITS, pattern, check, precheck=lambda text: len(digits_of(text)) >= digits)
+
+
 def _is_iban(match: Match) -> bool:
     iban = match[0].replace(" ", "")
-    return 15 <= len(iban) <= 34 and (passes_mod97(iban) or "iban" in before(match, 16))
+    is_valid = iban[:2].upper() in _IBAN_COUNTRIES.split() and passes_mod97(iban)
+    return 15 <= len(iban) <= 34 and (is_valid or "iban" in before(match, 16))
 
 
-def _is_public_ip(match: Match) -> bool:
-    try:
-        address = ip_address(match[0])
-    except ValueError:
+def _is_pasted_address(match: Match) -> bool:
+    """An address in a short question is its topic. One in a program's output is incidental."""
+    lead, rest = before(match, 200), after(match, 200)
+    is_login = re.search(r"//$|\b(?:ssh|scp|sftp|rsync|mosh)\b[^\n:]*$", lead) or re.match(
+        r":[\w/~]|\(", rest
+    )
+    if is_login or re.match(_IMPERSONAL_ADDRESS, match[0]):
         return False
-    is_version = re.search(
-        r"(?:version|\bver|\bv|build|release|kernel|==|[a-z][-_])\W{0,2}$", before(match)
-    )
-    # Four small numbers are far more often a version (3.1.0.2), unless a word says otherwise.
-    is_small = address.version == 4 and max(address.packed) < 32
-    is_labelled = re.search(
-        r"\b(?:ip|address|host|server|ping|dns|ssh|connect\w*)\b|://", before(match, 24)
-    )
-    return (
-        address.is_global
-        and not address.is_multicast
-        and not is_version
-        and bool(is_labelled or not is_small)
-    )
-
-
-def _is_phone(match: Match) -> bool:
-    number = re.split(r"(?i) ?(?:x|ext)", match[0])[0]
-    groups = re.findall(r"\d+", number)
-    if not 7 <= len(_digits(number)) <= 15:
-        return False
-    is_date = re.match(
-        r"(?:19|20)\d\d([-./])\d\d?\1\d\d?\b|\d\d?([-./])\d\d?\2(?:19|20)\d\d\b", number
-    )
-    is_dotted = "." in number and (len(groups) in (2, 4) or min(map(len, groups[1:])) < 2)
-    is_years = all(re.fullmatch(r"19\d\d|20[0-3]\d|365", group) for group in groups)
-    if is_date or is_years or (is_dotted and number[0] not in "+("):
-        return False
-    if number.startswith("+"):
-        return len(_digits(number)) >= 9 and number[1] != "0"
-    north_american = r"(?:1[-. ])?(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}"
-    with_area_code = r"\(\d{2,5}\) ?\d{3,5}[- ]\d{3,5}|0[1-9](?:[ .]\d\d){4}"
-    with_trunk_zero = r"0[1-9]\d{1,3}[ /-]\d{3,8}(?:[ -]\d{2,4}){0,2}"
-    if re.fullmatch(f"{north_american}|{with_area_code}", number):
-        return True
-    if re.fullmatch(with_trunk_zero, number) and len(_digits(number)) >= 10:
-        return not re.fullmatch(r"(?:0[0-7]{3} ?)+", number)  # Those are file modes.
-    labelled_after = re.match(r"\W{1,2}(?:office|fax|mobile|home|work|cell)\b", after(match))
-    words = _PHONE_WORDS if len(groups) == 1 else f"{_PHONE_WORDS}|{_CALLING_WORDS}"
-    return bool(labelled_after or re.search(words, before(match)))
+    around = f"{lead}address{rest}"
+    return bool(re.search(_PASTED, around)) or len(around.split()) > _LONGEST_QUESTION
 
 
 def _is_spanish_id(match: Match) -> bool:
@@ -102,7 +121,7 @@ def _is_spanish_id(match: Match) -> bool:
 
 
 def _is_french_id(match: Match) -> bool:
-    digits = _digits(match[0])
+    digits = digits_of(match[0])
     return 97 - int(digits[:13]) % 97 == int(digits[13:])
 
 
@@ -111,60 +130,41 @@ def _is_personal_home(match: Match) -> bool:
 
 
 RULES = (
-    Rule(
-        "email",
-        ("@", "%40"),
-        r"(?<![\w.+%'-])(?!git@)(?:[\w+'.-]|%(?!40)){1,64}+(?:@|%40)(?:[\w-]{1,63}+\.){1,8}"
-        rf"(?!(?:{_FILE_EXTENSIONS})\b)[^\W\d_]{{2,24}}\b",
-    ),
+    Rule("email", ("@", "%40"), EMAIL, _is_pasted_address),
     # Try with a short last group, then without: the word after an IBAN can look like one.
     *(
-        Rule(
+        _numbered(
             "iban",
-            DIGITS,
             rf"(?ai)\b[A-Z]{{2}}\d\d(?: ?[A-Z0-9]{{4}}){{2,7}}{ending}\b",
             _is_iban,
+            digits=10,
         )
         for ending in (r"(?: ?[A-Z]?\d[A-Z0-9]{0,2})", "")
     ),
-    *(
-        Rule("card", DIGITS, rf"(?a)(?<![\w+])(?<!\d[.-])(?:{shape})(?!\w|[.-]\d)", _is_card)
-        for shape in (
-            r"\d{12,19}|\d{4}([ -])\d{6}\1\d{4,5}|\d{4}(?:[ -]\d{4}){3}[ -]\d{3}",
-            r"\d{4}([ -])\d{4}\1\d{4}(?:\1\d{1,4})?",
-        )
-    ),
-    Rule("national_id", DIGITS, r"(?<![\w-])(?!000|666)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])"),
-    Rule("national_id", DIGITS, r"\b[A-CEGHJ-PR-TW-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b"),
-    Rule("national_id", DIGITS, r"\b[A-Z]{6}\d\d[A-EHLMPR-T]\d\d[A-Z]\d{3}[A-Z]\b"),
-    Rule("national_id", DIGITS, r"(?a)\b[\dXYZ]\d{7}-?[A-Z]\b", _is_spanish_id),
-    Rule("national_id", DIGITS, r"\b[12](?: ?\d\d){3}(?: ?\d{3}){2} ?\d\d\b", _is_french_id),
-    Rule("national_id", ("756.",), r"\b756\.\d{4}\.\d{4}\.\d\d\b"),
-    Rule(
+    *card_rules(_is_real_card),
+    # The United States, the United Kingdom, Italy and Switzerland; Spain; France; any with a label.
+    _numbered(
         "national_id",
-        DIGITS,
+        r"(?<![\w-])(?!000|666)\d{3}-(?!00)\d\d-(?!0000)\d{4}(?![\w-])"
+        r"|\b[A-CEGHJ-PR-TW-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]\b"
+        r"|\b[A-Z]{6}\d\d[A-EHLMPR-T]\d\d[A-Z]\d{3}[A-Z]\b|\b756\.\d{4}\.\d{4}\.\d\d\b",
+        digits=6,
+    ),
+    _numbered("national_id", r"(?a)\b[\dXYZ]\d{7}-?[A-Z]\b", _is_spanish_id, digits=7),
+    _numbered(
+        "national_id", r"\b[12](?: ?\d\d){3}(?: ?\d{3}){2} ?\d\d\b", _is_french_id, digits=15
+    ),
+    _numbered(
+        "national_id",
         r"(?i)\b(?:ssn|social security|passport|driv(?:er'?s?|ing) licen[cs]e|national id|tax id"
         r"|steuer-?(?:id|nummer|identifikationsnummer)|(?:personal)?ausweis(?:nummer)?|reisepass"
-        rf"|passeport|passaporto|pasaporte|dni|nie){_LABEL_GAP}"
+        rf"|passeport|passaporto|pasaporte|dni|nie){_LABEL_GAP}(?!20\d\d[ /-])"
         r"(?P<value>[A-Z]{0,4}\d(?:[A-Z]{0,4}[ /-]?\d){5,18}[A-Z]?)\b",
-    ),
-    Rule("ip_address", DIGITS, r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\w|\.\d)", _is_public_ip),
-    Rule(
-        "ip_address",
-        (":",),
-        r"(?i)(?<![\w:])(?=[a-f]{0,3}\d)[\da-f]{4}:[\da-f]{1,4}(?::[\da-f]{0,4}){2,6}(?<![^:]:)(?!\w)",
-        _is_public_ip,
-    ),
-    Rule(
-        "phone",
-        DIGITS,
-        r"(?<![\w#/+])(?<!\w[.-])(?<!\d[:, ])(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
-        r"\d{1,13}+(?:[ ./-]\d{1,10}+){0,6}+(?: ?(?:x|ext\.? ?)\d{1,5})?(?!\w|:\d|,\d{3}\b)",
-        _is_phone,
+        digits=6,
     ),
     Rule(
         "user_name",
-        ("home", "users"),
+        ("/home/", "/users/", "\\users\\"),
         r"(?:(?<![\w.-])(?:/mnt/[a-z]|/[a-z]|/var|/usr)?/(?:home|Users)/"
         r"|(?i:\b[A-Z]:(\\{1,2}|/)Users\1))"
         r"(?P<value>\w[\w.-]{0,40}+(?: \w[\w.-]{0,40}+(?=\\))?)",

@@ -1,40 +1,21 @@
-"""Passwords on command lines, also inside strings and in lists of arguments."""
+"""Passwords that are the value of an option, also inside strings and in lists of arguments."""
 
 import re
 from collections.abc import Iterator
 
+from ..plain import PASSWORD_CUES
 from ..rule import ARGUMENT, Finding, Match, Rule, Scanner, argument_finding, contains_any
-from .programs import (
-    ORACLE_PROGRAMS,
-    OTHER_PROGRAMS,
-    PASSWORD_ARGUMENTS,
-    PASSWORD_OPTIONS,
-    STDIN_READERS,
-)
-from .values import (
-    is_code,
-    is_literal,
-    is_password_argument,
-    is_placeholder,
-    is_prose,
-    is_random,
-    looks_like_password,
-)
+from .programs import OTHER_PROGRAMS, PASSWORD_OPTIONS
+from .values import is_password_argument, is_placeholder, looks_like_password
 
 # Between arguments: spaces, a continued line, or the quotes and comma of a list.
 _GAP = r"(?:(?:[ \t]|\\\n){1,40}+|[\"'],\s{0,40}+)"
 _WORD = r"&&|[|;]|(?<!\\)\n(?![ \t]*+-)|[^\s\"'`|;,()\[\]]++"
 _COMMAND_ENDS = ("&&", "|", ";", "\n")
 _PORT_MAPPING = r"(?:[\d.]+:)?\d+:\d+(?:/\w+)?"
-
-_PASSWORD_OPTION = (
-    r"(?i)(?<![^\s\"'\[])--?(?P<name>(?:[a-z][a-z.-]{0,30}?)?"
-    r"(?:pass(?:word|wd|phrase|code)?|pwd?|psk|secret|token|key|auth))"
-)
-_NO_VALUE = (
-    r"(?:no|ask|prompt|skip|with|without|show|use|force|reset|remove|disable|allow|generate)-?\w*-?pass"
-    r"|.*(?:by|com|one|two|first|second|multi|single|-at-|print-|run-)pass$"
-)
+_HAS_OPTION = (" -", "\t-", "\n-", '"-', "'-", " /", "--")
+# Options such as --ask-pass take no value.
+_SWITCH = r"(?:no|ask|prompt|skip|with|without|show|use|force|reset|remove|disable|allow|generate)-"
 
 
 def _program_name(word: str) -> str:
@@ -117,68 +98,17 @@ def _password_after_user(text: str, position: int, mark: str) -> Finding | None:
     return Finding(start, end, start if match["quote"] else match.start("mark"))
 
 
-def _find_plain_arguments(text: str) -> Iterator[Finding]:
-    """Find passwords that no option marks. Only an argument that looks like one is taken."""
-    commands = "|".join(PASSWORD_ARGUMENTS)
-    for command in re.finditer(rf"(?i)(?<![\w.])({commands})(?:\.\S{{1,80}}+)?(?= )", text):
-        to_skip, position = PASSWORD_ARGUMENTS[command[1].lower()], command.end()
-        for _ in range(8):
-            match = re.compile(rf" {{1,8}}(?![|>&]){ARGUMENT}\\?[\"']?").match(
-                text, position, position + 300
-            )
-            if not match:
-                break
-            value, position = match["value"], match.end()
-            if is_prose(value):
-                break
-            if re.match(r"[a-z_]+=|\w+://|-[A-Za-z-]|/[A-Za-z]+(?::|$)|\\\\|[.~]?/[a-z.]", value):
-                continue
-            is_passphrase = match["quote"] and match["value"].count(" ") >= 2
-            if to_skip <= 0 and (looks_like_password(value) or is_passphrase):
-                yield Finding(*match.span("value"), match.start("value"))
-            to_skip -= 1
-
-
 def _is_named_option_value(match: Match) -> bool:
     """Check the value of an option that says what it takes, such as `--db-password`."""
-    name, value = match["name"].lower(), match["value"]
-    if re.match(_NO_VALUE, name) or not is_password_argument(match):
-        return False
-    if (
-        "  " in match[0]
-        and "\n" not in match[0]
-        and not (match["quote"] or looks_like_password(value))
-    ):
-        return False  # A column of help text.
-    if re.match(r"(?:env|file|fd|pass):", value):  # OpenSSL's sources have their own rule.
-        return False
-    if re.search(r"pass(?:word|wd|phrase|code)$|(?:store|key|require)pass$", name):
-        return True
-    if re.search(r"(?:pass|pwd?|psk)$", name):
-        return looks_like_password(value)
-    if re.search(r"(?:secret|token|(?:api|access|account|auth|license|master)-?key)$", name):
-        return not re.match(r"id=|(?:[a-z]+\d?-)+[a-z]+\d?$", value) and (
-            looks_like_password(value) or (is_random(value, 20) and not is_code(value))
-        )
-    return len(value) >= 20 and looks_like_password(value) and not re.search(r"[/.:=]\w", value)
-
-
-def _is_piped_password(match: Match) -> bool:
     value = match["value"]
-    return is_literal(match) and bool(match["quote"] or not is_code(value)) and len(value) > 1
+    if not is_password_argument(match) or re.match(r"(?:env|file|fd|pass):", value):
+        return False  # Those are OpenSSL's sources of a password.
+    is_help_text = "  " in match[0] and "\n" not in match[0]
+    is_sure = match["sure"] and not is_help_text
+    return bool(is_sure or looks_like_password(value))
 
-
-_HAS_OPTION = (" -", "\t-", "\n-", '"-', "'-", " /")
-_ECHO = r"\b(?:echo|printf)(?: -[neE]{1,2}| [\"']%s(?:\\n)?[\"'])?+ "
 
 RULES = (
-    # OpenSSL's form, which apksigner and others share.
-    Rule(
-        "password",
-        ("pass:",),
-        rf"-[\w-]{{0,12}}(?:pass|pwd)\w{{0,4}}[ =][\"']?pass:{ARGUMENT}",
-        is_literal,
-    ),
     Scanner(
         "password",
         tuple(PASSWORD_OPTIONS),
@@ -187,69 +117,12 @@ RULES = (
     ),
     Rule(
         "password",
-        ("pass", "pw", "psk", "secret", "token", "key", "auth"),
-        rf"{_PASSWORD_OPTION}{_GAP}{ARGUMENT}",
+        PASSWORD_CUES,
+        rf"(?i)(?<![^\s\"'\[])--?+(?!{_SWITCH})[a-z.-]{{0,30}}?"
+        r"(?:(?P<sure>pass(?:word|wd|phrase|code)|(?:store|key|require)pass)|(?<!by)pass|pwd?|psk)"
+        rf"{_GAP}{ARGUMENT}",
         _is_named_option_value,
-        precheck=contains_any((*_HAS_OPTION, "--")),
-        positional=True,
-    ),
-    Scanner("password", tuple(PASSWORD_ARGUMENTS), _find_plain_arguments),
-    Rule(
-        "password",
-        ORACLE_PROGRAMS,
-        rf"(?i)\b(?:{'|'.join(ORACLE_PROGRAMS)})(?:\.exe)?(?: -\w{{1,12}}| target){{0,4}}"
-        r" (?:userid=)?"
-        r"\\?[\"']?[\w$#]{1,30}+(?P<separator>/)"
-        r"(?P<value>\"[^\"\n]{1,64}+\"|[^\s\"']{1,64}(?=@)|[^\s\"'@]++)",
-        lambda match: is_literal(match) and not match["value"].startswith("@"),
-    ),
-    Rule(
-        "password",
-        ("echo ", "printf "),
-        rf"{_ECHO}(?=[^\n]{{1,300}}?\|[^|\n]{{0,160}}?(?:{STDIN_READERS})){ARGUMENT}[\"']? ?\|",
-        _is_piped_password,
-        precheck=contains_any(("|",)),
-    ),
-    Rule(
-        "password",
-        ("<<<",),
-        rf"(?:{STDIN_READERS})[^\n<]{{0,120}}+<<< ?{ARGUMENT}",
-        _is_piped_password,
-        positional=True,
-    ),
-    Rule(
-        "password",
-        ("| base64", "|base64"),
-        rf"{_ECHO}[\"']?[\w.@-]{{1,64}}+(?P<separator>:)"
-        r"(?P<value>[^\s\"']{1,128}+)[\"']? ?\| ?base64",
-        is_literal,
-    ),
-    Rule(
-        "password",
-        ("securestring",),
-        rf"(?i)ConvertTo-SecureString(?: -(?:AsPlainText|Force|String)){{0,3}}+ {ARGUMENT}",
-        lambda match: (
-            is_password_argument(match)
-            and bool(match["quote"] or looks_like_password(match["value"]))
-        ),
-        positional=True,
-    ),
-    Rule(
-        "password",
-        ("securestring",),
-        r"(?i)([\"'])(?P<value>[^\"'\n]{1,128}+)\1 ?\| ?ConvertTo-SecureString",
-        is_literal,
-    ),
-    # The setting's name, then its value: `nmcli ... password X`, `npm config set _authToken X`.
-    Rule(
-        "password",
-        ("nmcli", "mysqladmin", "config set ", "configure set ", "setx "),
-        r"(?i)(?:\b(?:nmcli|mysqladmin) [^\n|;]{0,160}?|\b(?:config\w{0,3} set|setx) \S{0,80}?)"
-        rf"(?:password|psk|secret|token|(?:api|access)[_-]?key) {ARGUMENT}",
-        lambda match: (
-            is_password_argument(match)
-            and bool(match["quote"] or looks_like_password(match["value"]))
-        ),
+        precheck=contains_any(_HAS_OPTION),
         positional=True,
     ),
 )

@@ -68,37 +68,3 @@ PASSWORD_OPTIONS = {
 }
 # Programs whose `-p` is something else, and that often run inside one of the above.
 OTHER_PROGRAMS = frozenset(("ssh", "scp", "sftp", "rsync", "ssh-copy-id", "mkdir", "cp", "psql"))
-
-# Commands that take a password as a plain argument, and how many arguments come before it at least.
-PASSWORD_ARGUMENTS = {
-    "htpasswd": 1,
-    "mosquitto_passwd": 2,
-    "wpa_passphrase": 1,
-    "mkpasswd": 0,
-    "openssl passwd": 0,
-    "add_user": 1,
-    "change_password": 1,
-    "authenticate_user": 1,
-    "net use": 1,
-    "net user": 1,
-    "vault login": 0,
-    "operator unseal": 0,
-    "cf auth": 1,
-    "rclone obscure": 0,
-    "set-initial-password": 0,
-    "reset-admin-password": 0,
-    "add-authtoken": 0,
-    "-setairportnetwork": 2,
-    "isql": 2,
-    "alias set": 2,
-    "config http-basic": 1,
-    "user-secrets set": 1,
-    "secret set": 1,
-}
-# Oracle's programs take user/password.
-ORACLE_PROGRAMS = ("sqlplus", "sqlldr", "expdp", "impdp", "rman", "dgmgrl", "sqlcl")
-# What reads a password from standard input.
-STDIN_READERS = (
-    r"-(?:password|passphrase|token)-(?:stdin|fd)|--with-token|passwd\b|\bsudo -\w{0,3}S|\bkinit\b"
-    r"|\bsu\b|\bcryptsetup\b|secret (?:create|set|put)|-pass\w{0,3} stdin|\bopenconnect\b"
-)

@@ -2,7 +2,7 @@
 
 import re
 
-from ..rule import Match, Rule
+from ..rule import Match, Rule, has_long_word
 from .values import SURELY_SECRET, is_random
 
 # Literal prefixes, and a pattern for the least that must follow one.
@@ -87,13 +87,12 @@ def _is_token(match: Match) -> bool:
     if not token.startswith(("sk-", "BSA")):
         return not re.search(r"(?i)x{12}|your[_-]", token)
     # These prefixes also start slugs, such as sk-learn-pipeline-tutorial-2024.
-    words = [part for part in re.split("[-_]", token) if re.fullmatch("[A-Z]?[a-z]{5,}", part)]
-    return len(words) < 2 and is_random(token[3:], 20)
+    return is_random(token[3:], 20)
 
 
 def _token_rule(cues: str, pattern: str) -> Rule:
     whole = rf"(?a){_TOKEN_START}{pattern}[\w~+-]*+=*+"
-    return Rule("api_key", tuple(cues.lower().split()), whole, _is_token)
+    return Rule("api_key", tuple(cues.lower().split()), whole, _is_token, precheck=has_long_word)
 
 
 RULES = (

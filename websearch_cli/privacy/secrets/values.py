@@ -8,18 +8,24 @@ from ..rule import Match, value_of
 # No word is this long, and rejecting a long run again and again would take quadratic time.
 SURELY_SECRET = 256
 
+_QUALIFIER = (
+    r"(?:my|your|the|new|old|current|some|strong|example|sample|dummy|test|db|database|mysql|user"
+    r"|root|admin|api|access|auth|secret|private|personal)"
+)
 _PLACEHOLDER = (
     r"(?i)none|null|nil|true|false|undefined|yes|no|str|string|text|bytes|int|bool|required"
     r"|optional|empty|hidden|masked|redacted|value|include|same-origin|omit|example|placeholder"
-    r"|(?:(?:my|your|the)[ _-])?(?:(?:my|your|db|user|api|access|auth|secret)[ _-]?)?"
-    r"(?:pass(?:word|wd)?|pwd?|token|key)"
-    r"|(?:your|insert|enter|replace)[ _-].*|.*[_-]here|[\w-]{0,12}(?:x{3,}|\*{3,}|\.{3}|…)|\W+"
-    r"|\$\{.*|\$\(.*|\$(?-i:[A-Z_][A-Z0-9_]*|\d)|\$env:\w+|\{\{.*|<.*>|<[a-z _-]+|<%.*"
-    r"|%\(\w+\)s|%[sdrv]|%\w+%|#\{.*|\[[a-z _]+\]|\{\d\}"
+    rf"|[:@]?(?:{_QUALIFIER}[ _-]){{0,3}}{_QUALIFIER}?(?:pass(?:word|wd)?|pwd?|token|key)"
+    r"|(?:(?:client|app|api)[_-]?)secret|change[_-]?me"
+    r"|(?:your|insert|enter|replace)[ _-].*|.*[_-]here|\W+"
+    r"|[\w-]{0,12}(?:x{3,}|\*{3,}\w{0,4}|\.{3}|…)"
+    r"|\$\{.*|\$\(.*|\$\d|\$env:\w+|\{\{.*|<.*>|<[a-z _-]+|<%.*|#\{.*|\[[a-z _]+\]|\{\d\}"
+    r"|%\(\w+\)s|%[sdrv]|%~?\d|%\w+%|![a-z_]+!|(?-i:__[A-Z_]+__|@[A-Z_]+@)"
 )
-_VARIABLE_REFERENCE = r"\$([A-Za-z_]+)|\{([\w.]+)(?:![rs])?\}?"
+# A variable may be followed by the rest of a URL or path.
+_VARIABLE_REFERENCE = r"(?:\$([A-Za-z_]\w*)|\{([\w.]+)(?:![rs])?\}?)(?:[@/:][a-z$][\w./:${}-]*)?"
 _PATH_OR_URL = (
-    r"(?:~|\.{0,2})(?:/[a-z_.][\w.-]{0,30})+/?$|/(?:Users|Volumes|home)/|[A-Z]:\\|https?://"
+    r"(?:~|\.{0,2})(?:/[a-z_.][\w.-]{0,30})+/?$|/(?:Users|Volumes|home)/|[A-Z]:\\|[a-z]{2,8}://"
 )
 _REGEX = r"(?:qr)?/[\^\[(]|\(\?[:P=!i]"
 _GENERIC_TYPE = r"[A-Za-z]+<[A-Za-z]+(?:$|[<>,.:\[])"
@@ -27,15 +33,22 @@ _EXPRESSION = (
     r"[-+!&*@$(\[{]*+[A-Za-z_]\w*+(?:[(\[]|(?:[?!]?\.|::|->)[A-Za-z_(\[{$])"
     r"[\w.,:?(){}\[\]<>=+*/%&|$-]*+[!;]?"
 )
-_NAME_PARTS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 # Things that mix letters and digits as passwords do.
 _TECHNICAL_TERM = (
-    r"(?i)(?:base|sha|md|utf|aes|[hrep]s|rsa|x|pkcs|pbkdf|argon|oauth|tlsv?|sslv?|ipv|https?|win(?:dows)?"
-    r"|u?int|float|python|java|latin|iso|cp|wpa|ed|v)[_-]?\d[\d.]*(?:(?-i:[a-z]{1,3})\d?|(?:[_-][a-z\d]{1,7}){1,2})?"
-    r"|\d+-[a-z-]+"
-    r"|(?-i:[A-Z]{1,5}-\d{3,6}(?:-\d+)?)|0x[\da-f]{1,8}|\d+(?:st|nd|rd|th|[kmg]b|bits?|chars?)"
-    r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w./-]+\.(?-i:[a-z]{2,4})(?::\d+)?"
+    r"(?i)(?:base|(?:hmac)?sha|md|utf|aes|[hrep]s|rsa|x|pkcs|pbkdf|argon|oauth|tlsv?|sslv?|ipv|https?"
+    r"|win(?:dows)?|u?int|float|python|java|latin|iso|cp|wpa|ed|v|(?:sec|brainpool)p|prime)"
+    r"[_-]?\d[\d.]*(?:(?-i:[a-z]{1,3})\d?|with\w+|(?:[_-][a-z\d]{1,7}){1,2})?|\d+-[a-z-]+"
+    r"|(?-i:[A-Z]{1,6}-?\d{3,7}(?:-\d+)?)|0x[\da-f]{1,16}|\d+(?:st|nd|rd|th|[kmg]b|bits?|chars?)"
+    r"|[\w.+-]+@[\w-]+(?:\.[a-z]{2,})+|[\w./-]+\.(?-i:[a-z]{2,4})(?::\d+)*|[\d.:TZ+-]+"
+    r"|(?-i:[a-z@][a-z\d@/.-]*(?::|@|==)v?\d[\w.-]*)"
 )
+# Before "pass", these make it no password.
+OTHER_PASS = (
+    r"(?:by|com|sur|tres|over|under|low|high|band|multi|last|kee|render|sub|ask|get|first|second"
+    r"|one|two|forward|backward|proxy|cgi|wsgi|grpc|num|all|must|should|test)[ _-]?pass"
+)
+# Words that programmers join to a name: `python3-dev`, `DB2_HOST`.
+_SLUG = r"(?:[a-z]+\d?[_-])+[a-z]*\d?|(?:[A-Z]+\d?_)+[A-Z]*\d?"
 # For each letter, those that often follow it in English, German, French, Italian or Spanish.
 _COMMON_FOLLOWERS = {
     "a": "bcdfghijklmnprstuvwxyz",
@@ -105,41 +118,28 @@ def count_rare_pairs(word: str) -> int:
     )
 
 
-def is_gibberish(letters: str) -> bool:
-    """Return True for ASCII letters that make up no word, and no name joined from words."""
-    if not (len(letters) >= 6 and letters.isascii() and letters.isalpha()):
-        return False
-    parts = re.findall(_NAME_PARTS, letters)
-    if len(parts) >= 4 and len(letters) < 2.8 * len(parts):
-        return True
-    if len(re.findall("[a-z][A-Z]", letters)) >= 2 and sum(map(str.isupper, letters)) > 0.45 * len(
-        letters
-    ):
-        return True
-    # Capitals among small letters may be an acronym, so they need not be pronounceable.
-    words = [part.lower() for part in parts if not part.isupper() or len(part) > 5]
-    pairs = sum(len(word) - 1 for word in words)
-    return sum(map(count_rare_pairs, words)) >= max(2, pairs / 5)
+def oddness(value: str) -> float:
+    """Return the share of neighbouring characters that a name would seldom have together.
+
+    Those are rare pairs of letters, and changes of case or between letters and digits that start
+    no word. Names score near 0, hex and random small letters 0.5, and base64 0.7.
+    """
+    odd = pairs = 0
+    for run in re.findall(r"[A-Za-z0-9]+", value):
+        pairs += len(run) - 1
+        for place, part in enumerate(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", run)):
+            rare = count_rare_pairs(part.lower())
+            starts_word = part.istitle() and len(part) > 2 and not rare
+            odd += rare + (place > 0 and not starts_word)
+    return odd / max(pairs, 1)
 
 
-def is_identifier(word: str) -> bool:
-    """Return True for a name that a programmer might choose, such as `b64encode` or `_get_key`."""
-    for chunk in word.split("_"):
-        parts = re.findall(_NAME_PARTS, chunk)
-        if len(parts) > 2 and len(chunk) < 2.5 * len(parts):
-            return False
-        if not chunk.isdigit() and re.search(r"\d{4}", chunk):
-            return False
-    return True
-
-
-def is_random(value: str, length: int) -> bool:
-    """Return True if the value has this length and is mixed in a way that words are not."""
+def is_random(value: str, length: int = 8) -> bool:
+    """Return True if the value has this length, and is not made of words."""
     if len(value) < length:
         return False
-    has_both = re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
-    case_changes = len(re.findall(r"[a-z][A-Z]", value))
-    return bool(has_both or case_changes > len(value) / 6)
+    is_hex = re.fullmatch(r"(?i)[\da-f-]{16,}", value) and re.search(r"[a-fA-F]\d", value)
+    return bool(is_hex) or oddness(value) >= (0.22 if value.isalpha() else 0.33)
 
 
 def is_placeholder(value: str) -> bool:
@@ -148,7 +148,7 @@ def is_placeholder(value: str) -> bool:
         return False
     if value[:1] in "${" and (reference := re.fullmatch(_VARIABLE_REFERENCE, value)):
         name = reference[1] or reference[2]
-        return all(is_identifier(part) and not is_gibberish(part) for part in name.split("."))
+        return name.isupper() or not (is_random(name, 6) or re.search(r"\d\d$", name))
     return bool(re.fullmatch(_PLACEHOLDER, value))
 
 
@@ -159,30 +159,25 @@ def is_code(value: str) -> bool:
     if re.match(f"{_PATH_OR_URL}|{_REGEX}|{_GENERIC_TYPE}", value):
         return True
     value = re.split(r"(?<=[(\[,=])[\"']", value)[0]  # A string argument may hold anything.
-    if not re.fullmatch(_EXPRESSION, value) or re.search(r"[)\]]\w", value):
+    # Programmers put no word straight after a bracket, and spaces around `$`, `%` and `&`.
+    if not re.fullmatch(_EXPRESSION, value) or re.search(r"[)\]]\w|\w[$%&]\w", value):
         return False
-    words = re.findall(r"\w+", value)
     if "(" not in value and "[" not in value and re.search(r"(?<!256)(?<=\d\d)\W*$", value):
         return False  # `Blue.Sky42` is more likely a password than an attribute.
-    if re.search(r"[A-Za-z][$%&][A-Za-z]", value):
-        return False  # Programmers put spaces around these operators.
-    odd = [word for word in words if not is_identifier(word) or re.match(r"\d+[A-Za-z]\w", word)]
-    return 5 * len("".join(odd)) <= len("".join(words))
+    return not (re.search(r"\d", value) and is_random(value, 12))
 
 
 def looks_like_password(value: str) -> bool:
-    """Return True if the value could hardly be anything else. For places that prove little."""
+    """Return True if the value could hardly be a word or a name. For places that prove little."""
     if len(value) >= SURELY_SECRET:
         return " " not in value
     if len(value) < 6 or " " in value or is_placeholder(value) or is_code(value):
         return False
-    if re.fullmatch(_TECHNICAL_TERM, value):
-        return False
-    if re.fullmatch(r"(?:[a-z]+\d?[_-])+[a-z]*\d?|(?:[A-Z]+\d?_)+[A-Z]*\d?", value):
+    if re.fullmatch(_TECHNICAL_TERM, value) or re.fullmatch(_SLUG, value):
         return False
     has_symbol = re.search(r"[A-Za-z][!#$%^&*@~]+[A-Za-z]", value)
     has_digit = re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
-    return bool(has_digit or has_symbol or is_gibberish(value))
+    return bool(has_digit or has_symbol or is_random(value))
 
 
 def is_literal(match: Match) -> bool:

@@ -1,0 +1,221 @@
+"""Secrets in any place, judged by how the value looks and by the words around it.
+
+The less a value looks like anything else, the less its surroundings have to prove. A long random
+string goes unless its label says that it is public, as `request id` and `sha256` do. Hex and UUIDs
+are mostly ids, so they need a word such as "token" nearby. A password that a person made up needs
+such a word too, and must be set off as a value.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..plain import COMMAND_CUES, LABEL_CUES, SHORTEST_TOKEN
+from ..rule import ALWAYS, QUOTES, Finding, Scanner, has_long_word
+from .values import (
+    OTHER_PASS,
+    count_rare_pairs,
+    is_placeholder,
+    is_random,
+    looks_like_password,
+    oddness,
+)
+
+# Whole words, also as parts of a name such as `dbPassword`.
+_LABELS = (
+    r"(?P<password>\w*pass(?:word|wd|phrase|code|wort)s?|(?:db|key|store|user|root)?(?:pass|pwd?)"
+    r"|passe|psk|kennwort|contrase\w+|clave|mdp)"
+    r"|(?P<secret>\w*(?:secrets?|token|apikey)|cred(?:ential)?s?|bearer|unseal|appid|jwt|hmac"
+    r"|(?:api|access|private|secret|signing|master|license|licence|encryption|auth) keys?)"
+    r"|(?P<hint>key|auth\w*|log[io]n|signin|sig|signature|salt|session|cookie|header|client"
+    r"|connect\w*|init\w*|bind|\w*crypt\w*|cipher\w*|fernet|aes|redis|keystore|certificate"
+    r"|input value)"
+    r"|(?P<public>\w*[ug]uid|ids?|[cks]id|clsid|sha|md|\w*hash\w*|digest|\w*sum|h|crc|etag|integrity"
+    r"|fingerprint|thumbprint|serial|nonce|commit|rev\w*|ref|tree|version|build|trace\w*|span|ray"
+    r"|request|req|correlation|tenant|subscription|account|identifier|application|project|job|task"
+    r"|order|tx|transaction|address|contract|wallet|peer|node|pod|container|image|volume|device"
+    r"|file|path|name|user(?:name)?|role|host|database|table|column|model|symbol|function|class"
+    r"|(?:public|pub|cache|primary|foreign|partition|idempotency|gpg|kms|host|socket|same|duplicate"
+    r"|page|next|continuation|sync|recv) (?:keys?|token)|pubkey|cursor|rsa|ed|ssh|base|boundary"
+    rf"|{OTHER_PASS})"
+)
+_REACH = 120
+_QUOTE = r"(?:[\"'`“”‘’]|&quot;)"
+# What sets a value off: a sign, a verb, or the user's name before it.
+_SET_OFF = (
+    r"(?i)(?:[:=|>\t]|:-|\b(?:is|was|ist|lautet|est|es|è|to|provided|using)"
+    r"|\b(?:user(?:name)?|login|enable)\b.{1,60}\s(?:pass\w*|secret)(?: \d)?)\s*$"
+)
+# Commands and protocols that take a password among their next few words.
+_COMMAND = (
+    r"(?:passwd|[_-]pass\w+|_user|net user?|isql|(?:alias|secrets?) set|--secret|http-basic|cf auth"
+    r"|obscure|airportnetwork|connect to \w+ user|SecureString|\b(?:AUTH|PASS|LOGIN)"
+    r"|(?:setx|#define) \w*(?:PASS|KEY|TOKEN|SECRET))\S*(?: \S+){0,5} $| -[uU] ?\S+ -[pP] $"
+)
+# In a path, these come before a key. Anything else there is taken for the id of a page.
+_BEFORE_KEY_IN_PATH = (
+    r"(?i)(?:(?://[\w.:-]+|/api|/ws)/v\d+"
+    r"|/(?:(?:api)?-?key|token|secret|\w*hooks?|ping|push|reset\S*)"
+    r"|//[\w.-]*(?:\b(?:api|rpc|hooks?|ping)\b|mainnet|testnet|quiknode)[\w.:-]*(?:/[a-z]*[^\Ws])?)/$"
+)
+_DIGEST = r"(?i)(?:0x)?[\da-f-]+"
+# Mangled symbols, ids that are prefixed with their kind, alphabets, SSH's public keys, IPFS's ids.
+_OTHER_RANDOM = (
+    r"_*_[ZR][A-Z\d]|[a-z]{2,8}[_-][A-Za-z\d]{14,29}$|sha\d+-|.*(?i:abcdefg)|AAAA|Qm\w{44}$"
+)
+
+
+class _Label(NamedTuple):
+    kind: str
+    # How many words stand between it and the value.
+    distance: int
+
+
+def _labels(words: list[str]) -> Iterator[_Label]:
+    """Yield the labels among the words, the last one first."""
+    position = len(words)
+    while position > 0:
+        pair = " ".join(words[max(position - 2, 0) : position])
+        match = re.fullmatch(_LABELS, pair) or re.fullmatch(_LABELS, words[position - 1])
+        if match and match.lastgroup:
+            yield _Label(match.lastgroup, len(words) - position)
+        position -= 2 if match and " " in match[0] else 1
+
+
+def _words(text: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])", text)]
+
+
+def _label_of(lead: str, rest: str) -> _Label:
+    """Return the label that says most about a value between these two texts."""
+    labels = list(_labels(_words(lead)))
+    if labels and labels[0].kind == "public" and labels[0].distance == 0:
+        return labels[0]
+    # `"..." is not a valid token`
+    if verdict := re.match(rf"{_QUOTE}? (?:is|was) (?:not |an? |invalid |valid )+([\w ]+)", rest):
+        labels += _labels(_words(verdict[1])[:2])
+    # `KEYSTORE_PASSWORD` says more than the `key` after it, and any label more than none.
+    ranks = ("password", "secret", "hint", "public")
+    return min(labels, key=lambda it: ranks.index(it.kind), default=_Label("none", _REACH))
+
+
+def _find_passwords(text: str) -> Iterator[Finding]:
+    """Find words that may hold any symbol, and so must be judged whole."""
+    for word in re.finditer(r"(?:(?!&quot;|\\[rn\"'])[^\s\"'`“”‘’]){6,}+", text):
+        start, end = word.span()
+        is_quoted = bool(re.search(rf"{_QUOTE} ?$", text[max(start - 7, 0) : start])) and bool(
+            re.match(rf"(?:\\[rn])*\\?{_QUOTE}(?![:\w])", text[end : end + 12])
+        )
+        if not is_quoted:
+            # Leave out `name=`, `user:` or `${NAME:-` before the value, and punctuation after it.
+            head = re.match(
+                r"(?:[$({\[-]*(?:[a-zA-Z_.-]{3,60}\d?\w?|[A-Z\d_]{3,60})(?:=|:-?|/))*[(\[]?",
+                word[0],
+            )
+            start, end = (
+                start + (head.end() if head else 0),
+                start + len(word[0].rstrip(".,;:?)]}")),
+            )
+        value, lead = text[start:end], text[max(start - _REACH, 0) : start]
+        if looks_like_password(value) and _is_password(
+            value, lead, text[end : end + 60], is_quoted
+        ):
+            yield Finding(start, end, start)
+
+
+def _is_password(value: str, lead: str, rest: str, is_quoted: bool) -> bool:
+    if re.fullmatch(_DIGEST, value) or re.search(
+        r"//|^-|^\w\w=|(?:[a-z]{2}[./][a-z]{2}.*){2}", value
+    ):
+        return False
+    has_symbol = re.search(r"\w[!#$%^&*@~]", value)
+    is_scrambled = is_random(value) and not re.search(r"[a-z]{3}[-_./:=][a-z]{3}|^[^a-z]*$", value)
+    is_made_up = bool(has_symbol or is_scrambled or re.search(r"^[^\W\d]{4,}\d{2,4}\W?$", value))
+    if is_made_up and re.search(_COMMAND, lead):
+        return True
+    kind, distance = _label_of(lead, rest)
+    is_set_off = is_quoted or bool(re.search(_SET_OFF, lead))
+    if kind == "password" and distance <= 1 and is_set_off:
+        return True
+    if kind in ("password", "secret") and distance == 0 and (has_symbol or is_scrambled):
+        return True
+    # Small letters and a number, as in `server01`, are more often a name.
+    if not is_made_up or (value.islower() and not has_symbol and not is_scrambled):
+        return False
+    if kind == "hint":
+        # A call's first argument is a user, a host or a message, unless it is random.
+        is_argument = is_quoted and (is_scrambled or re.search(r",\s*\w?.$", lead))
+        return bool(is_argument or re.search(r"(?i)(?:auth|login)[=: ]+\w+[:/]$", lead))
+    return kind in ("password", "secret") and is_set_off
+
+
+def _find_keys(text: str) -> Iterator[Finding]:
+    """Find random strings, hex and UUIDs, also inside longer words and URLs."""
+    for word in re.finditer(rf"[^\s\"'`<>]{{{SHORTEST_TOKEN},}}+", text):
+        is_path = re.search(r"://|\.[a-z]{2,4}/|^[.~]*/[a-z.]+/|/[a-z_-]{4,}/|\w\\\w{3}", word[0])
+        characters = r"(?:[\w~-]|%(?:2[BbFf]|3[Dd]))" if is_path else r"[\w+/~-]"
+        for run in re.finditer(rf"(?:\\[nrt])?+({characters}{{{SHORTEST_TOKEN},}}+=*+)", word[0]):
+            start, end = word.start() + run.start(1), word.start() + run.end(1)
+            lead, rest = text[max(start - _REACH, 0) : start], text[end : end + 60]
+            is_key = _is_key_in_url if is_path else _is_key
+            if _is_opaque(run[1]) and is_key(run[1], lead, rest):
+                yield Finding(start, end, start)
+
+
+def _is_opaque(value: str) -> bool:
+    if re.fullmatch(_DIGEST, value):
+        is_gpg_fingerprint = len(value) == 40 and value.isupper()
+        return is_random(value, 24) and len(set(value)) > 8 and not is_gpg_fingerprint
+    is_joined = re.search(r"(?:\b|_)[A-Za-z][a-z]{3,}[-_/]|^[A-Z]+_[A-Z\d_]+$", value)
+    return not is_placeholder(value) and oddness(value) >= (0.55 if is_joined else 0.38)
+
+
+def _is_key(value: str, lead: str, rest: str) -> bool:
+    kind, distance = _label_of(lead, rest)
+    if (kind == "public" and distance <= 2) or re.match(r"\(|\.[a-z]{2,4}\b", rest):
+        return False
+    is_quoted = bool(re.search(rf"{_QUOTE} ?$", lead))
+    if re.fullmatch(_DIGEST, value):
+        # Code that needs a hash or an id seldom spells it out in a call.
+        stands_alone = "-" not in value and bool(re.search(rf"[A-Z]\w+\(\w?{_QUOTE}$", lead))
+    else:
+        stands_alone = value not in (value.lower(), value.upper()) and oddness(value) >= 0.5
+    is_public = re.match(_OTHER_RANDOM, value) or re.search(
+        r"(?i)hash|sum\b|digest|integrity", lead
+    )
+    if (stands_alone and not is_public) or re.search(_COMMAND, lead):
+        return True
+    if kind == "hint":
+        return distance <= (3 if is_quoted else 1)
+    is_set_off = is_quoted or bool(re.search(r"(?::|\bis)\s*$", lead))
+    return kind in ("password", "secret") and (distance <= 2 or is_set_off)
+
+
+def _is_key_in_url(value: str, lead: str, rest: str) -> bool:
+    """A URL with a secret is not fetched, and most random strings in URLs are ids. So be sure."""
+    if not (field := re.search(r"([\w.-]+)(?:=|%3[Dd])$", lead)):
+        return bool(re.search(_BEFORE_KEY_IN_PATH, lead)) and not rest.startswith(".")
+    if field[1] == "app_id":  # Open Exchange Rates calls its key that.
+        return True
+    if field[1] == "code":  # Publishers put a harmless `code` in their articles' URLs too.
+        return bool(
+            re.search(r"\w/\S*(?:callback|auth\b|login|signin|reset|confirm|verify|api/)", lead)
+        )
+    kind, distance = _label_of(field[1], "")
+    is_key = re.search(r"(?i)(?:key|sig|signature|auth)$", field[1])
+    return (kind in ("password", "secret") and distance == 0) or bool(is_key and kind != "public")
+
+
+def _may_hold_password(text: str) -> bool:
+    """Return True if there is a label or a quote, and a word that is no word."""
+    words = (word.strip(".,:?") for word in text.split())
+    cues = (*LABEL_CUES, *COMMAND_CUES, *QUOTES, "_user", " -u", "http-basic", "airportnetwork")
+    return any(map(text.__contains__, cues)) and any(
+        len(word) >= 6 and (not word.isalpha() or count_rare_pairs(word) >= 2) for word in words
+    )
+
+
+RULES = (
+    Scanner("password", ALWAYS, _find_passwords, precheck=_may_hold_password),
+    Scanner("api_key", ALWAYS, _find_keys, precheck=has_long_word),
+)
