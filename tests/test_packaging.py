@@ -8,7 +8,12 @@ import tomllib
 from tests.support.data import ROOT
 
 # Where a distribution's name differs from its module's.
-DISTRIBUTIONS = {"dotenv": "python-dotenv", "markdown_it": "markdown-it-py", "yaml": "pyyaml"}
+DISTRIBUTIONS = {
+    "dotenv": "python-dotenv",
+    "markdown_it": "markdown-it-py",
+    "pptx": "python-pptx",
+    "yaml": "pyyaml",
+}
 # Extras for work on wsearch, which its code may not rely on.
 DEVELOPMENT = {"test", "lint", "train", "fuzz"}
 

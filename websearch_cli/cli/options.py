@@ -8,7 +8,7 @@ import typer
 
 from .. import validate
 from ..errors import WsearchError
-from ..privacy import MAX_QUERY_BYTES
+from ..privacy import MAX_QUERY_BYTES, redact
 from ..text import decode_saved, safe_to_quote
 
 SAFE_FORM = 'wsearch search [OPTIONS] -- "QUERY"'
@@ -19,9 +19,10 @@ def search_hint(words: Sequence[str]) -> str:
     """Return a hint with the command that searches for the words, ready to paste."""
     from shlex import quote
 
-    if not all(map(safe_to_quote, words)):
+    query = " ".join(words)
+    if not all(map(safe_to_quote, words)) or redact(query).kinds:
         return f"To search for these words, use {SAFE_FORM}"
-    return f"To search for these words, use wsearch search -- {quote(' '.join(words))}"
+    return f"To search for these words, use wsearch search -- {quote(query)}"
 
 
 def new_app(**settings: Any) -> typer.Typer:
