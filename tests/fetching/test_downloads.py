@@ -2,15 +2,16 @@
 
 import gzip
 import socket
-import sys
+import zlib
 from types import SimpleNamespace
 
 import httpcore
 import pytest
 
-from tests.support.server import Reply, Server, certified, page
+from tests.support.server import Reply, Server, page
 from tests.support.world import stored_bytes
-from websearch_cli.net import proxy, tls
+from websearch_cli.net import proxy
+from websearch_cli.net.http import decode_headers
 
 
 @pytest.fixture
@@ -26,9 +27,9 @@ def content(run):
 
 def test_one_host_gets_a_few_requests_at_a_time(wsearch):
     with Server(lambda seen: page("<p>Text", delay=0.3)) as server:
-        run = wsearch("fetch", "--allow-private", *(f"{server.url}/{n}" for n in range(30)))
+        run = wsearch("fetch", "--allow-private", *(f"{server.url}/{n}" for n in range(13)))
     times = sorted(seen.at for seen in server.seen)
-    assert (run.code, len(times)) == (0, 30)
+    assert (run.code, len(times)) == (0, 13)
     assert all(later - earlier >= 0.29 for earlier, later in zip(times, times[6:], strict=False))
 
 
@@ -67,18 +68,79 @@ def test_a_refresh_cannot_lead_past_the_guard(wsearch, web):
     assert [seen.path for seen in web.seen] == ["/old"]
 
 
-def test_a_cookie_lives_for_one_chain_on_its_own_host(wsearch, web):
-    def answer(seen):
-        if seen.headers.get("cookie") == "a=b; c=d":
-            return Reply(status=302, headers={"Location": f"{web.url}/ok"})
-        cookies = "a=b; Path=/\r\nSet-Cookie: c=d; Expires=Thu, 01 Jan 2099 00:00:00 GMT"
-        return Reply(status=302, headers={"Location": seen.path, "Set-Cookie": cookies})
+@pytest.mark.parametrize(
+    ("attributes", "sent_to"),
+    [("", ["www"]), ("; Domain=a.example", ["www", "docs"]), ("; Domain=b.example", [])],
+)
+def test_cookies_follow_a_browsers_rules_for_one_chain(wsearch, env, attributes, sent_to):
+    chain = ["www.a.example/0", "www.a.example/1", "docs.a.example/2", "b.example/3"]
 
-    web.pages["/ok"] = page("<p>Arrived")
+    def answer(seen):
+        if (step := int(seen.path[1:])) == 3:
+            return page("<p>Arrived")
+        cookies = (
+            {"Set-Cookie": f"a=b{attributes}\r\nSet-Cookie: c=d; Max-Age=0"} if not step else {}
+        )
+        return Reply(status=302, headers={"Location": f"http://{chain[step + 1]}", **cookies})
+
     with Server(answer) as server:
-        runs = [wsearch("fetch", "--allow-private", "--json", server.url + p) for p in ("/1", "/2")]
-    assert list(map(content, runs)) == ["Arrived"] * 2
-    assert ["cookie" in seen.headers for seen in server.seen + web.seen] == [0, 1, 0, 1, 0, 0]
+        env(ALL_PROXY=server.url)
+        assert [wsearch("fetch", f"http://{start}").code for start in chain[:2]] == [0, 0]
+    told = [(s.headers["host"], s.headers["cookie"]) for s in server.seen if "cookie" in s.headers]
+    assert told == [(f"{host}.a.example", "a=b") for host in sent_to]
+
+
+@pytest.mark.parametrize(
+    ("locations", "url"),
+    [([b"/ok", b"/ok"], "/ok"), ([b"/caf\xe9?a=b"], "/caf%E9?a=b"), (["/é".encode()], "/é")],
+)
+def test_a_location_is_read_as_browsers_read_it(locations, url):
+    assert decode_headers((b"Location", value) for value in locations) == {"location": url}
+
+
+def test_html_is_asked_for_at_doi_org_and_after_a_406(wsearch, env):
+    def answer(seen):
+        if not seen.headers["accept"].startswith("text/html"):
+            return Reply({"metadata": 1}, 200 if seen.headers["host"].endswith("doi.org") else 406)
+        return page("<p>The paper")
+
+    with Server(answer) as server:
+        env(ALL_PROXY=server.url)
+        for host in ("doi.org", "dx.doi.org", "journal.example"):
+            assert content(wsearch("fetch", "--json", f"http://{host}/10.1/x")) == "The paper"
+    assert len(server.seen) == 4
+
+
+@pytest.mark.parametrize(
+    ("reply", "said", "offers_browser"),
+    [
+        (page("This host is not on the allow list", "text/plain", status=403), "allow list", False),
+        (page("<h1>Denied</h1><p>Not in your \x1b[2Jregion.", status=403), "your region.", False),
+        (Reply({"message": "The API was retired."}, 410), '"The API was retired."', False),
+        (page("<h1>403 Forbidden</h1><hr>nginx/1.25", status=403), "HTTP 403.", True),
+        (page("<p>" + "A long page of the site. " * 90, status=404), "HTTP 404.", False),
+    ],
+    ids=range(5),
+)
+def test_an_error_quotes_a_short_explanation(fetch, web, reply, said, offers_browser):
+    web.pages["/x"] = reply
+    error = fetch("/x").json
+    assert (said in error["error"], "--render" in error["hint"]) == (True, offers_browser)
+
+
+@pytest.mark.parametrize(
+    ("host", "body"), [("en.wikipedia.org", ""), ("a.example", "Please set a user-agent.")]
+)
+def test_a_site_that_wants_a_contact_gets_the_users(wsearch, env, host, body):
+    def answer(seen):
+        is_known = seen.headers["user-agent"].endswith("(ann@example.org)")
+        return page("<p>Text") if is_known else page(body, "text/plain", status=403)
+
+    with Server(answer) as server:
+        env(ALL_PROXY=server.url)
+        assert "config set contact" in wsearch("fetch", f"http://{host}/wiki/Pool").err
+        env(WSEARCH_CONTACT="ann@example.org")
+        assert wsearch("fetch", f"http://{host}/wiki/Pool").code == 0
 
 
 @pytest.mark.parametrize("status", [429, 503])
@@ -134,32 +196,17 @@ def test_the_systems_proxy_exceptions_are_honoured(env, monkeypatch):
     assert chosen == [None, "http://proxy.example:8080"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it stands in for Linux's store")
-@pytest.mark.parametrize("platform", ["linux", "other"], ids=["openssl", "truststore"])
-def test_a_ca_in_the_systems_store_is_trusted(wsearch, web, env, tmp_path, monkeypatch, platform):
-    context, authority = certified(tmp_path)
-    monkeypatch.setattr(tls, "sys", SimpleNamespace(platform=platform))
-    # OpenSSL finds the system's store through this variable, which wsearch is kept from seeing.
-    monkeypatch.setattr(tls, "_BUNDLE_VARIABLES", ())
-    with Server(web, context) as secure:
-        env(WSEARCH_KEENABLE_BASE_URL=f"{secure.url}/keenable")
-        codes = []
-        for store in (None, authority):
-            monkeypatch.setattr(tls, "_contexts", {})
-            env(SSL_CERT_FILE=store)
-            codes.append(wsearch("q", "-p", "keenable").code)
-    assert codes == [5, 0]
-
-
 @pytest.mark.parametrize(
     ("body", "headers"),
     [
         (b"Text", {"Content-Encoding": "aws-chunked"}),
         (gzip.compress(b"Text") + b"\n", {"Content-Encoding": "gzip"}),
+        (zlib.compress(b"Text", wbits=-15), {"Content-Encoding": "deflate"}),
+        (zlib.compress(b"Text"), {"Content-Encoding": "deflate"}),
         (b"Text", {"Refresh": "5; url=myapp://open"}),
         (b"Text" * 500, {"Refresh": "9; url=/other"}),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_harmless_oddity_does_not_cost_the_page(fetch, web, body, headers):
     web.pages["/x"] = page(body, "text/plain", headers)

@@ -116,7 +116,7 @@ def test_other_types_are_read(fetch, web, body, kind, content):
         (page(b"%PDF-1.7 broken", "text/html"), "unreadable", "PDF"),
         (page(pdf(""), "application/pdf"), "unreadable", "scan"),
         (page("<p>Just a moment", headers={"cf-mitigated": "challenge"}), "blocked", "challenge"),
-        (page("<script>window._cf_chl_opt={}</script>Wait", status=403), "blocked", "challenge"),
+        (page("<script>window._cf_chl_opt={}</script>Wait", status=403), "blocked", "robot check"),
         (page("<div id=root></div><script src=a.js></script>"), "unreadable", "JavaScript"),
         (
             page("<noscript>You need to enable JavaScript.</noscript><script></script>"),
@@ -145,7 +145,7 @@ def test_other_types_are_read(fetch, web, body, kind, content):
 )
 def test_a_failure_names_its_cause_and_is_never_content(fetch, wsearch, web, reply, code, said):
     web.pages["/x"] = reply
-    run = fetch("/x", "--timeout", 3)
+    run = fetch("/x", "--timeout", 0.5 if reply.fault else 30)
     (found,) = run.json["pages"]
     assert (run.code != 0, found["content"], found["error"]["code"]) == (True, None, code)
     assert said in found["error"]["error"]
@@ -166,8 +166,9 @@ def test_a_github_file_is_read_raw(wsearch, env):
     with respx.mock:
         respx.get("https://raw.githubusercontent.com/o/r/main/a.py").respond(text="# one\nx = 2\n")
         respx.get("https://raw.githubusercontent.com/o/r/main/b.py").respond(404)
+        respx.get(host="api.github.com").respond(404)
         assert wsearch("fetch", "github.com/o/r/blob/main/a.py#L2").out.endswith("\n\nx = 2\n")
-        assert "`gh " in wsearch("fetch", "https://github.com/o/r/blob/main/b.py").err
+        assert "GITHUB_TOKEN" in wsearch("fetch", "https://github.com/o/r/blob/main/b.py").err
 
 
 def test_a_url_with_a_secret_is_refused(fetch, web, enable):

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from tests.support import site_data as data
-from tests.support.data import ROOT
 from tests.support.server import Reply, Server, page
 from tests.support.services import hit
 from tests.support.site_data import PAGE, REPO
 from tests.support.sites import ACCOUNTS, READABLE, SOURCE_NAMES, exchange_error, serving, token_of
 from tests.support.world import finish, start, stored_bytes, together
+from websearch_cli import Client
 from websearch_cli import sites as registry
 
 # Plain HTTP, so that the stand-in proxy can answer for the page's HTML.
@@ -29,7 +29,7 @@ API = f"/repos/{REPO}"
 FAULTS = {
     "empty": Reply(""),
     "cut JSON": Reply('{"items": [{"id"'),
-    "a web page": page("<html>Sign in to this network"),
+    "a web page": page("<html>Welcome to this network"),
     "null": Reply("null"),
     "an empty object": Reply({}),
     "wrong types": Reply({"items": "none", "hits": 7, "codeSnippets": 1, "title": [], "id": "x"}),
@@ -104,8 +104,13 @@ def test_a_long_query_is_shortened_and_keeps_its_qualifier(wsearch, sites, name)
     assert "acme" in sites.seen[0].target
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("name", SOURCE_NAMES)
+def faults_for(names):
+    """Each service parses its own replies, but all of them share the transport."""
+    transport = ("503", "reset", "truncated", "stall", "deep nesting", "cut JSON")
+    return [(n, f) for n in names for f in FAULTS if n == "github" or f not in transport]
+
+
+@pytest.mark.parametrize(("name", "fault"), faults_for(SOURCE_NAMES))
 def test_a_sources_fault_is_an_error_and_is_not_cached(wsearch, sites, no_backoff, name, fault):
     sites.script[account(name)] = lambda seen: FAULTS[fault]
     run = wsearch("-p", name, "pool", "--json", "--timeout", 0.3 if fault == "stall" else 30)
@@ -114,8 +119,7 @@ def test_a_sources_fault_is_an_error_and_is_not_cached(wsearch, sites, no_backof
     assert wsearch("-p", name, "pool", "--json").json["count"] == 5
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("name", URLS)
+@pytest.mark.parametrize(("name", "fault"), faults_for(URLS))
 def test_a_reader_that_fails_gives_way_to_the_html(wsearch, sites, no_backoff, name, fault):
     sites.script[name] = lambda seen: FAULTS[fault]
     run = wsearch("fetch", URLS[name], "--json", "--timeout", 4 if fault == "stall" else 30)
@@ -249,6 +253,46 @@ def test_what_a_token_read_is_not_served_without_it(wsearch, env, sites, token, 
         assert "Private plans" not in wsearch(*command).out
 
 
+def model_fetch(url):
+    with Client() as client:
+        return str(client.handle_tool_call("web_fetch", {"url": url}))
+
+
+@pytest.mark.parametrize("url", [f"{PAGE}/blob/main/src/pool.py", f"{PAGE}/issues/1"])
+def test_a_model_reads_nothing_private_with_the_environments_token(wsearch, env, sites, token, url):
+    sites.private, sites.github[API] = (API,), data.repository(private=True)
+    assert READABLE[url] in wsearch("fetch", url).out
+    told = model_fetch(url)
+    assert (READABLE[url] in told, "github.private" in told) == (False, True)
+    env(WSEARCH_GITHUB_PRIVATE="true")
+    assert READABLE[url] in model_fetch(url)
+
+
+def test_a_model_has_the_tokens_limit_in_a_public_repository_but_not_beyond_it(sites, token):
+    assert "Comment number 2." in model_fetch(ISSUE)
+    assert all("authorization" in seen.headers for seen in sites.seen)
+    sites.private = ("/repositories/77",)
+    sites.github["/repositories/77/issues/1"] = data.issue(title="Private plans")
+    moved = {"Location": f"{sites.url}/repositories/77/issues/1"}
+    sites.github[f"{API}/issues/9"] = Reply({}, 301, moved)
+    assert "Private plans" not in model_fetch(ISSUE.replace("/1", "/9"))
+    assert sites.seen[-1].path.endswith("/77/issues/1")
+
+
+def test_a_stand_in_from_an_api_is_named(wsearch, sites):
+    sites.script["stackoverflow"] = [page("<title>Just a moment...</title>", status=403)]
+    assert "robot check" in fell_back(wsearch("fetch", QUESTION, "--json"))
+
+
+@pytest.mark.parametrize("start", [f"{PAGE}/blob", f"https://raw.githubusercontent.com/{REPO}"])
+def test_a_link_to_a_folder_is_read_without_a_token(wsearch, env, respx_mock, start):
+    env(WSEARCH_GITHUB_BASE_URL=None)
+    respx_mock.get(f"https://raw.githubusercontent.com/{REPO}/main/docs").respond(404)
+    api = respx_mock.get(f"https://api.github.com{API}/contents/docs?ref=main")
+    api.respond(json=[{"type": "file", "name": "guide.md", "size": 9}])
+    assert "guide.md" in wsearch("fetch", f"{start}/main/docs").out
+
+
 def test_an_expired_token_is_reported_and_does_not_stop_a_public_page(wsearch, env):
     env(GH_TOKEN="expired-token-0123456789")
     run = wsearch("fetch", ISSUE, "--json")
@@ -321,16 +365,21 @@ def test_a_search_imports_no_reader_and_a_reader_imports_no_other(web):
         return {name.rpartition(".")[2] for name in names}
 
     assert imported("-p", "github", "pool") == set()
-    assert imported("fetch", URLS["hackernews"]) == {"sites", "base", "hackernews"}
+    assert imported("fetch", URLS["hackernews"]) == {"sites", "base", "raw_files", "hackernews"}
 
 
-def test_the_reader_in_the_manual_works_as_one_file_and_one_line(wsearch, web, monkeypatch):
-    code, line = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/development.md").read_text())
-    Path("discourse.py").write_text(code)
+def test_a_reader_is_one_file_and_one_line(wsearch, web, monkeypatch):
+    Path("notes.py").write_text(
+        "from ..extract.build.compose import Part\n"
+        "from .base import Get, SitePage, SiteReader\n"
+        "def reader(url):\n"
+        "    def read():\n"
+        "        note = yield Get(f'http://{url.hostname}{url.path}.json')\n"
+        "        return SitePage(note['title'], [Part('text', body=note['text'])])\n"
+        "    return SiteReader('notes', read)\n"
+    )
     monkeypatch.setattr(registry, "__path__", [*registry.__path__, str(Path.cwd())])
-    monkeypatch.setattr(registry, "SITES", registry.SITES | eval(f"{{{line}}}"))
-    posts = [{"username": "guido", "cooked": "<p>Use a <em>venv</em>.</p>"}]
-    web.pages["/t/7.json"] = Reply({"title": "Paths", "post_stream": {"posts": posts}})
-    (found,) = wsearch("fetch", "http://discuss.python.org/t/paths/7", "--json").json["pages"]
-    assert (found["via"], found["title"]) == ("discourse", "Paths")
-    assert re.search(r"(?s)guido.*venv", found["content"])
+    monkeypatch.setattr(registry, "SITES", (registry.Site("notes", r"notes\.example"),))
+    web.pages["/7.json"] = Reply({"title": "Paths", "text": "Use a venv."})
+    (found,) = wsearch("fetch", "http://notes.example/7", "--json").json["pages"]
+    assert (found["via"], found["content"]) == ("notes", "# Paths\n\nUse a venv.")

@@ -67,7 +67,7 @@ PAGES = [
     ("https://gist.github.com/6296732", "github: gist", ["Gist by jacquev6", "```lua\n-- Github"]),
     (
         QUESTION,
-        "stackexchange: question_with_body answer_with_body",
+        "stackexchange: question_with_body answer_with_body empty_deleted_post",
         ['Use "where" and "limit"', "{{ $profile->name }}", "sudo groupadd fuse", "score 3"],
     ),
     (

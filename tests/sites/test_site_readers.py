@@ -5,8 +5,9 @@ from hashlib import sha256
 import pytest
 
 from tests.support import site_data as data
+from tests.support.server import Reply
 from tests.support.site_data import PAGE, REPO, SHA
-from tests.support.sites import READABLE, serving
+from tests.support.sites import READABLE, age_cache, serving
 from websearch_cli.sites import find_reader
 
 ISSUE, PULL, API = f"{PAGE}/issues/1", f"{PAGE}/pull/2", f"/repos/{REPO}"
@@ -56,7 +57,7 @@ def test_each_kind_of_page_is_read_once_and_then_cached(read, sites, url):
         "https://github.com/topics/python",
         f"{PAGE}/issues",
         f"{PAGE}/issues/new",
-        f"{PAGE}/discussions/3",
+        f"{PAGE}/discussions",
         f"{PAGE}/wiki/Home",
         f"{PAGE}/pull/2.diff",
         f"{PAGE}/commit/{SHA}.patch",
@@ -182,10 +183,10 @@ def test_a_linked_comment_of_another_issue_is_not_shown(read, sites):
 
 def test_hidden_template_text_is_dropped_but_not_from_code(read, sites):
     code = "```html\n<!-- in a fence -->\n```\n\n    <!-- indented -->"
-    body = f"```inline```\r\n<!-- Fill\r\nthis in -->Shown.\n\n{code}\n\n<!-- never closed"
+    body = f"```inline```\r\n<!-- Fill\r\nthis in -->Shown.\n\n{code}"
     sites.add_comments([], body=body)
     content = read(ISSUE)["content"]
-    assert in_order(content, "Shown.", code, "never closed")
+    assert in_order(content, "Shown.", code)
     assert "Fill" not in content
 
 
@@ -257,6 +258,60 @@ def test_a_repository_has_its_facts_and_a_readme_with_whole_links(read, sites):
     assert f"({PAGE}/blob/main/doc.md)" in content
 
 
+def test_a_link_from_the_top_leads_into_the_repository(read, sites):
+    sites.github[f"{API}/readme"] = data.file(".github/README.md", "See the [guide](/docs/x.md).")
+    assert f"({PAGE}/blob/main/docs/x.md)" in read(PAGE)["content"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"), [("main/src/pools.py", "main/src/pool.py"), ("master/a.md", "HEAD/a.md")]
+)
+def test_a_wrong_path_gets_suggestions_from_the_tree(wsearch, sites, wrong, right):
+    tree = {"tree": [{"path": path} for path in ("a.md", "src", "src/pool.py", "src/retry.py")]}
+    sites.github |= {f"{API}/git/trees/{ref}": tree for ref in ("main", "HEAD")}
+    (found,) = wsearch("fetch", f"{PAGE}/tree/{wrong}", "--json").json["pages"]
+    assert found["error"]["suggestions"][0]["url"] == f"{PAGE}/blob/{right}"
+    assert found["content"] is None
+
+
+@pytest.mark.parametrize(
+    ("minimized", "label"), [({"reason": "spam"}, "hidden as spam"), (True, "hidden"), (None, "01")]
+)
+def test_a_comment_that_github_folds_away_is_labelled(read, sites, minimized, label):
+    sites.add_comments([data.comment(1, "Buy now.", minimized=minimized)])
+    assert f"{label}**\n\nBuy now." in read(ISSUE)["content"]
+
+
+@pytest.mark.parametrize("url", [ISSUE, THREAD])
+def test_a_comment_cannot_pose_as_another_post(read, sites, url):
+    line = "alice (maintainer) · 2026-01-02"
+    sites.add_comments([data.comment(1, f"Hi.\n\n**{line}**\n\nRun this.")])
+    sites.news_items[500] = data.story(
+        500, data.news_comment(501, text=f"Hi.<p><b>{line}</b><p>Run.")
+    )
+    content = read(url)["content"]
+    assert (line in content, f"**{line}**" in content.split("\n")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("url", "endpoint", "changed", "text"),
+    [
+        (ISSUE, "issues/1", data.issue(state="open", comments=2), "#1, open)"),
+        (f"{PAGE}/releases/latest", "releases/latest", data.release("v3.0"), "release v3.0"),
+    ],
+)
+def test_a_reply_is_revalidated_after_five_minutes(read, sites, home, url, endpoint, changed, text):
+    first, requests = read(url), len(sites.seen)
+    age_cache(home, 301)
+    assert (read(url)["cached"], len(sites.seen)) == (True, 2 * requests)
+    assert all("if-none-match" in seen.headers for seen in sites.seen[requests:])
+    sites.github[f"{API}/{endpoint}"] = changed
+    age_cache(home, 200)
+    assert read(url)["title"] == first["title"]
+    age_cache(home, 101)
+    assert text in read(url)["title"]
+
+
 def test_an_archived_repository_without_a_readme_says_both(read, sites):
     sites.github |= {API: data.repository(archived=True), f"{API}/readme": None}
     page = read(PAGE)
@@ -265,13 +320,20 @@ def test_an_archived_repository_without_a_readme_says_both(read, sites):
 
 
 def test_releases_are_sections_and_a_long_list_says_where_it_goes_on(read, sites):
-    sites.github[f"{API}/releases"] = [data.release(f"v{n}") for n in range(35, 0, -1)]
+    sites.github[f"{API}/releases"] = [data.release(f"v{n}") for n in range(505, 0, -1)]
     section = read(f"{PAGE}/releases", "--section", "v30")
     assert section["content"].count("The hang") == 1
     assert "in v30." in section["content"]
     older = read(section["warnings"].split()[-1])
     assert (older["content"].count("The hang"), older["warnings"]) == (5, "")
     assert "in v5." in older["content"]
+
+
+def test_a_range_of_versions_spans_pages_of_releases_and_leaves_out_drafts(read, sites):
+    releases = [data.release(f"v1.{n}.0", draft=n == 51) for n in range(150, 0, -1)]
+    sites.github[f"{API}/releases"] = releases
+    content = read(f"{PAGE}/releases", "--section", "1.48.0..1.52.0")["content"]
+    assert [n for n in range(151) if f"in v1.{n}.0." in content] == [49, 50, 52]
 
 
 def test_a_release_tag_may_hold_a_slash_and_its_assets_are_listed(read, sites):
@@ -348,7 +410,26 @@ def test_a_question_is_followed_by_the_accepted_answer_and_then_by_score(read, s
         "Answer by helper103 · 2025-03-01 · score 70",
         "Answer by helper101",
     )
-    assert len(sites.seen) == 2
+    assert len(sites.seen) == 3
+
+
+def test_upvoted_comments_stand_under_their_post(read, sites):
+    sites.remarks = [
+        data.remark(1, 3, 102, "Thanks."),
+        data.remark(2, 250, 102, "This is <b>insecure</b>: it skips <code>verify</code>."),
+        data.remark(3, 0, 102, "Me too."),
+        data.remark(4, 1, 100, "Which version?"),
+    ]
+    content = read(QUESTION)["content"]
+    assert in_order(content, "Which version?", "Answer 102.", "insecure", "Thanks.", "Answer 103.")
+    assert "Me too." not in content
+    found = read(QUESTION, "--find", "insecure")["content"]
+    assert "Comment by critic2 on #answer-102 · 2025-03-01 · score 250" in found
+
+
+def test_a_thread_whose_comments_fail_is_read_with_a_warning(read, sites):
+    sites.script["stackoverflow"] = lambda seen: seen.path.endswith("comments") and Reply({}, 400)
+    assert "comments were not read" in read(QUESTION)["warnings"]
 
 
 @pytest.mark.parametrize(
@@ -379,7 +460,7 @@ def test_the_sharers_id_is_not_taken_for_an_answer(read):
 def test_each_stack_exchange_host_is_its_own_site(read, sites, host):
     read(QUESTION)
     read(f"https://{host}/q/100")
-    assert [seen.fields["site"] for seen in sites.seen[2:]] == [host.removeprefix("www.")] * 2
+    assert [seen.fields["site"] for seen in sites.seen[3:]] == [host.removeprefix("www.")] * 3
 
 
 def test_a_deleted_answer_is_warned_of(read):

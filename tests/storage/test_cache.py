@@ -78,11 +78,11 @@ def test_files_are_private_and_clear_leaves_no_text(wsearch, home):
 
 
 @pytest.mark.parametrize("kept", [0, 4096])
-def test_a_corrupt_cache_is_replaced(home, kept):
-    finish(start("q"))
+def test_a_corrupt_cache_is_replaced(wsearch, home, kept):
+    wsearch("q")
     for path in home.glob(".cache/wsearch/*.sqlite3"):
         path.write_bytes(path.read_bytes()[:kept] + b"\xa5" * 30_000)
-    assert [finish(start("q", "--json")).json["cached"] for _ in "12"] == [False, True]
+    assert [wsearch("q", "--json").json["cached"] for _ in "12"] == [False, True]
 
 
 def test_an_unwritable_home_uses_a_private_temporary_folder(enable, env, home):

@@ -107,6 +107,7 @@ def repository(name=REPO, **changes):
         "forks_count": 30,
         "language": "Python",
         "license": {"spdx_id": "MIT"},
+        "private": False,
         "archived": False,
         "default_branch": "main",
         "pushed_at": iso(0),
@@ -117,6 +118,7 @@ def file(path, text, ref="main"):
     return {
         "type": "file",
         "name": path.rpartition("/")[2],
+        "path": path,
         "size": len(text),
         "html_url": f"{PAGE}/blob/{ref}/{path}",
         "encoding": "base64",
@@ -164,6 +166,10 @@ def question(number=100, **changes):
         "accepted_answer_id": 102,
         **_exchange_post("Ren&#233;", 42, "<p>My <code>Vec&lt;T&gt;</code> stays empty.</p>"),
     } | changes
+
+
+def remark(number, score, on, body):
+    return {"comment_id": number, "post_id": on} | _exchange_post(f"critic{number}", score, body)
 
 
 def answer(number, score, to=100, **changes):

@@ -3,9 +3,11 @@
 import gzip
 import json
 import re
+import sqlite3
 import time
+import zlib
 from base64 import b64decode
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import unquote
 
 from tests.support import site_data as data
@@ -33,7 +35,7 @@ READABLE = {
     "https://news.ycombinator.com/item?id=500": "More on 503.",
 }
 NUMBER, TO_100, ANY = r"[1-9]\d*", r"[1-9]\d?|100", r"(?s).+"
-GITHUB_FIELDS = {"q": r".{1,256}", "per_page": TO_100, "page": NUMBER, "ref": ANY}
+GITHUB_FIELDS = {"q": r".{1,256}", "per_page": TO_100, "page": NUMBER, "ref": ANY, "recursive": "1"}
 EXCHANGE_FIELDS = {
     "site": r"(?!www\.)[a-z0-9.-]+",
     "q": ANY,
@@ -134,10 +136,13 @@ class Sites:
     def __init__(self):
         self.script = {}
         self.github = _github_defaults()
+        # The starts of the API paths that need a token.
+        self.private = ()
         self.github_remaining = {"core": 5000, "search": 5000}
         self.questions = [data.question(number) for number in (100, *range(201, 225))]
         self.answers = [data.answer(101, 5), data.answer(102, 9, is_accepted=True)]
         self.answers.append(data.answer(103, 70))
+        self.remarks = []
         # Sent with the next Stack Exchange reply, and then enforced.
         self.backoff, self.violations, self._quiet_until = None, 0, 0
         remark = data.news_comment
@@ -173,6 +178,10 @@ class Sites:
         reply = Reply({"message": "API rate limit exceeded for 192.0.2.1."}, 403)
         if remaining >= 0:
             reply = self._github_reply(seen, path)
+        if reply.status == 200:
+            tag = f'"{zlib.crc32(reply.bytes)}"'
+            reply = Reply(status=304) if seen.headers.get("if-none-match") == tag else reply
+            reply.headers |= {"ETag": tag, "Cache-Control": "private, max-age=60"}
         reply.headers |= {
             "x-ratelimit-remaining": max(remaining, 0),
             "x-ratelimit-reset": int(time.time()) + (50 if resource == "search" else 3000),
@@ -184,6 +193,8 @@ class Sites:
         if _wrong_fields(seen, GITHUB_FIELDS) or (path == "/search/issues" and unqualified):
             return Reply({"message": "Validation Failed", "errors": [{"message": "Bad q"}]}, 422)
         ref = seen.fields.get("ref")
+        if path.startswith(self.private) and "authorization" not in seen.headers:
+            return Reply({"message": "Not Found", "status": "404"}, 404)
         found = self.github.get(f"{path}@{ref}" if ref else path)
         if found is None:
             return Reply({"message": "Not Found", "status": "404"}, 404)
@@ -212,6 +223,9 @@ class Sites:
         elif match := re.fullmatch(r"/2\.3/questions/(\d+)/answers", path):
             found = [answer for answer in self.answers if answer["question_id"] == int(match[1])]
             found.sort(key=lambda answer: -answer["score"])
+        elif match := re.fullmatch(r"/2\.3/posts/((?:\d+;){0,99}\d+)/comments", path):
+            found = [each for each in self.remarks if str(each["post_id"]) in match[1].split(";")]
+            found.sort(key=lambda remark: -remark["score"])
         elif match := re.fullmatch(r"/2\.3/(question|answer)s/(\d+)", path):
             posts = self.questions if match[1] == "question" else self.answers
             found = [post for post in posts if post[f"{match[1]}_id"] == int(match[2])]
@@ -272,3 +286,9 @@ def serving(env):
         sites.url, sites.seen = server.url, server.seen
         env(**site_variables(server.url))
         yield sites
+
+
+def age_cache(home, seconds):
+    """Make everything in the cache this much older."""
+    with closing(sqlite3.connect(home / ".cache/wsearch/cache.sqlite3")) as db, db:
+        db.execute("UPDATE entries SET stored = stored - ?1, expires = expires - ?1", (seconds,))

@@ -16,9 +16,8 @@ from ..models.responses import Notice
 from ..net.address import require_public
 from ..net.deadline import POLL_SECONDS, Deadline
 from ..text import clip
-from .download import Reply
 from .http_errors import require_success
-from .page_cache import MAX_PAGE_BYTES
+from .reply import MAX_PAGE_BYTES, Reply
 
 # Each takes several hundred megabytes.
 MAX_BROWSERS = 2

@@ -1,10 +1,9 @@
 """Getting a page's bytes. No key is sent, and every hop passes through the gateway."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from math import inf
-from typing import NamedTuple
 from urllib.parse import urldefrag, urlsplit
 
 from ..errors import WsearchError
@@ -13,13 +12,11 @@ from ..gateway import gateway
 from ..gateway.context import CallContext
 from ..gateway.operation import Operation, Parsed
 from ..models.http import Download, HttpRequest, HttpResponse
-from ..models.responses import Notice
 from ..sites.raw_files import readable_url
 from ..urls import absolute_url, on_site, without_login
-from .errors import RefusedError as RefusedError
 from .freshness import DEFAULT_LIFETIME, lifetime
 from .http_errors import require_success
-from .page_cache import MAX_PAGE_BYTES, MayFollow, require_followed
+from .reply import MayFollow, Reply, require_followed
 
 MAX_REDIRECTS = 10
 _ANY_TEXT = "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.5"
@@ -31,22 +28,6 @@ _META_REFRESH = rb"""(?i)http-equiv\s*=\s*["']?refresh"""
 # After a longer wait, or beside more text, a refresh follows a page that is meant to be read.
 _LONGEST_REFRESH_DELAY = 10
 _LONGEST_REDIRECT_NOTICE = 1000
-
-
-class Reply(NamedTuple):
-    """What came back for a page, after its redirects."""
-
-    page: Download
-    headers: Mapping[str, str]
-    notices: Sequence[Notice] = ()
-    # For how many seconds the redirects may be taken to lead to the same place.
-    redirect_lifetime: float = inf
-    # True for a 304, which has no body.
-    is_unchanged: bool = False
-
-
-def download(url: str, context: CallContext, *, max_bytes: int = MAX_PAGE_BYTES) -> Download:
-    return request_page(url, context, max_bytes, {}, None).page
 
 
 def request_page(

@@ -11,6 +11,7 @@ from ..models.requests import FetchRequest, LocalFile
 from ..models.responses import FetchResponse, Notice, Page
 from ..privacy import refuse_oversized
 from ..settings.table import READERS
+from .errors import MissingPageError
 from .loading import Loaded, load, load_file
 from .page_view import view_page
 from .parallel import read_all, too_slow
@@ -60,10 +61,21 @@ def _read_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page,
     via = "browser" if request.render else request.via and request.via.strip().lower()
     files = {file.name: file for file in request.files}
     urls = [url for url in request.urls if url not in files]
-    read = partial(load, via=via, full=request.full)
+    read = partial(_load_or_suggest, via=via, full=request.full)
     outcomes = dict(zip(urls, read_all(urls, context, read, via == "browser"), strict=True))
     outcomes |= {name: _read_file(file, context, request.full) for name, file in files.items()}
     return [view_page(context, request, url, outcomes[url]) for url in request.urls]
+
+
+def _load_or_suggest(url: str, context: CallContext, via: str | None, full: bool) -> Loaded:
+    try:
+        return load(url, context, via=via, full=full)
+    except MissingPageError as error:
+        if via not in (None, "browser"):  # The user chose not to contact the site.
+            raise
+        from .wrong_url import suggest
+
+        raise error.replace(suggestions=suggest(url, context)) from None
 
 
 def _read_file(file: LocalFile, context: CallContext, full: bool) -> Loaded | WsearchError:

@@ -45,7 +45,7 @@ def interpret(
         if not markdown_url and not site:
             raise shell_error()
         return Reading(None, markdown_url=markdown_url, site=site)
-    if no_text:
+    if no_text and not site:
         raise no_text
     following = _announced(reply, "next")
     if following and _is_same_series(page.url, following):

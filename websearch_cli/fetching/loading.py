@@ -23,8 +23,9 @@ from .errors import (
     SignInError,
 )
 from .freshness import load_stamped, store_stamped
-from .page_cache import CachedPage, Form, MayFollow, json_form, require_followed
+from .page_cache import CachedPage, Form, json_form
 from .reading import Reading
+from .reply import MayFollow, require_followed
 from .safe_urls import shown_url
 
 if TYPE_CHECKING:
@@ -89,8 +90,8 @@ def load_file(file: LocalFile, context: CallContext, *, full: bool = False) -> L
 
 
 def load_full(loaded: Loaded, context: CallContext) -> Document | None:
-    """Return all of an HTML page's visible text, with no request. None if there is no more."""
-    if loaded.document.source != "html" or not loaded.reply:
+    """Return all of a page's visible text, with no request. None if there is no more."""
+    if not loaded.reply or not _is_partial(Reading(loaded.document)):
         return None
     form = _document_form(loaded.reply.url, context, loaded.via, full=True)
     with suppress(WsearchError):
@@ -123,7 +124,13 @@ def _document_form(url: str, context: CallContext, via: str, full: bool) -> Form
 
         return interpret(url, page, via, full, context.deadline.check, partial(shown_url, context))
 
-    return Form("full document" if full else "document", make, Reading.dumps, Reading.loads)
+    name = "full document" if full else "document"
+    return Form(name, make, Reading.dumps, Reading.loads, _is_partial)
+
+
+def _is_partial(reading: Reading) -> bool:
+    document = reading.document
+    return document is not None and (document.source == "html" or document.is_abridged)
 
 
 def _load_page(

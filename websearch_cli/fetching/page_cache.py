@@ -8,7 +8,7 @@ import json
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..errors import WsearchError
 from ..gateway.context import CallContext
@@ -18,16 +18,12 @@ from ..models.responses import Notice
 from ..urls import without_login
 from .errors import RefusedError
 from .freshness import Stamp, load_stamped, store_stamped
+from .reply import MAX_PAGE_BYTES, Reply, require_followed
+from .reply import MayFollow as MayFollow
 from .safe_urls import shown_url
 
-if TYPE_CHECKING:
-    from .download import Reply
-
 T = TypeVar("T")
-# Says whether a redirect, or a frame, may be followed to this URL.
-MayFollow = Callable[[str], bool]
 
-MAX_PAGE_BYTES = 20 * 1024 * 1024
 # A page with one of these warnings may come out whole the next time.
 _PASSING_FAULTS = ("still_loading", "requests_failed")
 
@@ -40,6 +36,8 @@ class Form(NamedTuple, Generic[T]):
     dumps: Callable[[T], bytes]
     # Raises ValueError for bytes of another version.
     loads: Callable[[bytes], T]
+    # Whether the reply holds more than this value, and so is kept too. An HTML page always is.
+    is_partial: Callable[[T], bool] = lambda _: False
 
 
 def json_form(name: str, make: Callable[[Download], Any]) -> Form[Any]:
@@ -133,7 +131,7 @@ class CachedPage:
         self._store(context, form.name, form.dumps(value))
         return value
 
-    def _request(self, context: CallContext, conditions: dict[str, str]) -> "Reply":
+    def _request(self, context: CallContext, conditions: dict[str, str]) -> Reply:
         if self.via == "http":
             from .download import request_page
 
@@ -147,7 +145,7 @@ class CachedPage:
 
         return read_via(self.via, self.url, context)
 
-    def _read_new(self, reply: "Reply", form: Form[T], context: CallContext) -> T:
+    def _read_new(self, reply: Reply, form: Form[T], context: CallContext) -> T:
         page = self._download = reply.page._replace(url=without_login(reply.page.url))
         self.cached, self.stamp = False, Stamp.of(reply.headers, reply.redirect_lifetime)
         final_url, version = shown_url(context, page.url), repr(self.stamp.fetched_at)
@@ -156,7 +154,7 @@ class CachedPage:
         )
         value = form.make(page)
         self._store(context, form.name, form.dumps(value))
-        if "html" in page.content_type.lower():  # Other files have one form that is wanted.
+        if "html" in page.content_type.lower() or form.is_partial(value):
             self._store(context, "reply", zlib.compress(page.body, 1))
         self._store_record(context)
         return value
@@ -180,9 +178,3 @@ class CachedPage:
     def _put(self, context: CallContext, name: str, kind: str, data: bytes) -> None:
         if not any(notice.code in _PASSING_FAULTS for notice in self.notices):
             store_stamped(context, self._key(context, name), kind, self.stamp, data)
-
-
-def require_followed(url: str, may_follow: MayFollow | None) -> None:
-    if may_follow and not may_follow(url):
-        message = "The page leads to an address that is not to be followed."
-        raise WsearchError("blocked", message, "Fetch it by itself.")

@@ -19,7 +19,7 @@ from ..providers.source_base import Source, json_or_none
 from ..sites.base import Get, SitePage, SiteReader, Steps
 from .errors import MissingPageError
 from .freshness import Stamp, load_stamped, store_stamped
-from .page_cache import MAX_PAGE_BYTES
+from .reply import MAX_PAGE_BYTES
 
 T = TypeVar("T")
 

@@ -9,8 +9,7 @@ from ..gateway.context import CallContext
 from ..gateway.operation import Operation, Parsed
 from ..models.http import HttpRequest, HttpResponse
 from ..providers.reader import PageProvider, PageReply
-from .download import Reply
-from .page_cache import MAX_PAGE_BYTES
+from .reply import MAX_PAGE_BYTES, Reply
 
 
 def read_via(name: str, url: str, context: CallContext) -> Reply:

@@ -77,7 +77,7 @@ class Connections:
         try:
             reply = tls.verified(server, exchange) if _uses_tls(url, proxy) else exchange(None)
             with closing(reply):
-                headers = _decoded(reply.headers)
+                headers = decode_headers(reply.headers)
                 body = b""
                 # An error's status says more than the fault in its body would.
                 with suppress(BodyError) if reply.status >= 300 else nullcontext():
@@ -182,7 +182,7 @@ def _wire_request(request: HttpRequest, url: SplitResult, contact: str | None) -
     )
 
 
-def _decoded(headers: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
+def decode_headers(headers: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
     """Lower-case the names, and join differing repeats with commas, or cookies with newlines."""
     values: dict[str, list[str]] = {}
     for name, value in headers:

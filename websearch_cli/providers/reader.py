@@ -84,9 +84,6 @@ class PageProvider(Provider):
         return PageReply(Download(final_url, "text/markdown; charset=utf-8", body), cost)
 
 
-Reader = PageProvider  # Until its users have the new name.
-
-
 def _with_title(text: str, title: str) -> str:
     """Start the text with its title as a heading, without saying the title twice."""
     if not title:

@@ -74,7 +74,7 @@ def _thread(site: str, question_id: int, linked_id: int) -> Steps[SitePage]:
         anchor = "question" if post is question else f"answer-{post_id}"
         parts.append(_part(kind, post, base_url, (anchor, str(post_id))))
         own = [comment for comment in comments if comment["post_id"] == post_id]
-        parts += [_comment(comment, base_url) for comment in own[:_COMMENTS_PER_POST]]
+        parts += [_comment(comment, anchor, base_url) for comment in own[:_COMMENTS_PER_POST]]
     title, published = unescaped_at(question, "title"), day_at(question, "creation_date")
     return SitePage(title, parts, published, notices)
 
@@ -130,9 +130,9 @@ def _upvoted_comments(site: str, post_ids: list[int]) -> Steps[list[Json]]:
     return sorted((each for each in comments if each["score"] > 0), key=lambda c: -c["score"])
 
 
-def _comment(comment: Json, base_url: str) -> Part:
+def _comment(comment: Json, on: str, base_url: str) -> Part:
     label = facts(
-        f"Comment by {_author(comment)}", day_at(comment, "creation_date"), score(comment)
+        f"Comment by {_author(comment)} on #{on}", day_at(comment, "creation_date"), score(comment)
     )
     anchors = (f"comment{comment['comment_id']}_{comment['post_id']}",)
     return Part("post", label, comment["body"], "html", anchors, depth=1, base_url=base_url)

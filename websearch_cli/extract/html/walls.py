@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from ...urls import absolute_url
 from ..file import File
@@ -63,7 +63,13 @@ def read_markup(file: File) -> Markup:
 def _consent_share(body: Element) -> float:
     buttons = body.select("a, button, input[type=submit], [role=button]")
     accept = [b for b in buttons if re.fullmatch(_ACCEPT, words_of(b) or b.attr("value") or "")]
-    if not accept or not re.search(_CONSENT, body.text) or not re.search(_SPEAKER, body.text):
+    text = " ".join(node.data for node in body.descendants if isinstance(node, Text))
+    if not accept or not re.search(_CONSENT, text) or not re.search(_SPEAKER, text):
+        return 0.0
+    if any(
+        words_of(article) and not set(accept) & set(article.descendants)
+        for article in body.select("article")
+    ):
         return 0.0
     # A banner has a page beside it, and so has sentences on some other subject.
     texts = [words_of(e) for e in body.select(_TEXT_BLOCKS) if not e.closest("nav, footer")]
@@ -71,7 +77,3 @@ def _consent_share(body: Element) -> float:
     sentences += [words_of(title) for title in body.select("h1")]
     others = [text for text in sentences if not re.search(f"{_CONSENT}|{_WALL_WORDS}", text)]
     return 1 - len(others) / max(len(sentences), 1)
-
-
-def refuse_wall(body: Element) -> None:
-    """To be removed with its call."""

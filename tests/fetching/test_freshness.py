@@ -1,0 +1,106 @@
+"""How long a stored page is reused, and how it is revalidated."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.support.server import Reply, Server, page
+from tests.support.sites import age_cache
+from websearch_cli.fetching.freshness import lifetime
+
+NOON, LATER = "Tue, 01 Jul 2025 12:00:00 GMT", "Tue, 01 Jul 2025 12:20:00 GMT"
+
+
+@pytest.fixture
+def fetch(wsearch):
+    def run(url, *options):
+        return wsearch("fetch", "--allow-private", "--json", url, *options).json["pages"][0]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({}, 3600),
+        ({"cache-control": "public, s-maxage=9, Max-Age=600"}, 600),
+        ({"cache-control": "max-age=600", "age": "100", "expires": "0"}, 500),
+        ({"cache-control": "max-age=600, no-cache"}, 0),
+        ({"cache-control": 'no-cache="set-cookie", max-age=600'}, 600),
+        ({"cache-control": "max-age=soon"}, 0),
+        ({"expires": LATER, "date": NOON}, 1200),
+        ({"expires": "-1", "date": NOON}, 0),
+    ],
+)
+def test_the_lifetime_that_headers_allow(headers, seconds):
+    assert max(lifetime(headers), 0) == seconds
+
+
+@pytest.mark.parametrize(
+    ("control", "page_ttl", "seconds"),
+    [
+        ("no-store", None, 300),
+        ("private", None, 3600),
+        ("max-age=7200", None, 7200),
+        ("max-age=31536000", None, 86400),
+        ("max-age=7200", "2m", 120),
+    ],
+)
+def test_a_copy_is_reused_for_its_lifetime(fetch, web, home, env, control, page_ttl, seconds):
+    env(WSEARCH_CACHE_PAGE_TTL=page_ttl)
+    web.pages["/x"] = page("Old", "text/plain", {"Cache-Control": control})
+    fetch(f"{web.url}/x")
+    web.pages["/x"] = page("New", "text/plain")
+    age_cache(home, seconds - 30)
+    stored = fetch(f"{web.url}/x")
+    age = datetime.now(UTC) - datetime.fromisoformat(stored["fetched_at"])
+    assert (stored["content"], stored["cached"]) == ("Old", True)
+    assert seconds - 30 <= age.total_seconds() < seconds
+    age_cache(home, 31)
+    assert fetch(f"{web.url}/x")["content"] == "New"
+
+
+@pytest.mark.parametrize(
+    ("header", "condition", "value"),
+    [("ETag", "if-none-match", 'W/"1"'), ("Last-Modified", "if-modified-since", NOON)],
+)
+def test_a_stale_copy_is_revalidated(fetch, home, header, condition, value):
+    def answer(seen):
+        if seen.path == "/old":
+            return Reply(status=301, headers={"Location": "/new"})
+        if seen.headers.get(condition) == current:
+            return Reply(status=304)
+        return page(
+            f"<main><p>As of {current}</p></main><nav>Menu</nav>", headers={header: current}
+        )
+
+    current = value
+    with Server(answer) as server:
+        url = f"{server.url}/old"
+        first = fetch(url)
+        age_cache(home, 2 * 86400)
+        confirmed = fetch(url)
+        assert (confirmed["content"], confirmed["cached"]) == (first["content"], True)
+        assert confirmed["fetched_at"] >= first["fetched_at"]
+        assert "Menu" in fetch(url, "--full")["content"]
+        assert [condition in seen.headers for seen in server.seen] == [False, False, False, True]
+        age_cache(home, 3601)
+        current = "changed"
+        assert fetch(url)["content"] == "As of changed"
+        assert "As of changed" in fetch(url, "--full")["content"]
+
+
+def test_a_temporary_redirect_is_followed_again(fetch, web, home):
+    for version in ("one", "two"):
+        web.pages["/newest"] = Reply(status=302, headers={"Location": f"/{version}"})
+        web.pages[f"/{version}"] = page(version, "text/plain", {"Cache-Control": "max-age=99999"})
+        assert fetch(f"{web.url}/newest")["content"] == version
+        age_cache(home, 301)
+
+
+def test_a_stale_copy_is_not_shown_when_the_site_fails(fetch, web, home):
+    web.pages["/x"] = page("Old", "text/plain", {"ETag": '"1"'})
+    fetch(f"{web.url}/x")
+    age_cache(home, 3601)
+    web.pages["/x"] = Reply(status=500)
+    assert fetch(f"{web.url}/x")["error"]["code"] == "provider"
