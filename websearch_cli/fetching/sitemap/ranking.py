@@ -15,6 +15,10 @@ from .entries import IndexEntry, WordIndex
 _FIELD_WEIGHTS = (1.5, 0.7, 1.0)
 # The share of its page's text that counts for a place in the page.
 _FROM_PAGE = 0.8
+# What a word is worth in a word index, whose rarity is among pages and so smaller.
+_IN_PAGE = 3.0
+# A long reference page holds every word, but also most answers, so its size counts for less.
+_SIZE_EFFECT = 0.5
 _NAME_SEPARATORS = (".", "::", "#", "/")
 # How many letters a stemmer of another language may have taken off a word, and must have left.
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 4
@@ -106,7 +110,10 @@ class _Scorer:
         pages, sizes, _ = self._words
         holding = _pages_holding(self._words, term)
         worth, usual = rarity(len(holding), len(pages)), max(sum(sizes) / len(pages), 1)
-        return {pages[n]: worth * saturation(1, sizes[n] / usual) for n in holding}
+        return {
+            pages[n]: worth * _IN_PAGE * saturation(1, (sizes[n] / usual) ** _SIZE_EFFECT)
+            for n in holding
+        }
 
 
 class _Field:

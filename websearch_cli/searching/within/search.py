@@ -8,6 +8,7 @@ from ...fetching.loading import Loaded
 from ...fetching.safe_urls import checked_url, shown_url
 from ...gateway.context import CallContext
 from ...messages import Advice, Message, Option
+from ...models.document import Document
 from ...models.requests import SearchRequest
 from ...models.responses import Coverage, Notice, Plan, Result, SearchResponse
 from ...privacy import refuse_oversized
@@ -92,9 +93,10 @@ def _result(rank: int, section: Section, page: Loaded, with_content: bool) -> Re
     url = page.final_url
     if section.anchor:
         url += "#" + quote(section.anchor, safe="/?:@!$&'()*+,;=")
-    # The page's title says where the section stands. What follows a dash is mostly the site's name.
     titles = dict.fromkeys(
-        clip(title, _LONGEST_TITLE) for title in (section.title, page.document.title) if title
+        clip(title, _LONGEST_TITLE)
+        for title in (section.title, _page_title(page.document))
+        if title
     )
     return Result(
         rank,
@@ -107,6 +109,13 @@ def _result(rank: int, section: Section, page: Loaded, with_content: bool) -> Re
         position=rank,
         fetched_at=page.fetched_at,
     )
+
+
+def _page_title(document: Document) -> str:
+    """Return the title without the site's name, which the first heading tells apart."""
+    heading = next((block.label for block in document.blocks if block.kind == "heading"), "")
+    title = document.title or heading
+    return heading if heading and title.startswith(heading) else title
 
 
 def _shortfall(walk: Walk, max_pages: int, context: CallContext) -> str:
