@@ -32,7 +32,7 @@ class WordIndex(NamedTuple):
     """Which pages hold each word. It has neither counts nor positions."""
 
     pages: list[str]
-    # How many different words each page holds.
+    # How many different words each page holds, in proportion.
     sizes: list[int]
     # For each word or stem, its pages' numbers with commas between them. Few are ever split.
     words: dict[str, str]
@@ -60,7 +60,10 @@ def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = Non
         page, mark, fragment = link.partition("#")
         if (url := resolve(page)) and fragment.isprintable() and len(fragment) < _MAX_FRAGMENT:
             url += mark + fragment.replace(" ", "%20")
-            kept.append(IndexEntry(url, clip(one_line(title), _MAX_TITLE), name, text))
+            # Most titles are names, and cleaning them all would double the time.
+            is_clean = len(title) < _MAX_TITLE and title.isascii() and title.isprintable()
+            title = " ".join(title.split()) if is_clean else clip(one_line(title), _MAX_TITLE)
+            kept.append(IndexEntry(url, title, name, text))
             size += len(url)
         # A long base makes every short link long.
         if size > MAX_INDEX_MB * MEGABYTE:

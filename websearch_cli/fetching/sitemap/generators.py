@@ -17,10 +17,12 @@ from .entries import DAMAGED, MAX_ENTRIES, TOO_MANY, IndexEntry, SiteIndex, Word
 from .parsers import unpack
 
 _MAX_INVENTORY_LINE = 2000
+# So many words are enough to tell the pages' sizes.
+_SAMPLED_WORDS = 6000
 # Sphinx generates these pages for every site.
 _SPHINX_GENERATED = ("genindex", "modindex", "py-modindex", "search")
 # A word of searchindex.js and its pages. Older versions leave most keys unquoted.
-_POSTING = r'\s*+(?:"((?:[^"\\]|\\.)*+)"|([\w$]++)):\s*+\[?([\d, ]*\d|(?=\]))\]?,?'
+_POSTING = r'\s*+(?:"([^"\\]*+(?:\\.[^"\\]*+)*+)"|([\w$]++)):\s*+(?:\[([0-9, ]*+)\]|([0-9]++)),?'
 # What reading JSON of another shape raises.
 _WRONG_SHAPE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
@@ -113,9 +115,8 @@ def parse_sphinx_index(body: bytes, url: str) -> SiteIndex | None:
     pages = [entry.url for entry in index.entries[: len(links)] if "#" not in entry.url]
     if len(pages) < len(links):
         return index._replace(problem=index.problem or DAMAGED)
-    counts = Counter[str]()
-    for numbers in words.values():
-        counts.update(numbers.split(","))
+    sample = list(words.values())[:: len(words) // _SAMPLED_WORDS + 1]
+    counts = Counter(",".join(sample).split(","))
     sizes = [counts[str(number)] for number in range(len(pages))]
     return index._replace(has_text=True, words=WordIndex(pages, sizes, words))
 
@@ -136,7 +137,10 @@ def _postings(text: str) -> dict[str, str]:
         # An earlier one is a module of that name.
         place = max(start.end() for start in starts)
         while found := posting.match(text, place):
-            word, numbers = found[1] or found[2] or "", found[3].replace(" ", "")
+            word, numbers = (
+                found[1] or found[2] or "",
+                (found[3] or found[4] or "").replace(" ", ""),
+            )
             word = (json.loads(f'"{word}"') if "\\" in word else word).lower()
             words[word] = f"{words[word]},{numbers}" if word in words else numbers
             place = found.end()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...document import Term, fold, parse_query, rarity, saturation, stem, words_of
+from ...document.query.prompts import questions_in
 from .entries import IndexEntry, WordIndex
 
 # What a word is worth in an entry's title, its address and the index's text about it.
@@ -44,7 +45,7 @@ def rank_entries(
 ) -> Ranking:
     """Each wording has one vote, so that one that misses the mark cannot drown the others."""
     scorer, total = _Scorer(entries, words), Scores(float)
-    for wording in (query, *also):
+    for wording in (*questions_in(query), *also):
         scores = scorer.scores(parse_query(wording))
         best = max(scores.values(), default=1.0)
         for number, score in scores.items():
@@ -54,7 +55,7 @@ def rank_entries(
         total.keys() | closeness.keys(),
         key=lambda n: (-closeness.get(n, 0), -total[n], len(entries[n].url), n),
     )
-    significant = (t for t in parse_query(query) if t.part_of is None and t.weight == 1.0)
+    significant = (term for term in parse_query(query) if term.is_significant)
     absent = [] if closeness else [t.text for t in significant if not scorer.holds(t)]
     return Ranking([entries[n] for n in order], [total[n] for n in order], absent, len(closeness))
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote, urlsplit
+from functools import cache
+from urllib.parse import urlsplit
 
 from ...urls import page_key
 from .entries import IndexEntry
@@ -21,18 +22,15 @@ class Scope:
     def __init__(self, url: str) -> None:
         self.url = url
         self._prefix = page_key(url).partition("?")[0]
-        self._answers: dict[str, bool] = {}
 
     def holds(self, url: str) -> bool:
-        page = url.partition("#")[0]
-        if page not in self._answers:
-            # A server resolves dot segments, even escaped ones, and some take \ for /.
-            climbs = re.search(r"[/\\]\.\.(?:[/\\;]|$)", unquote(page.partition("?")[0]))
-            self._answers[page] = not climbs and page_key(page).startswith(self._prefix)
-        return self._answers[page]
+        page = page_key(url).partition("?")[0]
+        # A server resolves dot segments, even escaped ones, and some take \ for /.
+        return page.startswith(self._prefix) and not re.search(r"[/\\]\.\.[/\\;]", page)
 
     def select(self, entries: Iterable[IndexEntry]) -> list[IndexEntry]:
-        return [entry for entry in entries if self.holds(entry.url)]
+        holds = cache(self.holds)  # Most entries are places in a few pages.
+        return [entry for entry in entries if holds(entry.url.partition("#")[0])]
 
 
 def folder_of(url: str) -> str:

@@ -51,9 +51,10 @@ class Frontier:
         self._met.add(self._key(url))
         self._waiting.pop(self._key(url), None)
 
-    def take_listed(self, count: int) -> list[str]:
-        """Return the pages that the index ranks highest."""
-        return self._take(self._listed, count)
+    def take_listed(self, count: int, least_share: float = 0.0) -> list[str]:
+        """Return the pages that the index ranks highest, if they have this share of the best."""
+        least = least_share * max(self._listed.values(), default=0.0)
+        return self._take((page for page, score in self._listed.items() if score >= least), count)
 
     def take_promising(self, count: int, nearest: int) -> list[str]:
         """Return the best pages by index and links, and last those that were found first.

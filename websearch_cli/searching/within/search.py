@@ -20,6 +20,8 @@ PROVIDER = "site"
 DEFAULT_MAX_REQUESTS = 100
 _SNIPPET, _SNIPPET_BESIDE_CONTENT = 300, 100
 _LONGEST_TITLE = 120
+# A section that scores under this share of the best is noise.
+_RELEVANT_SHARE = 0.15
 
 
 def plan_within(context: CallContext, request: SearchRequest) -> Plan:
@@ -47,11 +49,14 @@ def search_within(context: CallContext, request: SearchRequest) -> SearchRespons
     if walk.site.failure and not walk.known:
         raise walk.site.failure
     results, notices = [], list[Notice]()
-    for rank, section in enumerate(walk.found.sections, 1):
+    least = _RELEVANT_SHARE * max((section.score for section in walk.found.sections), default=0.0)
+    for rank, section in enumerate((s for s in walk.found.sections if s.score >= least), 1):
         page = walk.pages[section.document]
         results.append(_result(rank, section, page, request.content))
-        notices += [notice.about(page.final_url) for notice in page.notices]
-    notices += walk.found._replace(absent=walk.absent).notices()
+        notices += [
+            notice.about(page.final_url) for notice in page.notices if notice.code != "next_page"
+        ]
+    notices += walk.found._replace(absent=walk.absent).notices(has_also=bool(request.also))
     if message := _shortfall(walk, max_pages, context):
         notices.append(Notice("site_incomplete", message))
     response = SearchResponse(

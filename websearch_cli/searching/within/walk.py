@@ -21,6 +21,8 @@ from .frontier import Frontier
 # How many pages are read when an index of the text has ranked them, and in how many requests.
 _BEST_PAGES, _FEWEST_BEST_PAGES = 8, 4
 _REQUESTS_WITH_TEXT_INDEX = 25
+# A large manual's pages are long, so after the first few only close seconds are worth the time.
+_LARGE_MANUAL_PAGES, _CLOSE_SHARE = 100, 0.65
 # A walk reads this many pages and then chooses again. Some are the nearest, not the best.
 _ROUND, _NEAREST_IN_ROUND = 12, 4
 # A walk that cannot read every page ends when this many rounds bring no better answer.
@@ -82,15 +84,21 @@ class Walk:
     def run(self) -> None:
         # Such an index holds words, but no symbols.
         if self.site.listed.has_text and any(map(str.isalnum, self._question.query)):
-            room = _REQUESTS_WITH_TEXT_INDEX - self.files.count - 2  # The page and robots.txt.
-            wanted = max(min(max(_BEST_PAGES, self._question.limit), room), _FEWEST_BEST_PAGES)
-            urls = self.frontier.take_listed(min(wanted, self._question.max_pages))
+            urls = self._best_pages()
             self._read_pages(urls, with_links=False)
             # An index whose pages are all gone is out of date.
             self.by_text_index = bool(self._read or self.failures or not urls)
         if not self.by_text_index:
             self._follow_links()
         self._rank(self._question.limit)
+
+    def _best_pages(self) -> list[str]:
+        *_, limit, max_pages = self._question
+        room = _REQUESTS_WITH_TEXT_INDEX - self.files.count - 2  # The page and robots.txt.
+        most = min(max(_BEST_PAGES, limit), max(room, _FEWEST_BEST_PAGES), max_pages)
+        is_large = self.frontier.waiting > _LARGE_MANUAL_PAGES
+        urls = self.frontier.take_listed(min(max(_FEWEST_BEST_PAGES, limit - 1), most))
+        return urls + self.frontier.take_listed(most - len(urls), _CLOSE_SHARE if is_large else 0)
 
     def _follow_links(self) -> None:
         self.frontier.add_links(self.site.links)
