@@ -3,7 +3,7 @@
 import pytest
 import turbohtml
 
-from tests.support.extraction import convert
+from tests.support.extraction import convert, path_to
 from websearch_cli.extract.html.generators.table import RULES
 
 
@@ -23,7 +23,41 @@ def posts_in(wrapper):
 BODY = "Start of the text.\n\nShort"
 THREAD = "**ann**\n\nHi\n\n**bob**\n\nHi"
 TABS = "- v1\n\n  a\n\n- v2\n\n  b"
+RUSTDOC = """<body class=rustdoc><section id=main-content><div class=main-heading>
+<h1>Struct Jar<button id=copy-path>Copy item path</button></h1>
+<span class=out-of-band><span class=since>1.0.0</span> · <a class=src href=/s>source</a></span>
+</div>
+<div class=item-table><div class=item-row><div class=item-left>Lid</div>
+<div class=item-right>Closes a jar.</div></div></div>
+<span id=structfield.size class=structfield><code>size: u8</code></span>
+<div class=docblock>In litres.</div>
+<details open><summary><section id=impl-Jar><h3 class=code-header>impl Jar</h3></section></summary>
+<details open><summary><section id=method.open><span class=rightside><span class=since>1.52.0</span>
+· <a class=srclink href=/s>source</a></span><a class=anchor href=#method.open>§</a>
+<h4 class=code-header>pub fn <a href=#method.open>open</a>&lt;T>(a: T)<div class=where>where T: Copy
+</div></h4></section></summary><div class=docblock><p>Opens it.<h5 id=panics>Panics</h5><p>If stuck.
+</div></details><section id=method.shut><h4 class=code-header>pub fn shut()</h4></section>
+</details>"""
+JAVADOC = """<main><section class=summary><div class=table-tabs role=tablist>
+<button role=tab aria-controls=p>All</button><button role=tab aria-controls=p>Static</button>
+</div><div id=p role=tabpanel><div class=summary-table><div class=table-header>Method</div>
+<div class=table-header>Description</div><div><code>trim()</code></div>
+<div><div class=block>Trims it.</div></div><div><code>pad()</code></div><div>Pads it.</div>"""
 FIXTURES = [
+    (
+        "rustdoc",
+        RUSTDOC,
+        "# Struct Jar\n\n(since 1.0.0)\n\n"
+        "- Lid\n\n  Closes a jar.\n\n- `size: u8`\n\n  In litres."
+        "\n\n### impl Jar\n\n"
+        "- `pub fn open<T>(a: T) where T: Copy` (since 1.52.0)\n\n  Opens it.\n\n"
+        "  Panics:\n\n  If stuck.\n\n- `pub fn shut()`",
+    ),
+    (
+        "Javadoc",
+        JAVADOC,
+        "| Method | Description |\n| --- | --- |\n| `trim()` | Trims it. |\n| `pad()` | Pads it. |",
+    ),
     ("Amazon", "<span class=a-offscreen>$4.99</span><span aria-hidden=true>$499</span>", "$4.99"),
     ("Discourse", posts_in("<div class=cooked>"), THREAD),
     (
@@ -113,6 +147,18 @@ FIXTURES = [
 @pytest.mark.parametrize(("generator", "html", "text"), FIXTURES, ids=[f[0] for f in FIXTURES])
 def test_a_generator_s_markup_is_read_as_it_is_shown(generator, html, text):
     assert convert(html, full=False).text == text
+
+
+def test_a_rust_method_is_a_definition_under_its_own_anchor():
+    document = convert(RUSTDOC, full=False)
+    shown = [
+        block.anchors[0] for block in document.blocks if block.kind == "term" and block.anchors
+    ]
+    assert shown == ["structfield.size", "method.open", "method.shut"]
+    assert path_to(document, "If stuck")[1:] == [
+        "impl Jar",
+        "pub fn open<T>(a: T) where T: Copy (since 1.52.0)",
+    ]
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.generator)

@@ -1,19 +1,8 @@
-"""HTML to a `Document`. Only this package imports turbohtml."""
+"""HTML to a `Document`."""
 
-from ...errors import WsearchError
-from ...messages import Advice, Message, Option
+from ...errors import as_failure
 
 try:
     import turbohtml  # noqa: F401
 except ModuleNotFoundError as error:
-    if error.name != "turbohtml":
-        raise
-    raise WsearchError(
-        "config",
-        "Reading HTML needs the turbohtml package, which is not installed.",
-        Message(
-            "Run `pip install turbohtml` in wsearch's environment. On a platform that it has no "
-            "wheel for, that needs a C compiler.",
-            Advice(" Or fetch the page with ", Option("via", "PROVIDER"), "."),
-        ),
-    ) from None
+    raise as_failure(error) from None

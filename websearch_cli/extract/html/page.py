@@ -7,7 +7,7 @@ from ..build.check import Check
 from ..file import File
 from .clean.visible import visible_part
 from .content.main_content import main_content
-from .content.posts import POST, mark_posts
+from .content.posts import POST, mark_posts, unmark_posts
 from .dom import anchor_of, parse
 from .metadata import base_of, published_date, title_of
 from .render.blocks import render
@@ -15,17 +15,13 @@ from .render.phrasing import MOVED_ANCHORS
 
 
 def convert(file: File) -> Document:
-    return from_html(file.body, file.url, file.charset, file.full, file.check)
-
-
-def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: Check) -> Document:
-    page = parse(markup, charset)
+    page, url, check = parse(file.body, file.charset), file.url, file.check
     title, published, base = title_of(page), published_date(page), base_of(page, url)
     root, hidden = visible_part(page, check)
     check()
     mark_posts(root)
     omitted = comments = 0
-    if not full:
+    if not file.full:
         check()
         nodes = list(root.descendants)
         anchors = {element: anchor_of(element) for element in root.select("[id], a[name]")}
@@ -41,6 +37,7 @@ def from_html(markup: bytes, url: str, charset: str | None, full: bool, check: C
 def from_fragment(markup: str, url: str, check: Check) -> Document:
     """All of a piece of HTML, such as the body of a post."""
     body = visible_part(parse(f"<!doctype html><body>{markup}"), check).body
+    unmark_posts(body)
     return render(body, url, url, check).document("html", None, None)
 
 

@@ -43,9 +43,7 @@ class _Post(NamedTuple):
 
 def mark_posts(body: Element) -> None:
     """Set `data-wsearch-post="author, date"` on the container of each post or comment."""
-    for element in body.select(f"[{POST}], [{POST_BODY}], [{BYLINE}]"):
-        for name in (POST, POST_BODY, BYLINE):
-            element.attrs.pop(name, None)
+    unmark_posts(body)
     taken: set[Node] = {body}
     bodies = _bodies(body)
     held = _count_held(bodies)
@@ -64,6 +62,13 @@ def mark_posts(body: Element) -> None:
         # An article has an author too. What makes a post is having others like it.
         if any(kinds[kind] > 1 for kind in _kinds(post)) or post.container.closest(_DECLARED):
             _mark(post)
+
+
+def unmark_posts(body: Element) -> None:
+    """Remove any marks that came with the markup, which would forge a post."""
+    for element in body.select(f"[{POST}], [{POST_BODY}], [{BYLINE}]"):
+        for name in (POST, POST_BODY, BYLINE):
+            element.attrs.pop(name, None)
 
 
 def _bodies(page: Element) -> list[Element]:
