@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -40,15 +41,16 @@ def route(arguments: list[str]) -> tuple[str, Any, list[str]]:
 def usage_hint(command: str, arguments: Sequence[str]) -> str:
     """Return the hint for arguments that did not parse, which may have been meant as a query."""
     see_help = f"See `{' '.join(filter(None, ('wsearch', command, '--help')))}`."
-    if command == "config":  # A stray word there is likely to be a key.
+    if "--" in arguments or len(arguments) < 2:
         return see_help
-    if command == "search" and arguments[0] == "search":
-        arguments = arguments[1:]
-    has_options = any(word.startswith("-") for word in arguments)
-    is_command_call = command not in ("", "search") and has_options
-    if "--" in arguments or is_command_call or len(arguments) < 2:
+    if command in ("", "search"):
+        return f"{see_help} {search_hint(arguments[1:] if arguments[0] == command else arguments)}"
+    rest = arguments[arguments.index(command) + 1 :]
+    subcommands = getattr(build(command), "commands", ())
+    was_meant = not rest or get_close_matches(rest[0], subcommands, cutoff=0.75)
+    if was_meant or any(word.startswith("-") for word in rest):
         return see_help
-    return f"{see_help} {search_hint(arguments)}"
+    return f"{see_help} {search_hint([command, *rest])}"
 
 
 def are_result_numbers(words: Sequence[str]) -> bool:
