@@ -1,5 +1,7 @@
 """How long a stored page is reused, and how it is revalidated."""
 
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
@@ -104,3 +106,12 @@ def test_a_stale_copy_is_not_shown_when_the_site_fails(fetch, web, home):
     age_cache(home, 3601)
     web.pages["/x"] = Reply(status=500)
     assert fetch(f"{web.url}/x")["error"]["code"] == "provider"
+
+
+def test_a_cache_hit_imports_no_converter_and_no_http_library(fetch, web):
+    web.pages["/x"] = page("<p>Text")
+    fetch(f"{web.url}/x")
+    program = "import sys, websearch_cli.cli.main as m; m.main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "fetch", "--allow-private", f"{web.url}/x"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert {"Text", "httpcore", "turbohtml", "webencodings"} & set(printed) == {"Text"}

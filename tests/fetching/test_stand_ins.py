@@ -98,6 +98,7 @@ def test_markdown_may_be_a_stand_in_but_a_file_may_not():
         (f"<article><h1>Cookies</h1><p>All good cookies expire.</article>{CONSENT}", "/a", None),
         ("<p>All good. JavaScript is a language.</p><script></script>", "/a", None),
         ("<p>All good.</p><iframe src=https://www.youtube.com/embed/x></iframe>", "/a", None),
+        (f"<h1>Demo</h1>{PROSE}<iframe src=/demo></iframe>", "/a", None),
         ("<p>All good.</p><noscript><iframe src=/ns.html></iframe></noscript>", "/a", None),
     ],
 )
@@ -111,6 +112,7 @@ def test_a_stand_in_is_not_stored_and_is_no_results_content(wsearch, web):
     web.hits = [hit(1, url=f"{web.url}/docs/auth")]
     (result,) = wsearch("auth", "--content", "--allow-private", "--json").json["results"]
     assert (result["content"], "sign-in form" in result["content_error"]["error"]) == (None, True)
+    wsearch("fetch", "--allow-private", "--map", f"{web.url}/docs/auth")  # It keeps the links.
     web.pages["/docs/auth"] = page(PROSE)
     assert "All good" in wsearch("fetch", "--allow-private", f"{web.url}/docs/auth").out
 

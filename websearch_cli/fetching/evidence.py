@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import islice
+from itertools import takewhile
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
@@ -19,8 +19,8 @@ _NEUTRAL_SEGMENT = (
     r"|v[0-9][0-9.x]*|[0-9]{1,2}(?:\.[0-9x]+)*|latest|stable|current"
     r"|index|default|home|readme|intro(?:duction)?|overview|welcome"
 )
-# Counting stops here, far above what any stand-in has.
-_ENOUGH_BLOCKS = 2000
+# Only this much is looked at, which is far more than any stand-in has.
+_ENOUGH_TEXT = 30_000
 
 
 class Evidence:
@@ -44,15 +44,18 @@ class Evidence:
         is_bare_text = self.file.media_type == "text/plain" and "." not in self.file.name
         return self.is_html or self.file.media_type.endswith("markdown") or is_bare_text
 
+    @property
+    def is_article(self) -> bool:
+        """True if it has code or posts, as a page about stand-ins may and a stand-in does not."""
+        return any(block.kind in ("code", "post") for block in self.blocks)
+
     @cached_property
     def prose(self) -> str:
         """The main content without its headings and links, a line for each block."""
-        lines = (
-            self.text[block.start : block.end]
-            for block in islice(self.blocks, _ENOUGH_BLOCKS)
-            if block.kind != "heading"
-        )
-        text = re.sub(r"!?\[[^\[\]\n]*+\]\([^()\s]*+\)|[*`|>\\]", "", "\n".join(lines)[:200_000])
+        start = self.text[:_ENOUGH_TEXT]
+        blocks = takewhile(lambda block: block.start < _ENOUGH_TEXT, self.blocks)
+        lines = "\n".join(start[each.start : each.end] for each in blocks if each.kind != "heading")
+        text = re.sub(r"!?\[[^\[\]\n]*+\]\([^()\s]*+\)|[*`|>\\]", "", lines)
         return "\n".join(filter(None, (line.strip("- ") for line in text.split("\n"))))
 
     @cached_property

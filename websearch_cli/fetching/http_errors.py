@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from ..errors import WsearchError
 from ..extract.convert import to_document
+from ..extract.errors import NoTextError
 from ..gateway.context import CallContext
 from ..models.http import Download, HttpResponse
 from ..net.retry import retry_after
@@ -16,7 +17,8 @@ from .errors import ExplainedRefusalError, MissingPageError, NeedsBrowserError
 from .evidence import Evidence
 from .stand_ins import ROBOT_CHECK, refuse_stand_in
 
-_LARGEST_BODY = 200_000
+# The most that is parsed. Looking for a site's index files meets many a 404, so less of that.
+_LARGEST_BODY, _LARGEST_404 = 200_000, 20_000
 # A longer text is a page of the site's, and its start explains nothing.
 _LONGEST_EXPLANATION = 1500
 _QUOTED = 300
@@ -70,12 +72,15 @@ def require_success(url: str, reply: HttpResponse, context: CallContext) -> None
 
 def explanation(url: str, reply: HttpResponse, context: CallContext) -> str:
     """Return the start of what the body says, if it is short. Raises if it is a stand-in."""
-    if not 0 < len(reply.body) <= _LARGEST_BODY:
+    if not 0 < len(reply.body) <= (_LARGEST_404 if reply.status == 404 else _LARGEST_BODY):
         return ""
     page = Download(url, reply.headers.get("content-type", ""), reply.body)
-    document = None
-    with suppress(WsearchError):
+    try:
         document = to_document(page, check=context.deadline.raise_if_cancelled)
+    except NoTextError:
+        document = None
+    except WsearchError:
+        return ""
     refuse_stand_in(evidence := Evidence(url, page, document), reply.status)
     text = one_line(_json_message(page.body) or evidence.prose or evidence.text.lstrip("# "))
     phrase = next((known.phrase for known in HTTPStatus if known == reply.status), "")

@@ -6,6 +6,7 @@ from urllib.parse import urldefrag
 
 from ..extract.convert import to_document
 from ..extract.errors import NoTextError
+from ..extract.file import File
 from ..models.document import Document
 from ..models.http import Download
 from ..models.responses import Notice
@@ -39,7 +40,7 @@ def interpret(
     may_follow = via != "file"
     if may_follow and (frames := content_frames(reply)):
         return Reading(None, frames=frames)
-    site = recognize(page.url, page.body) if via == "http" and not full else ""
+    site = recognize(page) if via == "http" and not full else ""
     if is_shell(reply, from_provider=via not in ("http", "browser", "file")):
         markdown_url = _announced(reply, "alternate", "markdown") if may_follow else ""
         if not markdown_url and not site:
@@ -68,11 +69,14 @@ def _announced(reply: Evidence, relation: str, media_type: str = "") -> str:
         is_related = re.search(rf'(?i)\brel\s*=\s*"?[\w ]*\b{relation}\b', parameters)
         if is_related and media_type in parameters:
             return absolute_url(reply.page.url, target) or ""
-    if not reply.source_has(rb"rel=[\"']?[\w ]{0,40}" + relation.encode()):
+    in_markup = rb"rel=[\"']?(?:\w{1,20} ){0,3}%b\b[^<>]{0,4000}>" % relation.encode()
+    if not reply.is_html or not (tags := list(re.finditer(in_markup, reply.page.body))):
         return ""
     from ..extract.html.metadata import related_url
 
-    return related_url(reply.file, relation, media_type) or ""
+    # Such links are mostly in the head, which is quick to parse.
+    start = reply.page._replace(body=reply.page.body[: tags[-1].end()])
+    return related_url(File(start), relation, media_type) or ""
 
 
 def _is_same_series(url: str, following: str) -> bool:

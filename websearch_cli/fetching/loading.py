@@ -12,6 +12,7 @@ from ..models.document import Document
 from ..models.http import Download
 from ..models.requests import LocalFile
 from ..models.responses import Notice
+from ..providers.registry import KEYLESS_DEFAULT
 from ..settings.table import READERS
 from ..sites import find_reader, reader_of
 from ..sites.raw_files import readable_url
@@ -253,10 +254,9 @@ def _other_ways(url: str, error: RefusedError, context: CallContext) -> str:
     ways = []
     if isinstance(error, NeedsBrowserError) and "browser" not in listed:
         ways.append(Message(Option("render", True), " (a browser)"))
-    if is_public_host(urlsplit(url).hostname or ""):
-        untried = (name for name in READERS if name not in listed)
-        if free := next((n for n in untried if not context.settings.provider(n).needs_key), None):
-            ways.append(Message(Option("via", free), " (it is sent the URL; no key needed)"))
+    keyless = [name for name in KEYLESS_DEFAULT if name in READERS and name not in listed]
+    if keyless and is_public_host(urlsplit(url).hostname or ""):
+        ways.append(Message(Option("via", keyless[0]), " (it is sent the URL; no key needed)"))
     if not ways:
         return "Open it in your own browser, or try another source."
     choice = ways[0] if len(ways) == 1 else ways[0] + " or " + ways[1]

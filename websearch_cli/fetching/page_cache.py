@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, NamedTuple, TypeVar
+from urllib.parse import urldefrag
 
 from ..errors import WsearchError
 from ..gateway.context import CallContext
@@ -48,7 +49,7 @@ class _Record(NamedTuple):
     final_url: str
     content_type: str
     link_header: str
-    # Tells the entries that were made of this reply from those of an earlier one.
+    # Tells the entries that were made of this reply from those of a different one.
     version: str
     notices: list[Notice]
 
@@ -75,7 +76,8 @@ class CachedPage:
 
     @property
     def final_url(self) -> str:
-        return self._record.final_url
+        url = self._record.final_url
+        return url if self.via == "browser" else urldefrag(url).url  # An app may route by it.
 
     @property
     def fetched_at(self) -> str:
@@ -91,7 +93,9 @@ class CachedPage:
         if found := load_stamped(context, self._key(context, "record")):
             self.stamp, record = found[0], _Record(*json.loads(found[1]))
             self._record = record._replace(notices=[Notice(*each) for each in record.notices])
-            stored = self.read_stored(form, context)
+            # A reply that was kept for its links may be a stand-in, so ask the site again.
+            with suppress(WsearchError):
+                stored = self.read_stored(form, context)
         if stored is not None and self.stamp.is_fresh(context):
             if self._may_follow and self.final_url != self.url:
                 require_followed(self.final_url, self._may_follow)
@@ -135,7 +139,7 @@ class CachedPage:
         if self.via == "http":
             from .download import request_page
 
-            by_url = {self.final_url: conditions}
+            by_url = {self._record.final_url: conditions}
             return request_page(self.url, context, self._max_bytes, by_url, self._may_follow)
         if self.via == "browser":
             from .browser import render
@@ -148,7 +152,8 @@ class CachedPage:
     def _read_new(self, reply: Reply, form: Form[T], context: CallContext) -> T:
         page = self._download = reply.page._replace(url=without_login(reply.page.url))
         self.cached, self.stamp = False, Stamp.of(reply.headers, reply.redirect_lifetime)
-        final_url, version = shown_url(context, page.url), repr(self.stamp.fetched_at)
+        final_url = shown_url(context, page.url)
+        version = digest(final_url, page.content_type, len(page.body), zlib.crc32(page.body))
         self._record = _Record(
             final_url, page.content_type, page.link_header, version, list(reply.notices)
         )

@@ -20,7 +20,7 @@ T = TypeVar("T")
 SLOW_PAGE_SECONDS = 4.0
 # Time past the deadline for a reader to notice it, close its socket and settle its cost.
 _GRACE_SECONDS = 0.3
-_HEAD_START_SECONDS = 0.05
+_GLANCE_SECONDS = 0.01
 
 
 def read_all(
@@ -36,16 +36,18 @@ def read_all(
     wait_deadline = with_grace(context.deadline, _GRACE_SECONDS)
     keys = [url if by_fragment else url.partition("#")[0] for url in urls]
     distinct = dict(zip(keys, urls, strict=True))
+    requests_before = len(context.request_costs)
     tasks = {
         key: BackgroundTask(partial(lambda url: read(checked_url(context, url), context), url))
         for key, url in distinct.items()
     }
 
-    # Still running after a moment means not cached, so the wait for the network can be put to use.
-    if context.deadline.left() > 1 and not all(
-        task.wait(_HEAD_START_SECONDS) for task in tasks.values()
-    ):
-        _import_converters()
+    # The wait for the network is put to use. A cache hit sends nothing, and so imports nothing.
+    while context.deadline.left() > 1 and not all(t.wait(_GLANCE_SECONDS) for t in tasks.values()):
+        context.deadline.raise_if_cancelled()
+        if len(context.request_costs) > requests_before:
+            _prepare_to_convert()
+            break
 
     def outcome(key: str) -> T | WsearchError:
         try:
@@ -60,10 +62,14 @@ def read_all(
     return list(map(outcome, keys))
 
 
-def _import_converters() -> None:
+def _prepare_to_convert() -> None:
+    """Load the modules and the model that an HTML page needs."""
     with suppress(WsearchError):  # If the HTML parser is missing, reading a page will say so.
-        for name in ("..document", "..extract.html.page", ".interpret"):
+        from ..extract.html.content.scoring import shipped_model
+
+        for name in ("..extract.html.page", ".interpret", "..document.across"):
             import_module(name, __package__)
+        shipped_model()
 
 
 def with_grace(deadline: Deadline, seconds: float) -> Deadline:

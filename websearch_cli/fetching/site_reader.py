@@ -68,8 +68,9 @@ class SiteSession:
     @property
     def stamp(self) -> Stamp:
         """A document is as old as its oldest reply, and stale with the first of them."""
-        oldest = min(stamp.fetched_at for stamp in self._stamps)
-        stale_at = min(stamp.fetched_at + stamp.lifetime for stamp in self._stamps)
+        stamps = self._stamps or [Stamp.of({})]
+        oldest = min(stamp.fetched_at for stamp in stamps)
+        stale_at = min(stamp.fetched_at + stamp.lifetime for stamp in stamps)
         return Stamp(oldest, stale_at - oldest, {})
 
     def read(self, url: str) -> tuple[Document, list[Notice]]:
@@ -120,6 +121,8 @@ class SiteSession:
                 try:
                     reply = self._reply(get, source, new)
                 except WsearchError as error:
+                    # What is made in spite of a failure is kept only briefly.
+                    self._stamps.append(Stamp.of({}, longest=0))
                     get = steps.throw(error)
                 else:
                     get = steps.send(reply)

@@ -1,7 +1,7 @@
 """Deciding whether a reply is the page, or a stand-in that the site sent in its place.
 
-Each kind of stand-in has signs: its title, its words, its markup, an error status, and a redirect
-to its address. The more signs a reply shows, the more text it may have and still be refused.
+Each kind of stand-in has signs: its title, its words, its markup, and a redirect to its address.
+The more signs a reply shows, the more text it may have and still be refused.
 """
 
 import re
@@ -17,8 +17,10 @@ from .evidence import Evidence
 # The most text, in characters, of a stand-in with two signs, and with more.
 _MOST_WITH_TWO_SIGNS = 1000
 _MOST_TEXT = 2500
+_SHORT_TEXT = 500
 # A page with less than this is no more than a frame, a form or a shell.
 _NEARLY_EMPTY = 200
+_ONE_SENTENCE = 60
 _NEEDS_SCRIPT = (
     r"(?i)\b(?:enable|requires?|needs?|turn on|without|activ\w+|habilit\w+|abilit\w+)\b.{0,20}"
     r"(?:javascript|\bjs\b)|javascript.{0,20}(?:aktivier|erforderlich|requis|有効|启用)"
@@ -63,25 +65,28 @@ class StandIn(NamedTuple):
 def _challenge_signs(reply: Evidence) -> int:
     if reply.source_has(_CHALLENGE_MARKS) and b"<code" not in reply.page.body:
         return 3
-    # With no text either, it is only known to be a shell.
     has_title = any(re.fullmatch(ROBOT_CHECK.title, title.lower()) for title in reply.titles)
-    return has_title and reply.source_has(_CAPTCHA_SCRIPTS)
+    return 1 if has_title and reply.source_has(_CAPTCHA_SCRIPTS) else 0
 
 
 def _password_signs(reply: Evidence) -> int:
-    if not reply.source_has(rb"(?i)type\s*=\s*[\"']?password"):
+    if (
+        not reply.source_has(rb"(?i)type\s*=\s*[\"']?password")
+        or not reply.markup.asks_for_password
+    ):
         return 0
-    beside = len(reply.markup.prose)
-    is_all_there_is = beside < (_NEARLY_EMPTY if reply.has_moved else _NEARLY_EMPTY // 4)
-    return reply.markup.asks_for_password and (2 if is_all_there_is and reply.size < 500 else 1)
+    most_beside = _NEARLY_EMPTY if reply.has_moved else _ONE_SENTENCE
+    is_all_there_is = len(reply.markup.prose) < most_beside and reply.size < _SHORT_TEXT
+    return 2 if is_all_there_is else 1
 
 
 def _consent_signs(reply: Evidence) -> int:
     # Only a page of which nothing else was kept is worth a closer look.
     if reply.size > _NEARLY_EMPTY and not re.search(r"(?i)cookie|consent|privacy", reply.text):
         return 0
-    share = reply.markup.consent_share
-    return 3 if share == 1 else share >= 0.5 and reply.has_moved
+    if (share := reply.markup.consent_share) == 1:
+        return 3
+    return 1 if share >= 0.5 and reply.has_moved else 0
 
 
 ROBOT_CHECK = StandIn(
@@ -93,7 +98,7 @@ ROBOT_CHECK = StandIn(
     r"(?:a )?(?:human|not a (?:ro)?bot)|detected unusual traffic|press (?:&|and) hold to confirm"
     r"|checking (?:if the site connection is secure|your browser before)",
     r"(?:re|h)?captchas?|challenges?|bots?",
-    500,
+    _SHORT_TEXT,
     NeedsBrowserError,
     markup=_challenge_signs,
 )
@@ -105,7 +110,7 @@ SIGN_IN = StandIn(
     rf"{_LOGIN} to (?:continue|view|see|read|access|your account)|forgot(?:ten)? (?:your )?password"
     r"|you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)? in|is password[- ]protected",
     rf"{_LOGIN}|sso|saml2?|authorize|sign[-_]?up|register|password",
-    60,
+    _ONE_SENTENCE,
     SignInError,
     "It needs a login, which wsearch does not have. Try another source.",
     _password_signs,
@@ -123,7 +128,7 @@ NOT_FOUND = StandIn(
     r"|(?:could ?n.?t|can.?t|cannot) be found)"
     r"|we (?:could ?n.?t|can.?t|cannot) (?:seem to )?find (?:the page|th\w+ page|what you))",
     r"(?:error|http)?404|not[-_]?found",
-    500,
+    _SHORT_TEXT,
     MissingPageError,
     "Check the URL, or search for the page.",
 )
@@ -147,7 +152,7 @@ _KINDS = (
         r"you(?: are|.re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))"
         r"|your (?:estimated wait(?:ing)? time|(?:place|position|number) in (?:line|the queue))",
         r"waiting[-_]?rooms?|queue-it",
-        300,
+        _SHORT_TEXT,
         WsearchError,
         "Try again later.",
     ),
@@ -160,9 +165,7 @@ def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
         return
     redirect = f"at {clip(f'{reply.final.hostname}{reply.final.path}', 200)}"
     detail = f"HTTP {status}" if status != 200 else redirect if reply.has_moved else ""
-    # Code and posts are what a page about such things has.
-    is_article = any(block.kind in ("code", "post") for block in reply.blocks)
-    if not is_article and reply.size <= _MOST_TEXT:
+    if not reply.is_article and reply.size <= _MOST_TEXT:
         signs = {kind: _signs(kind, reply, status) for kind in _KINDS}
         for kind in sorted(_KINDS, key=lambda kind: -signs[kind]):
             limits = (-1, kind.most_with_one_sign, _MOST_WITH_TWO_SIGNS, _MOST_TEXT)
@@ -173,13 +176,13 @@ def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
 
 
 def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
+    # An error status says more than "not found" would, and a 404 more than any other kind.
+    if status != 200 and (kind is NOT_FOUND or status in (404, 410)):
+        return 0
     own_path = rf"(?<![a-z0-9])(?:{kind.path})(?![a-z0-9])"
     markup = kind.markup(reply)
     is_proven = kind is ROBOT_CHECK and markup > 1
     if status == 200 and not is_proven and _was_asked_for(kind, reply, own_path):
-        return 0
-    # A server error or a refusal is more exact than "not found", and a 404 than anything.
-    if status != 200 and (kind is NOT_FOUND or status in (404, 410)):
         return 0
     titles = [title.lower() for title in reply.titles]
     final = f"{reply.final.hostname}{reply.final.path}".lower()
@@ -188,7 +191,7 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
     leads_to_it = reply.has_moved and re.search(own_path, final)
     signs = markup + sum(map(bool, (has_title, has_words, leads_to_it)))
     # An address alone says nothing: a page may have moved to one about such things.
-    return 0 if signs == 1 and leads_to_it and reply.size > _NEARLY_EMPTY // 4 else signs
+    return 0 if signs == 1 and leads_to_it and reply.size > _ONE_SENTENCE else signs
 
 
 def _was_asked_for(kind: StandIn, reply: Evidence, own_path: str) -> bool:
@@ -218,14 +221,11 @@ def _is_front_page(reply: Evidence) -> bool:
 
 def content_frames(reply: Evidence) -> tuple[str, ...]:
     """Return the addresses of the frames, the likeliest first, if the page has little else."""
-    if reply.size > _NEARLY_EMPTY or not reply.source_has(rb"(?i)<i?frame\b"):
-        return ()
-    if any(block.kind == "code" for block in reply.blocks):
-        return ()
-    # Beside a sentence or two, a frame from another site is an embed and not the page.
-    own_site = f"{reply.final.scheme}://{reply.final.netloc}/"
-    is_bare = len(reply.prose) < _NEARLY_EMPTY // 4
-    return tuple(url for url in reply.markup.frames if is_bare or url.startswith(own_site))
+    # Beside a sentence or two, a frame is an embed, and the document links to it.
+    is_bare = reply.size <= _NEARLY_EMPTY and len(reply.prose) <= _ONE_SENTENCE
+    if is_bare and not reply.is_article and reply.source_has(rb"(?i)<i?frame\b"):
+        return reply.markup.frames
+    return ()
 
 
 def is_shell(reply: Evidence, *, from_provider: bool) -> bool:

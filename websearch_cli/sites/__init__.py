@@ -9,6 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+from ..models.http import Download
+
 if TYPE_CHECKING:
     from .base import SiteReader
 
@@ -17,7 +19,7 @@ class Site(NamedTuple):
     module: str
     hosts: str = "(?!)"
     # For software that runs on any host: what the start of its pages holds.
-    marker: bytes = b"(?!)"
+    marker: bytes = b""
 
 
 SITES = (
@@ -43,10 +45,12 @@ def find_reader(url: str) -> "SiteReader | None":
     return reader_of(site.module, url) if site else None
 
 
-def recognize(url: str, body: bytes) -> str:
-    """Return the module that can read a downloaded page better than its HTML, or else ""."""
-    marked = (site.module for site in SITES if re.search(site.marker, body[:65536]))
-    return next((module for module in marked if reader_of(module, url)), "")
+def recognize(page: Download) -> str:
+    """Return the module that can give more of a downloaded page than its reply has, or else ""."""
+    # A Markdown version has no markup to know the software by, so its URL alone decides.
+    is_markdown, start = "markdown" in page.content_type, page.body[:65536]
+    marked = (s.module for s in SITES if s.marker and (is_markdown or re.search(s.marker, start)))
+    return next((module for module in marked if reader_of(module, page.url)), "")
 
 
 def reader_of(module: str, url: str) -> "SiteReader | None":
