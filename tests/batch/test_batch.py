@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.exports import EXPORTS, QUERIES
+from tests.support.saved import records
 from tests.support.secrets import token
-from tests.support.server import Reply
+from tests.support.server import Reply, page
 from tests.support.services import hit, key_of, success
 from tests.support.terminal import Terminal
 from tests.support.world import finish, start, wait_for
@@ -169,6 +170,24 @@ def test_kept_columns_follow_ours_in_csv(wsearch):
     header, first, *_ = csv.reader(io.StringIO(wsearch(*arguments, stdin=table).out))
     assert header[9:] == ["error", "input_URL", "Change", "'=Note"]
     assert first[9:] == ["", "'=1+1", "-90%", ""]
+
+
+def test_a_list_of_questions_to_one_site_reads_each_page_once(wsearch, web, env):
+    env(SERPER_API_KEY=None)
+    pages = {
+        "/docs/": '<h1>Pool</h1><p>Read on: <a href="size">Size</a>, <a href="stop">Stopping</a>.',
+        "/docs/size": "<h1>Size</h1><p>The pool has four workers unless told otherwise.",
+        "/docs/stop": "<h1>Stopping</h1><p>Call shutdown to end the jobs.",
+    }
+    web.pages = {path: page(html) for path, html in pages.items()}
+    options = ("--within", f"{web.url}/docs/", "--allow-private", "--also", "shutdown")
+    command = ("--batch", "-", *options, "-o", "a.csv", "--resume")
+    assert wsearch(*command, stdin="four workers").code == 0
+    assert wsearch(*command, stdin="four workers\nterminate").code == 0
+    best = [row for row in records("a.csv") if row["rank"] == "1"]
+    assert [row["url"].split("#")[0][-4:] for row in best] == ["size", "stop"]
+    assert {row["provider"] for row in best} == {"site"}
+    assert sorted(seen.path for seen in web.seen if seen.path in pages) == list(pages)
 
 
 def test_markdown_has_a_section_for_each_line(wsearch, web):

@@ -36,8 +36,8 @@ def test_a_file_cut_anywhere_gives_back_only_whole_lines(kind):
     lines = [saved(form, 12), saved(form, 1, failed=True), saved(form, 13)]
     text, counts = form.join(lines), set()
     for length in range(len(form.head), len(text) + 1):
-        if kind is Csv and text[:length].endswith('lines"\n') and length < len(text):
-            continue  # Nothing shows that a CSV was cut exactly between two rows.
+        if kind is Csv and '"two' in text[length : length + 4] + text[max(length - 12, 0) : length]:
+            continue  # Nothing shows that a CSV was cut in the last cell of a row.
         found = list(form.decode(text[:length].removeprefix("\ufeff")))
         assert found == lines[: len(found)]
         counts.add(len(found))

@@ -145,14 +145,19 @@ def test_resume_refuses_a_file_that_is_not_this_runs(wsearch, web, extension):
 
 
 @pytest.mark.parametrize("extension", LIST_EXTENSIONS)
-def test_lines_that_finished_out_of_order_survive_a_kill(wsearch, web, extension):
+def test_lines_that_finished_out_of_order_survive_a_kill(
+    wsearch, web, env, home, monkeypatch, extension
+):
     web.script["brave"] = lambda seen: Reply(fault="stall") if seen.query == "a" else None
     Path("list.txt").write_text("a\nb\nc\nd")
     command = ("--batch", "list.txt", "-o", name := f"out.{extension}", "--resume")
     process = start(*command)
     log = f"{name}.journal" if extension == "xlsx" else name
     wait_until(lambda: len(web.seen) == 4 and len(saved_queries(log)) == 3)
+    env(TMPDIR=home)
+    monkeypatch.setattr("tempfile.tempdir", None)
     assert "Another wsearch" in wsearch(*command).err
+    assert "Another wsearch" in wsearch("q", "-o", name, "--force").err
     process.kill()
     finish(process)
     assert "--resume" in wsearch(*command[:-1]).err
@@ -213,6 +218,16 @@ def test_a_page_is_saved_whole_as_markdown(wsearch, web):
     whole = wsearch("fetch", f"{web.url}/a", "--allow-private", "--max-tokens", 0).out
     assert Path("a.md").read_text() == whole
     assert whole.endswith("The end.\n")
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_tag_in_a_pages_text_is_not_live_in_a_markdown_file(wsearch, web, count):
+    web.pages["/a"] = page(
+        "<p>Never write &lt;script&gt; here, but <code>&lt;b&gt;</code> is fine."
+    )
+    wsearch("fetch", *[f"{web.url}/a"] * count, "--allow-private", "-o", "a.md")
+    saved = Path("a.md").read_text()
+    assert ("<script" in saved, "`<b>`" in saved) == (False, True)
 
 
 def test_resuming_one_saved_page_leaves_it_as_it_is(wsearch, web):

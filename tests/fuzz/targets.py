@@ -15,14 +15,14 @@ from urllib.parse import urlsplit
 from tests.fuzz import seeds
 from tests.support.extraction import SITE, assert_well_formed, download, pdf_bytes, pdf_writer
 from tests.support.indexes import INVENTORY_HEADER
-from websearch_cli.document import excerpts, select, select_across
+from tests.support.reading import view_of
+from websearch_cli.document import excerpts, rank_pages, scan, select
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract import serialize
 from websearch_cli.extract.convert import page_links, refresh_target, to_document
 from websearch_cli.fetching.sitemap import parsers as indexes
 from websearch_cli.fetching.sitemap.ranking import rank_links
 from websearch_cli.keywords.keyword_list import read_keyword_list
-from websearch_cli.models.selection import View
 from websearch_cli.text import printable
 from websearch_cli.tools.calls import parse_call
 from websearch_cli.tools.definitions import TOOLS
@@ -87,7 +87,7 @@ def check_page(content_type, name, data):
 
 
 def shown(document, allowance=None, **view):
-    selection, notices = select(document, View(**view))
+    selection, notices = select(document, view_of(**view))
     (excerpt,) = excerpts([selection], allowance)
     assert is_clean(excerpt.content)
     assert all(is_line(notice.message) for notice in notices)
@@ -105,7 +105,9 @@ def check_views(document, chance):
     assert "not_found" not in warnings or not word.isalpha()
     query = " ".join(chance.choices(words, k=3))
     shown(document, allowance, query=query, links=chance.choice([None, True]))
-    assert is_clean(excerpts(select_across([document], query), allowance)[0].content)
+    assert is_clean(
+        excerpts(rank_pages({"a": scan(document, [query])}, query)[0], allowance)[0].content
+    )
     offset = chance.randrange(len(document.text))
     onward = shown(document, allowance, offset=offset, links=chance.random() < 0.5)[0].next_offset
     assert onward is None or onward > offset, "reading on would never end"

@@ -160,7 +160,6 @@ def test_a_table_is_read_whatever_its_name(text, name):
         ["keyword"],
         ["ls | grep", "ps", "top"],
         ["query, key and value", "sort", "a, b", "c"],
-        ["a", "query,key"],
         ["seo", "keyword", "serp", "Total"],
         ["a,b", "plain", "words", "c,d"],
         ['"exact phrase"', '"open quote', "[x]"],
@@ -200,6 +199,11 @@ def test_a_query_is_not_taken_for_the_header(text, expected):
     assert queries(text) == expected
 
 
+@pytest.mark.parametrize("name", ANY_NAME)
+def test_an_empty_report_has_no_queries(name):
+    assert "no queries" in refusal("Search terms report\nMarch\nSearch term,Clicks\n", name)
+
+
 def test_a_second_table_below_the_queries_is_refused():
     text = "Keyword,Volume\nheat pump,1\n\nboiler,2\n\nPage,Clicks\nhttps://a.example/x,3"
     assert "second table starts on line 6" in refusal(text, "a.csv")
@@ -209,6 +213,10 @@ def test_a_second_table_below_the_queries_is_refused():
 def test_a_cell_keeps_the_quotes_around_a_part_of_it(separator):
     text = 'Keyword,Volume\n"best tv" review,5'.replace(",", separator)
     assert queries(text, "a.csv") == ['"best tv" review']
+
+
+def test_accents_are_joined_to_their_letters():
+    assert queries("wa\u0308rme\nboiler") == ["wärme", "boiler"]
 
 
 def test_an_indented_list_is_a_list():

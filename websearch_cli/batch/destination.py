@@ -90,9 +90,13 @@ class WatchedFile:
         with self._writing():
             if not self.path.exists() or self.path.stat().st_size != size:
                 return self.replace(bytes(self._content[:place]) + data)
-            with self.path.open("r+b") as file:
-                file.seek(place)
-                file.write(data)
+            try:
+                with self.path.open("r+b") as file:
+                    file.seek(place)
+                    file.write(data)
+            except OSError:
+                os.truncate(self.path, place)  # Half of a line's rows would pass for all of them.
+                raise
         self._content[place:] = data
         return None
 

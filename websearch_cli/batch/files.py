@@ -3,8 +3,8 @@
 import codecs
 import csv
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 
 from ..errors import WsearchError
 from ..keywords.keyword_list import Line
@@ -119,11 +119,14 @@ class ResultFile:
 
     def _read_any_release(self) -> list[SavedLine]:
         """Read the file, and go on with the columns that it was begun with."""
+        reason = "its first row is not the header that this command writes"
         for columns in self._format.columns.with_shorter_forms():
             self._format = type(self._format)(columns)
-            with suppress(OtherColumns):
+            try:
                 return self._read()
-        raise ForeignFile("its header or its rows are not those that this command writes")
+            except OtherColumns as error:
+                reason = str(error) or reason
+        raise ForeignFile(reason)
 
     def _read(self) -> list[SavedLine]:
         data = self._log.read()
@@ -131,7 +134,7 @@ class ResultFile:
         text = codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data)
         if data and not text:
             raise ForeignFile("it holds other text")
-        return list(self._format.decode(text)) if data else []
+        return list(self._format.decode(re.sub(r"\r\n?", "\n", text))) if data else []
 
     def _refusal(self, reason: str, hint: str = _START_AGAIN) -> WsearchError:
         message = Message(f"Cannot resume {self.destination.name}: ", reason, ".")

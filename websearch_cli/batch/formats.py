@@ -13,7 +13,7 @@ from ..models.http import Json
 from ..models.responses import FetchResponse, Page
 from ..output import markdown
 from ..output.csv import csv_header, inert, table_rows, to_csv
-from ..text import printable
+from ..text import clip, printable
 from .rows import Columns, Row
 
 
@@ -154,7 +154,7 @@ class Table(FileFormat):
         by_line: dict[int, list[list[str]]] = defaultdict(list)
         for cells in rows:
             if len(cells) != width or not cells[0].isdecimal():
-                raise OtherColumns
+                raise OtherColumns(f"its row '{clip(','.join(cells), 40)}' is not one of results")
             by_line[int(cells[0])].append(cells)
         for number, group in by_line.items():
             failed = any(cells[error] for cells in group)
@@ -180,11 +180,12 @@ class Csv(Table):
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
         # Excel saves it again with its country's separator.
         start = re.match(r'\s*"?line"?([;\t])', text)
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=start[1] if start else ",")
-        header, *rows = filter(any, reader)
+        reader = csv.reader(io.StringIO(text), delimiter=start[1] if start else ",")
+        header, *rows = (cells for cells in reader if "".join(cells).strip())
         if header != [inert(name) for name in self.columns.names]:
             raise OtherColumns
-        if rows and (not text.endswith(("\n", "\r")) or text.count('"') % 2):
+        is_short = bool(rows) and len(rows[-1]) < len(header) and not text.endswith("\n")
+        if is_short or (rows and text.count('"') % 2):
             cut = rows.pop()
             # The rows before it may be the first results of the same line.
             unfinished = cut[0] if len(cut) > 1 or not rows else rows[-1][0]
@@ -208,10 +209,12 @@ class Markdown(FileFormat):
         return f"{self._START}{label} -->\n\n{body}\n{self._END}"
 
     def decode(self, text: str) -> Iterator[SavedLine]:
-        *sections, last = re.split(f"(?m)^{self._END.strip()}$", text.replace("\r\n", "\n"))
+        *sections, last = re.split(f"(?m)^{self._END.strip()} *$", text)
         _require_start(last.strip(), self._START)
+        if last.count(self._START) > 2:
+            raise ForeignFile("its comments have been changed")
         for section in map(str.lstrip, sections):
-            if not (label := re.match(f"{self._START}(.*) -->\n", section)):
+            if not (label := re.match(f"{self._START}(.*) --> *\n", section)):
                 raise ForeignFile("it holds other text")
             subject, number, query, failed = json.loads(label[1])
             if subject != self.columns.subject:

@@ -1,6 +1,7 @@
 """Whether a file was begun for the same list, with the same options."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -59,11 +60,9 @@ def require_same_list(
     texts = {line.number: line.text for line in lines}
     for line in saved:
         spellings = _spellings(context, request, texts[line.number]) if line.number in texts else ()
-        # An earlier release may have removed less from the query.
-        if not any(
-            line.query in (text, inert(text)) or shown_query(context, line.query) == text
-            for text in spellings
-        ):
+        # An earlier release may have removed less from the query, or kept its accents apart.
+        today = shown_query(context, unicodedata.normalize("NFC", line.query))
+        if not any(line.query in (text, inert(text)) or text == today for text in spellings):
             query = clip(line.query, 60)
             raise ForeignFile(f"it belongs to another list, with '{query}' on line {line.number}")
 

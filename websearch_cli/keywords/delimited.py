@@ -55,8 +55,9 @@ class TextFile:
             separator: header
             for separator, rows in samples.items()
             if (header := named_header(rows, heading)) and len(header.cells) > 1
-            if self._is_split(rows[rows.index(header) + 1 :], separator)
-            or (header == rows[0] and (is_table or f"{separator} " not in self._line(header)))
+            # `query, key and value` may be a query; `query,volume` is a header.
+            if f"{separator} " not in self._line(header)
+            or self._is_split(rows[rows.index(header) + 1 :], separator)
         }
         if headed:
             return max(headed, key=lambda s: (headed[s].filled, len(headed[s].cells)))

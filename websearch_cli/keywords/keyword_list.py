@@ -1,6 +1,7 @@
 """Reading a list of queries as people save it and as keyword tools export it."""
 
 import re
+import unicodedata
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -81,7 +82,11 @@ def read_keyword_list(
     else:
         found = _read_text(TextFile(_decode(data, name, encoding), name), choice)
     # A list copied from a chat comes in a code fence, which is nobody's query.
-    lines = [line for line in found.lines if not re.fullmatch(r"```\w*", line.text)]
+    lines = [
+        line._replace(text=unicodedata.normalize("NFC", line.text))
+        for line in found.lines
+        if not re.fullmatch(r"```\w*", line.text)
+    ]
     if not lines:
         raise WsearchError("usage", f"{name} holds no queries.", "Put one query on each line.")
     return found._replace(lines=lines)
