@@ -8,7 +8,7 @@ from ..file import File
 from .clean.visible import visible_part
 from .content.main_content import main_content
 from .content.posts import POST, mark_posts, unmark_posts
-from .dom import anchor_of, parse
+from .dom import anchor_of, limit_depth, parse
 from .metadata import base_of, published_date, title_of
 from .render.blocks import render
 from .render.phrasing import MOVED_ANCHORS
@@ -39,6 +39,13 @@ def from_fragment(markup: str, url: str, check: Check) -> Document:
     body = visible_part(parse(f"<!doctype html><body>{markup}"), check).body
     unmark_posts(body)
     return render(body, url, url, check).document("html", None, None)
+
+
+def from_body(body: Element, title: str | None, published: str | None, check: Check) -> Document:
+    """All of a body that was made from another format. Only links to the web are kept."""
+    limit_depth(body)
+    unmark_posts(body)
+    return render(body, "", "", check).document("html", title, published)
 
 
 def _move_dropped_anchors(

@@ -31,7 +31,7 @@ def read_list(reader: "BlockReader", element: Element) -> None:
     style = _number_style(element) if element.tag == "ol" else None
     for node in element.children:
         if isinstance(node, Element) and node.tag == "li":
-            marker = f"{_numeral(numbers[node], node.attr('type') or style)}. " if style else "- "
+            marker = f"{numeral(numbers[node], node.attr('type') or style)}. " if style else "- "
             reader.read_block(node, partial(_read_item, reader, marker))
         else:
             reader.read([node])
@@ -60,7 +60,7 @@ def _number_style(element: Element) -> str:
     return first.upper() if styled[1] == "upper" else first
 
 
-def _numeral(number: int, style: str | None) -> str:
+def numeral(number: int, style: str | None) -> str:
     """The number as the page shows it, since its text may refer to "step (c)"."""
     if style not in ("a", "A", "i", "I") or not 0 < number < 4000:
         return str(number)

@@ -1,0 +1,1 @@
+"""Word, PowerPoint, Excel and EPUB files, which are all zip archives of XML."""
