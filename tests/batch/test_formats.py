@@ -36,8 +36,10 @@ def test_a_file_cut_anywhere_gives_back_only_whole_lines(kind):
     lines = [saved(form, 12), saved(form, 1, failed=True), saved(form, 13)]
     text, counts = form.join(lines), set()
     for length in range(len(form.head), len(text) + 1):
-        if kind is Csv and '"two' in text[length : length + 4] + text[max(length - 12, 0) : length]:
-            continue  # Nothing shows that a CSV was cut in the last cell of a row.
+        is_between_rows = text[:length].endswith(('lines"', 'lines"\n'))
+        is_before_last_cell = text[length:].startswith('"two')
+        if kind is Csv and length < len(text) and (is_between_rows or is_before_last_cell):
+            continue  # Nothing shows that such a file was cut.
         found = list(form.decode(text[:length].removeprefix("\ufeff")))
         assert found == lines[: len(found)]
         counts.add(len(found))
