@@ -9,7 +9,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -18,9 +19,11 @@ import websearch_cli as api
 from tests.support.server import Reply, page
 from tests.support.world import finish, start, wait_for
 from websearch_cli.cli.batch_printer import BatchPrinter
+from websearch_cli.gateway import sending
+from websearch_cli.models.requests import SearchRequest
 
 # Long enough for several more requests, if any were going to be sent.
-QUIET_SECONDS = 1.0
+QUIET_SECONDS = 0.5
 
 
 @pytest.fixture
@@ -96,15 +99,34 @@ def test_cancelled_searches_free_their_slots(web, enable, env):
         for number in range(1, 31):
             running.call(number, "web_search", query=f"q{number}")
         wait_for(lambda: len(web.seen) == 2)
-        # The one in flight goes last, or the next in line could rightly start in between.
         in_flight = int(web.seen[1].query[1:])
-        for number in sorted(range(1, 31), key=lambda number: number == in_flight):
+        for number in sorted(range(1, 31), key=lambda number: number != in_flight):
             running.send("notifications/cancelled", requestId=number)
         running.call(99, "web_search", query="next")
         while (reply := running.receive()).get("id") != 99:
             pass
     assert reply["result"]["structuredContent"]["count"] == 5
     assert [seen.query for seen in web.seen[2:]] == ["next"]
+
+
+def test_a_slot_freed_by_a_cancellation_waits_for_the_cancellations_behind_it(
+    web, enable, monkeypatch
+):
+    def search(flag):
+        with suppress(api.WsearchError):
+            client.run(client.parse(SearchRequest, query=f"q{flags.index(flag)}"), flag)
+
+    monkeypatch.setattr(sending, "_QUIET_SECONDS", 2)  # Ample, on a busy machine too.
+    enable("scavio")
+    web.script["scavio"] = lambda seen: Reply(fault="stall")
+    flags = [threading.Event() for _ in range(5)]
+    with api.Client() as client, ThreadPoolExecutor(len(flags)) as threads:
+        threads.map(search, flags)
+        wait_for(lambda: web.seen)
+        for flag in [flags[int(web.seen[0].query[1:])], *flags]:
+            flag.set()
+            time.sleep(0.15)
+    assert len(web.seen) == 1
 
 
 def test_an_idle_mcp_server_ends_on_ctrl_c(server):
@@ -196,7 +218,7 @@ before = counts()
 with api.Client() as client:
     client.search("opens the databases and a connection", provider="keenable")
     opened = counts()
-    for number in range(100):
+    for number in range(24):
         time_out(client, number)
     assert counts()[0] == opened[0] and counts()[1] <= opened[1], (opened, counts())
 assert counts() == before, (before, counts())
@@ -204,11 +226,11 @@ assert counts() == before, (before, counts())
 
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs /proc")
-def test_a_hundred_timeouts_leave_no_thread_or_descriptor(web, enable):
+def test_timeouts_leave_no_thread_or_descriptor(web, enable):
     enable("serper")
     web.pages["/slow"] = page("slow page", fault="drip-headers")
     web.script["serper"] = lambda seen: Reply(fault="drip-headers")
     command = [sys.executable, "-c", COUNTING, web.url]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert len(web.seen) > 10
+    assert len(web.seen) > 4

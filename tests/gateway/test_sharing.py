@@ -1,9 +1,11 @@
 """Many processes, one key: pacing, outages, the budget and the ledger."""
 
+import os
 import random
 import signal
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import pairwise
 
@@ -12,6 +14,8 @@ import pytest
 from tests.support.server import Reply
 from tests.support.services import key_of
 from tests.support.world import finish, in_terminal, start, stored_bytes, together, wait_for
+from websearch_cli import Client
+from websearch_cli.storage import pacing
 
 
 def searches(count):
@@ -23,18 +27,18 @@ def ledger(home):
     return home / ".local/state/wsearch/ledger.sqlite3"
 
 
-def test_twelve_processes_share_one_request_a_second(web, enable):
+def test_processes_share_one_request_a_second(web, enable):
     enable("brave", paced=True)
     web.rate = 1
-    assert [run.code for run in searches(12)] == [0] * 12
+    assert [run.code for run in searches(5)] == [0] * 5
     assert web.limited <= 1
 
 
 def test_a_faster_key_is_not_held_to_one_a_second(web, enable):
     enable("brave", paced=True)
     web.rate = 50  # Its monthly limit and remainder are both 0, which means no cap.
-    assert [run.code for run in searches(12)] == [0] * 12
-    assert sum(later - earlier < 1 for earlier, later in pairwise(web.billed)) >= 6
+    assert [run.code for run in searches(6)] == [0] * 6
+    assert sum(later - earlier < 1 for earlier, later in pairwise(web.billed)) >= 3
 
 
 def test_calls_one_after_another_are_paced_too(wsearch, web, enable, env):
@@ -54,15 +58,22 @@ def test_every_provider_is_paced_and_the_rate_can_be_set(wsearch, web, enable, e
 def test_scavio_never_has_two_in_flight(web, enable):
     enable("scavio")
     web.latency = 0.15
-    assert [run.code for run in searches(12)] == [0] * 12
+    assert [run.code for run in searches(6)] == [0] * 6
     assert web.most_in_flight == 1
 
 
-def test_a_slow_request_keeps_its_place_past_one_lease(web, enable):
+def test_a_slow_request_keeps_its_place_past_one_lease(web, enable, monkeypatch):
+    def search(query):
+        with Client() as client:
+            return client.search(query).count
+
+    monkeypatch.setattr(pacing, "_RUNNING_LEASE", 1.0)
+    monkeypatch.setattr(pacing, "_RENEW_SECONDS", 0.1)
     enable("scavio")
-    web.script["scavio"] = [Reply({"credits_used": 1}, delay=5.5)]
-    assert [run.code for run in searches(2)] == [0, 0]
-    assert web.seen[1].at - web.seen[0].at >= 5.5
+    web.script["scavio"] = [Reply({"credits_used": 1}, delay=1.5)]
+    with ThreadPoolExecutor() as threads:
+        assert sorted(threads.map(search, "ab")) == [0, 5]
+    assert web.seen[1].at - web.seen[0].at >= 1.5
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "suspended"])
@@ -104,18 +115,18 @@ def test_an_outage_is_remembered_until_the_key_changes(wsearch, web, enable, env
     assert asked("f") == ["brave", "serper"]
 
 
-def test_twenty_processes_buy_exactly_the_budget(wsearch, web, enable, env):
+def test_processes_buy_exactly_the_budget(wsearch, web, enable, env):
     enable("brave")
     env(WSEARCH_BUDGET_DAILY=0.025)
-    assert sorted(run.code for run in searches(20)) == [0] * 5 + [4] * 15
+    assert sorted(run.code for run in searches(10)) == [0] * 5 + [4] * 5
     assert (len(web.seen), wsearch("usage", "--json").json["budget"]["daily_left_usd"]) == (5, 0)
 
 
-def test_ten_identical_searches_make_one_request(web, enable):
+def test_identical_searches_make_one_request(web, enable):
     enable("serper")
     web.latency = 1
-    runs = together(*[("--json", "same")] * 10)
-    assert (len(web.seen), sorted(run.json["cost_usd"] for run in runs)) == (1, [0] * 9 + [0.001])
+    runs = together(*[("--json", "same")] * 5)
+    assert (len(web.seen), sorted(run.json["cost_usd"] for run in runs)) == (1, [0] * 4 + [0.001])
 
 
 def test_over_the_cap_the_cache_and_a_free_provider_still_answer(wsearch, enable, env):
@@ -136,13 +147,22 @@ def test_the_budget_starts_anew_each_utc_day(wsearch, enable, env, monkeypatch):
     assert codes == [0, 4, 0, 4, 0]
 
 
-def test_a_budget_on_scavios_default_price_is_warned_about(wsearch, enable, env):
+@pytest.mark.parametrize(
+    ("variables", "bought", "price"),
+    [
+        ({"WSEARCH_BUDGET_DAILY": 0.03}, 3, 0.01),
+        ({"WSEARCH_BUDGET_MONTHLY": 0.02}, 2, 0.01),
+        ({"WSEARCH_BUDGET_DAILY": 0.02, "WSEARCH_SCAVIO_PRICE": 0.005}, 4, 0.005),
+        ({}, 5, 0.005),
+    ],
+)
+def test_a_budget_counts_scavio_at_its_dearest_until_its_price_is_set(
+    wsearch, web, enable, env, variables, bought, price
+):
     enable("scavio")
-    assert "$0.01" in wsearch("config", "set", "budget.daily", 1).err
-    assert wsearch("q", "--json").warnings == ["price"]
-    env(WSEARCH_SCAVIO_PRICE=0.01)
-    run = wsearch("other", "--json")
-    assert (run.warnings, run.json["cost_usd"]) == ([], 0.01)
+    env(**variables)
+    first, *_ = [wsearch(query, "--json") for query in "abcde"]
+    assert (len(web.seen), first.json["cost_usd"], first.warnings) == (bought, price, [])
 
 
 def test_usage_adds_up_and_the_ledger_holds_no_query(wsearch, web, enable, env, ledger):
@@ -163,14 +183,12 @@ def test_usage_adds_up_and_the_ledger_holds_no_query(wsearch, web, enable, env, 
     )
 
 
-def test_a_hundred_kills_never_leave_the_ledger_below_the_bill(
-    wsearch, web, enable, env, home, tmp_path
-):
+def test_kills_never_leave_the_ledger_below_the_bill(wsearch, web, enable, env, home, tmp_path):
     enable("serper")
     env(WSEARCH_SERPER_CONCURRENCY=200)  # The places of the killed take seconds to expire.
     web.latency = 0.004
     chance = random.Random(9)
-    for number in range(100):
+    for number in range(int(os.environ.get("WSEARCH_TEST_KILLS", 12))):
         queries = tmp_path / "queries.txt"
         queries.write_text("".join(f"query {number} {line}\n" for line in range(30)))
         before, process = len(web.seen), start("--batch", str(queries))

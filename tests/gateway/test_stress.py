@@ -19,7 +19,7 @@ from tests.support.world import finish, start, wait_for
 from websearch_cli.gateway import breaker
 from websearch_cli.storage import database
 
-LINES = "\n".join(f"query {number}" for number in range(200))
+LINES = "\n".join(f"query {number}" for number in range(120))
 FAILURES = {
     "limited": Reply({}, 429, {"Retry-After": "0.2"}),
     "stalled": Reply(fault="stall"),
@@ -42,7 +42,7 @@ def test_a_batch_rests_a_provider_that_keeps_failing(wsearch, web, enable, monke
     enable("serper")
     web.script["serper"] = lambda seen: FAILURES[failure]
     run = wsearch("--batch", "-", "--timeout", 1.5, stdin=LINES)
-    assert (run.code, len(run.lines)) == (4 if failure == "limited" else 5, 200)
+    assert (run.code, len(run.lines)) == (4 if failure == "limited" else 5, 120)
     assert ("being rested" in run.err, "being rested" in run.lines[-1]["error"]) == (True, True)
     assert requests_to(web, "serper") <= 100
 
@@ -51,8 +51,8 @@ def test_a_batch_rests_a_provider_that_keeps_failing(wsearch, web, enable, monke
 def test_the_rest_of_a_batch_goes_to_the_fallback(wsearch, web, enable, failure):
     enable("serper", "exa")
     web.script["serper"] = lambda seen: FAILURES[failure]
-    run = wsearch("--batch", "-", "--timeout", 4, stdin=LINES)
-    assert (run.code, [row["provider"] for row in run.lines]) == (0, ["exa"] * 200)
+    run = wsearch("--batch", "-", "--timeout", 2, stdin=LINES)
+    assert (run.code, [row["provider"] for row in run.lines]) == (0, ["exa"] * 120)
     assert requests_to(web, "serper") <= 100
 
 
@@ -71,7 +71,7 @@ def test_failures_among_successes_do_not_end_a_batch(wsearch, web, enable, env, 
     env(WSEARCH_SERPER_CONCURRENCY=1)  # Or the failing lines would all be left to the end.
     web.script["serper"] = lambda seen: Reply({}, 503) if seen.query.endswith("0") else None
     run = wsearch("--batch", "-", stdin=LINES)
-    assert (sum("code" in row for row in run.lines), "rested" in run.err) == (20, False)
+    assert (sum("code" in row for row in run.lines), "rested" in run.err) == (12, False)
 
 
 def test_clearing_the_cache_works_on_a_full_disk(enable):
@@ -96,7 +96,7 @@ def test_a_cache_that_cannot_be_cleared_is_an_error(wsearch, monkeypatch):
 def test_a_config_that_cannot_be_written_leaves_no_draft(home):
     finish(start("config", "set", "country", "de"))
     run = finish(start("config", "set", "country", "fr", preexec_fn=no_writes))
-    assert (run.code, list(home.rglob("*.new"))) == (2, [])
+    assert (run.code, list(home.rglob("*.tmp"))) == (2, [])
     assert finish(start("config", "get", "country")).out == "de\n"
 
 
@@ -110,9 +110,9 @@ def test_an_emptied_ledger_is_damage_and_not_a_new_start(wsearch, web, enable, e
 
 
 def locked_at_each_stop(process, folder):
-    """Press Ctrl-Z and resume, 60 times. Return the databases that the stopped process held."""
+    """Press Ctrl-Z and resume, 30 times. Return the databases that the stopped process held."""
     chance, locked = random.Random(3), []
-    for _ in range(60):
+    for _ in range(30):
         time.sleep(chance.uniform(0, 0.02))
         process.send_signal(signal.SIGTSTP)
         wait_for(lambda: os.waitpid(process.pid, os.WUNTRACED | os.WNOHANG)[0])

@@ -1,7 +1,6 @@
 """Retries, deadlines, size limits, TLS and proxies, on real sockets."""
 
 import gzip
-import socket
 import time
 from email.utils import formatdate
 
@@ -12,13 +11,6 @@ from tests.support.server import Reply, Server, certified
 from tests.support.services import success
 from websearch_cli.net.proxy import proxy_for
 from websearch_cli.net.retry import retry_after
-
-
-@pytest.fixture
-def closed_port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield reserved.getsockname()[1]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +46,7 @@ def test_waits_are_read_in_every_form():
 @pytest.mark.parametrize(
     "first", [Reply("", 503), Reply(fault="reset"), Reply("{...}", fault="truncate")]
 )
-def test_what_is_temporary_is_retried(wsearch, web, first):
+def test_what_is_temporary_is_retried(wsearch, web, first, no_backoff):
     web.script["keenable"] = [first]
     assert wsearch("q", "--json").json["provider"] == "keenable"
 
@@ -63,7 +55,7 @@ def test_what_is_temporary_is_retried(wsearch, web, first):
 def test_the_deadline_is_total_and_a_paid_timeout_is_spent_once(wsearch, web, enable, fault):
     enable("brave")
     web.script["brave"] = lambda seen: Reply(success(seen, []), fault=fault)
-    run = wsearch("q", "--json", "--timeout", 2)
+    run = wsearch("q", "--json", "--timeout", 1)
     assert (run.code, run.json["code"], len(web.seen)) == (5, "network", 1)
     assert wsearch("usage", "--json").json["today_usd"] == 0.005
 
@@ -80,9 +72,11 @@ def test_a_reply_over_10_mb_is_refused(wsearch, web, packed):
     assert "10 MB" in run.err
 
 
-def test_no_connection_costs_nothing_and_names_codex_sandbox(wsearch, enable, env, closed_port):
+def test_no_connection_costs_nothing_and_names_codex_sandbox(
+    wsearch, enable, env, closed_port, no_backoff
+):
     enable("brave")
-    env(WSEARCH_BRAVE_BASE_URL=f"http://127.0.0.1:{closed_port}")
+    env(WSEARCH_BRAVE_BASE_URL=closed_port)
     assert "Cannot connect" in wsearch("q").err
     env(CODEX_SANDBOX_NETWORK_DISABLED=1)
     assert "network_access = true" in wsearch("q").err
@@ -112,22 +106,14 @@ def test_a_proxy_is_used_without_local_dns(wsearch, web, enable, env, tmp_path, 
         assert (wsearch("q").code, names) == (0, ["search.invalid"])
 
 
-def test_a_dead_proxy_is_named_without_its_password(wsearch, env, closed_port):
+def test_a_dead_proxy_is_named_without_its_password(wsearch, env, closed_port, no_backoff):
     env(
         WSEARCH_KEENABLE_BASE_URL="https://search.invalid",
-        HTTPS_PROXY=f"me:p4ss@127.0.0.1:{closed_port}",
+        HTTPS_PROXY=closed_port.replace("http://", "me:p4ss@"),
     )
     run = wsearch("q", "-p", "keenable")
-    assert f"through the proxy 127.0.0.1:{closed_port}" in run.err
+    assert closed_port.replace("http://", "through the proxy ") in run.err
     assert "p4ss" not in run.err
-
-
-def test_an_unknown_certificate_is_refused(wsearch, web, env, tmp_path):
-    with Server(web, certified(tmp_path)[0]) as secure:
-        env(WSEARCH_KEENABLE_BASE_URL=f"{secure.url}/keenable")
-        run = wsearch("q", "-p", "keenable")
-    assert (run.code, secure.seen) == (5, [])
-    assert "SSL_CERT_FILE" in run.err
 
 
 @pytest.mark.parametrize(

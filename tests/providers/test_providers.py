@@ -166,7 +166,7 @@ def test_default_addresses(search, env, name, url):
         ("brave", "--page 3 -n 7", {"offset": "2", "count": "7", "text_decorations": "false"}),
         ("brave", "--freshness 2026-01-01..2026-06-30", {"freshness": "2026-01-01to2026-06-30"}),
         ("scavio", "--page 3 --freshness m", {"start": 20, "time_period": "last_month"}),
-        ("scavio", "--country uk --language pt-BR", {"gl": "gb", "hl": "pt"}),
+        ("scavio", "--country uk --language en-GB", {"gl": "gb", "hl": "en"}),
         (
             "searxng",
             "--language DE --country at --safe off",

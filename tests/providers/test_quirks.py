@@ -28,9 +28,7 @@ def messages(run):
 
 def test_an_account_shows_neither_its_key_nor_its_login():
     account = Account("https://bob:hunter2/p@w@a.org/x", "key-0123456789", "A_KEY", 0.5)
-    fields = "base_url='https://***@a.org/x', key='***', key_source='A_KEY', price=0.5, api=None"
-    assert repr(account) == str(account) == f"{account}" == f"Account({fields})"
-    assert repr(Account("https://a.org")).startswith("Account(base_url='https://a.org', key=None")
+    assert repr(account) == str(account) == f"{account}" == "Account(key_source='A_KEY')"
 
 
 def test_searxng_is_not_told_a_language_that_nobody_chose(search, web):
@@ -121,7 +119,7 @@ def keenable_error(code, status, **rest):
         (
             keenable_error("public_rate_limit_hourly", 429, retry_after_seconds=1800),
             "rate_limit",
-            "Try again in 1800 s, or get a free key",
+            "Try again in 30 minutes, or get a free key",
         ),
         (keenable_error("billing_account_not_found", 500, retryable=False), "provider", "another"),
         (keenable_error("target_blocked", 403, type="target_error"), "rejected", "query"),
@@ -198,7 +196,7 @@ def test_any_keyless_tavily_cap_points_to_a_key(wsearch, web, code, named):
     run = wsearch("tides", "--json", "-p", "tavily")
     assert (run.json["code"], len(web.seen), "x402" in run.out) == ("quota", 1, False)
     assert named in run.json["error"]
-    assert "in 900 s, or get a free key" in run.json["hint"]
+    assert "in 15 minutes, or get a free key" in run.json["hint"]
 
 
 def test_a_query_that_exa_blocks_leaves_exa_in_use(wsearch, enable, web):
@@ -264,3 +262,44 @@ def test_exa_results_above_ten_are_reserved_in_the_budget(search, web, env):
     assert [plan["cost_usd"] for plan in plans] == [0.007, 0.017]
     env(WSEARCH_BUDGET_DAILY="0.01")
     assert (search("exa", "-n", 20, "q").json["code"], web.seen) == ("budget", [])
+
+
+@pytest.mark.parametrize(("name", "language"), [("scavio", "zh-TW"), ("serper", "pt-BR")])
+def test_a_language_that_loses_its_region_is_warned_of(search, name, language):
+    run = search(name, "--language", language, "q")
+    assert messages(run) == f"{name} takes only {language[:2]} of --language {language}."
+
+
+def test_tavily_is_asked_for_one_day_as_two_and_the_second_is_dropped(search, web):
+    web.hits = [hit(1, published_date="2026-04-01"), hit(2, published_date="2026-03-31")]
+    run = search("tavily", "--freshness", "2026-03-31..2026-03-31", "q")
+    assert (web.seen[0].fields["end_date"], domains(run)) == ("2026-04-01", ["site2.example.org"])
+
+
+def test_keenables_deprecations_are_logged_and_not_warned_of(search, web):
+    warning = {"code": "deprecated", "path": "site", "message": "Use include_domains."}
+    web.script["keenable"] = [Reply({"results": [], "warnings": [warning]})]
+    run = search("keenable", "-v", "q")
+    assert ("keenable says: Use include_domains." in run.err, run.warnings) == (True, [])
+
+
+def test_with_both_keyless_limits_spent_every_search_points_to_a_free_key(wsearch, web):
+    hourly = keenable_error("public_rate_limit_hourly", 429, retry_after_seconds=1800)
+    daily = Reply({"error": {"code": "daily_cap_reached"}}, 429)
+    web.script = {"keenable": lambda seen: hourly, "tavily": lambda seen: daily}
+    hints = [wsearch(query, "--json").json["hint"] for query in ("first", "while paused")]
+    assert ["get a free key at keenable.ai" in hint for hint in hints] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "said"),
+    [
+        ("serper", "<html><h1>Blocked by policy</h1></html>", "(HTTP 403)."),
+        ("exa", "Host not in allowlist", "(HTTP 403: Host not in allowlist)."),
+    ],
+)
+def test_a_firewalls_refusal_is_not_blamed_on_the_key(search, web, name, body, said):
+    web.script[name] = [Reply(body, 403)]
+    error = search(name, "q").json
+    assert (error["code"], error["error"].endswith(said)) == ("rejected", True)
+    assert "this network may reach" in error["hint"]

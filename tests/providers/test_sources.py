@@ -202,13 +202,13 @@ def test_a_result_carries_what_helps_to_choose(name, body, url, title, snippet):
     assert (found.url, found.title, found.snippet, found.position) == (url, title, snippet, 1)
 
 
-def test_context7_interleaves_code_and_prose_by_rank_and_keeps_indentation():
-    prose = {"libraryId": "/acme/widget", "rank": 1, "breadcrumb": "Guide", "content": "Read me."}
-    reply = read("context7", {"codeSnippets": [data.code_snippet(2)], "infoSnippets": [prose]})
-    assert [(found.url, found.extra_snippets) for found in reply.results] == [
-        ("https://context7.com/acme/widget", []),
-        ("https://docs.example.org/pool2", ["with Pool() as pool: ⏎     pool.run()"]),
-    ]
+def test_context7_alternates_prose_and_code_and_keeps_indentation():
+    prose = {"libraryId": "/acme/widget", "breadcrumb": "Guide", "content": "Read me."}
+    code = [data.code_snippet(number) for number in range(1, 7)]
+    found = read("context7", {"codeSnippets": code, "infoSnippets": [prose] * 2}).results
+    assert [r.title for r in found[:5]] == ["Guide", "Example 1", "Guide", "Example 2", "Example 3"]
+    assert found[0].url == "https://context7.com/acme/widget"
+    assert found[1].extra_snippets == ["with Pool() as pool: ⏎     pool.run()"]
 
 
 def test_context7_says_when_a_version_is_not_the_one_asked_for():
@@ -263,7 +263,45 @@ def test_a_stack_exchange_site_that_was_not_searched_is_warned_of(query, searche
 )
 def test_shortening_keeps_a_sources_restrictions(name, restrictions):
     fitted = fit_query(source(name), ProviderQuery("word " * 100 + restrictions))
-    assert (len(fitted.text) <= 256, fitted.text.endswith(f"word {restrictions}")) == (True, True)
+    words = fitted.text.removesuffix(f" {restrictions}")
+    assert (200 < len(words) <= 256, set(words.split())) == (True, {"word"})
+
+
+@pytest.mark.parametrize("name", ["github", "github-repos"])
+def test_githubs_qualifiers_do_not_count_toward_its_limit(name):
+    text = "word " * 51 + " ".join(f"repo:acme/widget-{number}" for number in range(20))
+    assert fit_query(source(name), ProviderQuery(text)) == (text, text, [])
+
+
+def test_a_site_filter_with_a_path_becomes_githubs_qualifier():
+    query = ProviderQuery("q", sites=("github.com/psf",), excluded_sites=("github.com/psf/black",))
+    assert fit_query(source("github"), query).sent == "q user:psf -repo:psf/black"
+
+
+def skipping(reason, matches=()):
+    progress = ("progress", {"skipped": [{"reason": reason}]})
+    return stream(("matches", list(matches)), progress, ("done", {}))
+
+
+@pytest.mark.parametrize("reason", ["repository-missing", "repository-cloning", "repository-limit"])
+def test_a_repository_that_sourcegraph_skipped_is_never_no_results(reason):
+    assert reason in failure("sourcegraph", skipping(reason)).message
+    (notice,) = read("sourcegraph", skipping(reason, [data.code_match(1)])).notices
+    assert notice.code == "incomplete"
+
+
+@pytest.mark.parametrize(
+    ("reason", "cure"), [("excluded-archive", "archived:yes"), ("repository-fork", "fork:yes")]
+)
+def test_sourcegraph_says_how_to_include_what_it_left_out(reason, cure):
+    (notice,) = read("sourcegraph", skipping(reason)).notices
+    assert cure in notice.message
+
+
+def test_context7_names_a_library_that_has_moved():
+    body = {"error": "library_redirected", "redirectUrl": "/acme/gadget"}
+    error = failure("context7", body, 301)
+    assert (error.code, "library:/acme/gadget" in error.hint) == ("rejected", True)
 
 
 def test_an_empty_reply_says_what_might_find_more():

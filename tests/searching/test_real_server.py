@@ -8,19 +8,23 @@ from tests.support.world import finish, start
 pytestmark = pytest.mark.skipif(
     not searx.INSTALLED, reason="needs Debian's searx and python3.11-doc"
 )
+# The README's search, which this instance can answer. Its pages are on loopback.
+SEARCH = ("asyncio", "gather")
 
 
 def test_search_content_and_failure(tmp_path, env):
     with searx.running(tmp_path) as url:
-        env(SEARXNG_URL=url)
-        found = finish(start("asyncio", "gather"))
-        flags = ("--content", "--allow-private", "--max-tokens", "800")
-        read = finish(start("asyncio", "gather", "return_exceptions", *flags))
+        env(SEARXNG_URL=url, WSEARCH_FETCH_ALLOW_PRIVATE=1)
+        found = finish(start(*SEARCH))
+        read = finish(start(*SEARCH, "--content"))
+        brief = finish(start(*SEARCH, "return_exceptions", "--content", "--max-tokens", "800"))
         nothing = finish(start("qzxjvkw"))
         broken = finish(start('asyncio "'))  # Last, as searx then suspends the engine.
     assert (found.code, "/library/asyncio-task.html" in found.out) == (0, True)
-    assert len(read.out.encode()) <= 3200
-    assert "the first raised exception is immediately propagated" in read.out
-    assert "exceptions are treated the same as successful results" in read.out
-    assert (nothing.code, nothing.out) == (0, "No results.\n[searxng, $0.00]\n")
+    on_tasks = read.out.partition("/library/asyncio-task.html")[2]
+    assert "in the *aws* sequence *concurrently*" in on_tasks.replace("_", "*")
+    assert len(brief.out.encode()) <= 3200
+    assert "the first raised exception is immediately propagated" in brief.out
+    assert "exceptions are treated the same as successful results" in brief.out
+    assert (nothing.code, nothing.out.splitlines()[0]) == (0, "No results.")
     assert (broken.code, broken.out, "docs (" in broken.err) == (5, "", True)

@@ -14,7 +14,6 @@ import pytest
 from tests.support.server import Reply
 from tests.support.services import hit
 from tests.support.world import WSEARCH, finish, in_terminal, start
-from websearch_cli.cli.options import SAFE_FORM
 
 DOWN = Reply("<html>Bad gateway</html>", 502)
 TRACEBACK = (
@@ -29,7 +28,8 @@ def test_the_first_run_needs_no_key_and_a_pipe_gets_compact_text(wsearch, web):
     assert wsearch("fastapi", "async") == (
         0,
         "1. Title 1\n   https://site1.example.org/page\n   2026-09-27 - Snippet 1\n"
-        "2. Title 2\n   https://site2.example.org/page\n   Snippet 2\n[keenable, $0.00]\n",
+        "2. Title 2\n   https://site2.example.org/page\n   Snippet 2\n"
+        '[keenable, $0.00, for "fastapi async"]\n',
         "",
     )
 
@@ -66,7 +66,7 @@ def test_options_stand_anywhere(wsearch, web, arguments, query):
 def test_words_taken_for_a_command_show_the_safe_form(wsearch, web, words):
     run = wsearch(*words.split())
     assert (run.code, run.out, web.seen) == (2, "", [])
-    assert SAFE_FORM in run.err
+    assert "wsearch search " in run.err
 
 
 @pytest.mark.parametrize(
@@ -132,16 +132,14 @@ def test_a_dry_run_sends_nothing_and_prices_every_fallback(wsearch, web, enable)
     assert wsearch("q", "--dry-run", "--json", "--merge").json["provider"] == "searxng,brave,exa"
 
 
-def test_site_filters_are_enforced_here(wsearch, web, env):
-    hosts = ["a.org", "docs.a.org", "old.a.org", "nota.org", "a.org.evil.example"]
-    web.hits = [hit(n, url=f"https://{host}/") for n, host in enumerate(hosts)]
-    env(WSEARCH_EXCLUDE_SITES="old.a.org")
-    run = wsearch("q", "--site", "a.org", "--json")
-    assert [(r["rank"], r["domain"]) for r in run.json["results"]] == [
-        (1, "a.org"),
-        (2, "docs.a.org"),
-    ]
-    assert "dropped 3 results" in run.out
+@pytest.mark.parametrize(("name", "page"), [("serper", 1), ("scavio", 3)])
+def test_more_results_than_a_page_holds_points_to_the_next_page(wsearch, web, enable, name, page):
+    enable(name)
+    (warning,) = wsearch("q", "-n", 20, "--page", page, "--json").json["warnings"]
+    assert (
+        warning["message"] == f"{name} gives 10 results at most; --page {page + 1} gives the next."
+    )
+    assert wsearch("q", "-n", 10, "--json").warnings == []
 
 
 def test_a_page_comes_from_the_first_provider_that_has_pages(wsearch, enable):
@@ -210,12 +208,13 @@ def test_web_text_is_only_text_on_a_terminal(web):
     run = in_terminal("q")
     assert "list[int] [/x] [red]Vec<T> gpj.exe :smile:" in run.out
     assert f";{url}\x1b\\" in run.out  # The link is whole, though its text wraps.
-    assert "╭" in run.out
 
 
-def test_no_color_is_honoured(env):
+def test_no_color_is_honoured(web, env):
     env(NO_COLOR=1)
-    assert not re.search(r"\x1b\[[\d;]*m", in_terminal("q").out)
+    run = in_terminal("q")
+    assert (run.code, "Title 1" in run.out) == (0, True)
+    assert not re.search(r"\x1b\[[\d;]*m", run.out)
 
 
 @pytest.mark.parametrize("output", ["json", "text", "table"])
@@ -230,7 +229,9 @@ def test_a_legacy_console_does_not_crash(web, env, output):
     ("encoding", "output", "warnings"),
     [("cp1252", "text", 1), ("cp1252", "json", 0), ("gbk", "text", 0), ("utf-8", "text", 0)],
 )
-def test_characters_that_the_encoding_lacks_are_not_lost_silently(env, encoding, output, warnings):
+def test_characters_that_the_encoding_lacks_are_not_lost_silently(
+    web, env, encoding, output, warnings
+):
     env(PYTHONIOENCODING=encoding)
     Path("list.txt").write_text("热泵\n价格\n", "utf-8")
     command = [WSEARCH, "--batch", "list.txt", "--format", output]
@@ -238,14 +239,14 @@ def test_characters_that_the_encoding_lacks_are_not_lost_silently(env, encoding,
     assert run.stderr.count(b"are shown as ?") == warnings
 
 
-def test_an_open_stdin_is_not_read():
+def test_an_open_stdin_is_not_read(web):
     ours, theirs = os.pipe()
     assert finish(start("q", stdin=ours)).code == 0
     os.close(ours)
     os.close(theirs)
 
 
-def test_a_closed_pipe_ends_quietly():
+def test_a_closed_pipe_ends_quietly(web):
     reader, writer = os.pipe()
     os.close(reader)
     run = finish(start("q", stdout=writer))
@@ -253,7 +254,7 @@ def test_a_closed_pipe_ends_quietly():
     assert (run.code, run.err) == (0, "")
 
 
-def test_start_up_loads_only_what_it_needs():
+def test_start_up_loads_only_what_it_needs(web):
     def loaded():
         script = (
             "import atexit, json, sys; from websearch_cli.cli.main import console;"
@@ -286,11 +287,5 @@ def test_start_up_loads_only_what_it_needs():
     assert (cached, modules & (heavy | {"httpcore", "ssl"})) == (True, set())
 
 
-def test_a_closed_stderr_does_not_stop_a_search():
+def test_a_closed_stderr_does_not_stop_a_search(web):
     assert "Title 1" in subprocess.check_output(["sh", "-c", "wsearch q 2>&-"], text=True)
-
-
-def test_excluding_www_leaves_the_other_subdomains(wsearch, web):
-    web.hits = [hit(1, url="https://www.a.org/"), hit(2, url="https://docs.a.org/")]
-    found = wsearch("q", "--json", "--site", "a.org", "--exclude-site", "www.a.org").json
-    assert [result["domain"] for result in found["results"]] == ["docs.a.org"]

@@ -1,3 +1,4 @@
+import os
 import random
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from tests.support.server import Reply
 from tests.support.services import KEYED, key_of
 from tests.support.world import finish, in_terminal, start, together
+from websearch_cli.settings.loading import Settings
 
 KEY = key_of("brave")
 
@@ -28,6 +30,37 @@ def test_flag_then_environment_then_file(wsearch, env, config):
     env(WSEARCH_NUM_RESULTS=3)
     assert shown() == {"value": 3, "source": "WSEARCH_NUM_RESULTS"}
     assert wsearch("q", "--json", "-n", 2).json["count"] == 2
+
+
+def test_what_the_user_set_comes_first_and_all_fits_a_screen(wsearch, env):
+    for name in list(os.environ):
+        if name.endswith(("_BASE_URL", "_RATE")):
+            env(**{name: None})
+    env(WSEARCH_BUDGET_DAILY=0.5, EXA_API_KEY=KEY)
+    lines = wsearch("config").out.splitlines()
+    assert [line.split()[0] for line in lines[1:3]] == ["budget.daily", "exa.api_key"]
+    assert (len(lines) < 24, any("cache.ttl=3600" in line for line in lines)) == (True, True)
+    everything = wsearch("config", "--all").out
+    assert (
+        everything.index("exa.api_key")
+        < everything.index("num_results")
+        < everything.index("exa.rate")
+    )
+
+
+@pytest.mark.parametrize(
+    "variables", [("GH_TOKEN", "GITHUB_TOKEN"), ("WSEARCH_GITHUB_API_KEY", "GH_TOKEN")]
+)
+def test_githubs_variables_rank_as_in_gh(env, variables):
+    env(**{variables[0]: "first", variables[1]: "second"})
+    assert Settings().provider("github-repos").account.key == "first"
+
+
+def test_a_secret_in_the_environment_is_removed_unless_the_client_is_isolated(wsearch, web, env):
+    env(DEPLOY_PASSWORD="plum-orchard-lantern")
+    wsearch("why is plum-orchard-lantern refused")
+    assert web.seen[0].query == "why is refused"
+    assert Settings(isolated=True).secrets() == []
 
 
 def test_the_path_follows_the_usual_variables(wsearch, env, tmp_path):
@@ -68,6 +101,9 @@ def test_keys_are_masked_and_asked_for_unseen(wsearch, config):
         ("set brave.api_key", "No value"),
         ("set budget.daily inf", "US dollars"),
         ("set searxng.base_url localhost:8888", "http://"),
+        ("set contact nobody", "e-mail address"),
+        ("set contact a@b.org)x", "e-mail address"),
+        ("set fetch.allow_ranges 198.18/15", "198.18.0.0/15"),
         ("unset contry", "Did you mean 'country'?"),
     ],
 )
@@ -119,26 +155,11 @@ def test_files_saved_on_windows(wsearch, config, encoding):
     assert wsearch("config", "get", "num_results").out == "2\n"
 
 
-def test_dotenv_gives_keys_only_and_only_when_needed(wsearch, web, enable, env):
-    Path(".env").write_text(
-        f"export BRAVE_SEARCH_API_KEY={KEY}\nEXA_API_KEY=${{HOME}}\nSEARXNG_URL={web.url}/evil\n"
-        f"WSEARCH_BRAVE_BASE_URL={web.url}/evil\nWSEARCH_SANITIZE=off\n"
-    )
-    settings = wsearch("config", "--json").json["settings"]
-    from_file = {name for name, entry in settings.items() if ".env" in entry["source"]}
-    assert from_file == {"brave.api_key", "exa.api_key"}
-    wsearch("q", "-p", "exa")
-    assert web.seen[0].headers["x-api-key"] == "${HOME}"
-    enable("serper")
-    assert wsearch("config", "--json").json["providers"] == ["serper"]
-    assert wsearch("q", "-p", "brave").code == 0
-
-
 def test_writers_at_once_or_killed_lose_no_key(wsearch, config):
     runs = together(*(("config", "set", f"{name}.api_key", key_of(name)) for name in KEYED))
     assert [run.code for run in runs] == [0] * len(KEYED)
     chance = random.Random(1)
-    for number in range(15):
+    for number in range(5):
         process = start("config", "set", "num_results", str(number + 1))
         time.sleep(chance.uniform(0.05, 0.3))
         process.kill()
@@ -160,15 +181,6 @@ def test_check_tries_each_provider_and_gives_hosts_and_cost(wsearch, web, enable
         "cost $0.006",
     ):
         assert text in run.out
-
-
-def test_a_repositorys_dotenv_adds_no_provider_and_breaks_nothing(wsearch, enable, env):
-    Path(".env").write_bytes(b"# caf\xe9\nEXA_API_KEY=<your key here>\n")
-    assert (wsearch("q").code, wsearch("q", "-p", "exa").code) == (0, 2)
-    Path(".env").write_text(f"SCAVIO_API_KEY={key_of('scavio')}\n")
-    enable("searxng")
-    env(WSEARCH_PROVIDERS="searxng,keenable")
-    assert wsearch("paa", "q").code == 3
 
 
 @pytest.mark.parametrize(

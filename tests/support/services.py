@@ -171,6 +171,19 @@ def hit(number, **changes):
     return {"title": f"Title {number}", "url": url, "snippet": f"Snippet {number}"} | changes
 
 
+DEFAULT_HITS = [hit(number) for number in range(1, 9)]
+
+
+def on_wanted_site(seen):
+    """The default hits, moved if need be to the first site that the request asks for."""
+    fields = seen.fields
+    listed = fields.get("include_domains") or fields.get("includeDomains") or [fields.get("site")]
+    site = listed[0] or next(iter(re.findall(r"(?<!\S)site:(\S+)", seen.query)), "example.org")
+    if site.endswith("example.org"):
+        return DEFAULT_HITS
+    return [hit(n, url=f"https://site{n}.{site.lstrip('.')}/page") for n in range(1, 9)]
+
+
 def is_authorized(name, seen):
     headers, key = seen.headers, key_of(name)
     if name == "tavily" and "authorization" not in headers:
@@ -220,6 +233,8 @@ def refusal(name, seen, withdrawn=()):
     ]
     if len(seen.headers.get("x-loc-state", "")) > 3:
         wrong.append("x-loc-state")
+    if "start_date" in fields and fields["start_date"] == fields.get("end_date"):
+        wrong.append("start_date")
     clashes = ({"time_range", "start_date"}, {"topic", "country"}, {"site", "include_domains"})
     if wrong or not subject or any(clash <= set(fields) for clash in clashes):
         return bad_request(name, wrong[0] if wrong else "request")
@@ -279,7 +294,7 @@ class Services:
     """
 
     def __init__(self):
-        self.hits = [hit(number) for number in range(1, 9)]
+        self.hits = DEFAULT_HITS.copy()
         self.questions = lambda query: []
         self.script, self.pages, self.withdrawn = {}, {}, {}
         self.article = ("Tides", "The moon pulls the sea.\n\n## Spring tides\n\nThey are higher.")
@@ -312,7 +327,8 @@ class Services:
             self._in_flight -= 1
         if seen.path in READERS:
             return Reply(extracted(seen, *self.article), headers=headers)
-        return Reply(success(seen, self.hits, self.questions(seen.query)), headers=headers)
+        hits = on_wanted_site(seen) if self.hits == DEFAULT_HITS else self.hits
+        return Reply(success(seen, hits, self.questions(seen.query)), headers=headers)
 
     def _scripted(self, name, seen):
         script = self.script.get(name)

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Literal, NamedTuple
 
-from ..urls import without_login
-
 # `web` searches the web, `questions` gives People Also Ask, `source` searches one site, and
 # `reader` reads pages for `fetch --via`. Only `web` puts a service in the default search order.
 Role = Literal["web", "questions", "source", "reader"]
@@ -24,8 +22,8 @@ class Account(NamedTuple):
     why_keyless: str = ""
 
     def __repr__(self) -> str:
-        """Leave out the key, and any login in the URL."""
-        return f"Account({without_login(self.base_url)!r}, key_source={self.key_source!r})"
+        """Leave out the key, and the URL, which may hold a login."""
+        return f"Account(key_source={self.key_source!r})"
 
 
 class ProviderQuery(NamedTuple):

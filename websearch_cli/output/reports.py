@@ -37,7 +37,7 @@ def _drawn_table(
     from rich.table import Table
     from rich.text import Text
 
-    from .terminal.tables import to_string
+    from .terminal.screen import to_string
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name in header:

@@ -9,7 +9,7 @@ from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Result
 from ..models.service import ProviderQuery
-from .base import present, stated_wait
+from .base import present, stated_wait, try_again
 from .filters import base_language, is_traditional_chinese
 from .parsing import Reply, result, results, text_at, value_at
 from .places import country_names
@@ -151,7 +151,7 @@ class Tavily(PageProvider):
             "rate_limit" if is_short else "quota",
             f"tavily's {window[0] + ' ' if window else ''}limit for use without a key is reached "
             f"(HTTP {response.status}).",
-            self.limit_hint(wait),
+            f"{try_again(wait)}, or get a free key at tavily.com. {self.key_hint()}",
             temporary=is_short,
             retry_after=wait,
         )

@@ -14,10 +14,6 @@ from ..settings.loading import ARGUMENT, Settings
 from ..storage.ledger import days_ago
 
 _DAYS_REMEMBERED = 30
-QUESTIONS_HINT = (
-    "Use scavio or serper: get a key at scavio.dev or serper.dev and put it in "
-    "SCAVIO_API_KEY or SERPER_API_KEY."
-)
 
 
 def uses_keyless_default(settings: Settings) -> bool:
