@@ -48,6 +48,7 @@ def read(body, asked="/docs/pool", final=None, content_type="text/html", link=""
         ("robot", f"{PROSE}<script>window._cf_chl_opt={{}}</script>", "/blog/captcha", None),
         ("consent", f"<h1>Before you continue</h1>{CONSENT}", "/a", None),
         ("consent", "<h1>Acme</h1><p>We use cookies.</p><a href=/y>I agree</a>", "/a", "/consent"),
+        ("consent", "<p>By going on you consent to our use of your data.", "/a", "/gate?to=%2Fa"),
         ("waiting room", "<h1>Acme</h1><p>You are now in line. Thanks for waiting.", "/a", None),
         ("JavaScript", SHELL, "/a", None),
         (

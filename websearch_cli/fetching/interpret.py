@@ -18,6 +18,8 @@ from .evidence import Evidence
 from .reading import Reading
 from .stand_ins import content_frames, is_shell, refuse_stand_in
 
+_LONGEST_TAG = 5000
+
 
 def interpret(
     asked: str,
@@ -69,13 +71,14 @@ def _announced(reply: Evidence, relation: str, media_type: str = "") -> str:
         is_related = re.search(rf'(?i)\brel\s*=\s*"?[\w ]*\b{relation}\b', parameters)
         if is_related and media_type in parameters:
             return absolute_url(reply.page.url, target) or ""
-    in_markup = rb"rel=[\"']?(?:\w{1,20} ){0,3}%b\b[^<>]{0,4000}>" % relation.encode()
-    if not reply.is_html or not (tags := list(re.finditer(in_markup, reply.page.body))):
+    in_markup = rb"rel=[\"']?(?:\w{1,20} ){0,3}%b\b" % relation.encode()
+    ends = (found.end() for found in re.finditer(in_markup, reply.page.body))
+    if not reply.is_html or not (last := max(ends, default=0)):
         return ""
     from ..extract.html.metadata import related_url
 
     # Such links are mostly in the head, which is quick to parse.
-    start = reply.page._replace(body=reply.page.body[: tags[-1].end()])
+    start = reply.page._replace(body=reply.page.body[: last + _LONGEST_TAG])
     return related_url(File(start), relation, media_type) or ""
 
 

@@ -7,7 +7,7 @@ The more signs a reply shows, the more text it may have and still be refused.
 import re
 from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, unquote
 
 from ..errors import WsearchError
 from ..text import clip
@@ -128,7 +128,7 @@ NOT_FOUND = StandIn(
     r"|(?:could ?n.?t|can.?t|cannot) be found)"
     r"|we (?:could ?n.?t|can.?t|cannot) (?:seem to )?find (?:the page|th\w+ page|what you))",
     r"(?:error|http)?404|not[-_]?found",
-    _SHORT_TEXT,
+    _MOST_WITH_TWO_SIGNS,
     MissingPageError,
     "Check the URL, or search for the page.",
 )
@@ -140,7 +140,8 @@ _KINDS = (
         "a cookie consent form",
         r"before you continue.*|(?:cookie )?consent(?: required)?|we value your privacy"
         r"|your privacy(?: choices)?|bevor sie .* weitergehen",
-        r"(?s)we (?:and our partners )?use cookies.*\b(?:accept all|i agree)",
+        r"(?s)we (?:and our partners )?use cookies.*\b(?:accept all|i agree)"
+        r"|you (?:agree|consent) to .{0,80}\b(?:cookies|data)\b",
         r"(?:collect)?consent|cookies?|cookie-?wall|gdpr|privacy",
         -1,
         RefusedError,
@@ -163,7 +164,7 @@ def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
     """Raise an error that names the stand-in, if the reply is one."""
     if not reply.is_web_page:
         return
-    redirect = f"at {clip(f'{reply.final.hostname}{reply.final.path}', 200)}"
+    redirect = "at " + clip(reply.final._replace(query="", fragment="").geturl(), 200)
     detail = f"HTTP {status}" if status != 200 else redirect if reply.has_moved else ""
     if not reply.is_article and reply.size <= _MOST_TEXT:
         signs = {kind: _signs(kind, reply, status) for kind in _KINDS}
@@ -190,6 +191,14 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
     has_words = re.search(kind.words, "\n".join([*titles, reply.prose.lower()]))
     leads_to_it = reply.has_moved and re.search(own_path, final)
     signs = markup + sum(map(bool, (has_title, has_words, leads_to_it)))
+    # A gate is told where to send the visitor afterwards.
+    if (
+        signs
+        and reply.has_moved
+        and reply.asked_path
+        and reply.asked.path in unquote(reply.final.query)
+    ):
+        signs += 1
     # An address alone says nothing: a page may have moved to one about such things.
     return 0 if signs == 1 and leads_to_it and reply.size > _ONE_SENTENCE else signs
 

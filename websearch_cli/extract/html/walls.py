@@ -18,7 +18,7 @@ _ACCEPT = (
     r"zustimmen|einverstanden|acept\w+|accett\w+|aceit\w+|j.accepte)\b.{0,25})"
 )
 _CONSENT = r"(?i)cookie|consent|partner|privacy|personali[sz]|datenschutz|einwillig|données|datos"
-_SPEAKER = r"(?i)\b(?:we|our|wir|nous|nos|usamos|utilizamos|utilizziamo|this \w*site)\b"
+_SPEAKER = r"(?i)\b(?:we|us|our|wir|nous|nos|usamos|utilizamos|utilizziamo|this \w*site)\b"
 _WALL_WORDS = r"accept|agree|reject|continue|fortfahren|\b(?:ads?|advertis\w+|data|personal)\b"
 _TEXT_BLOCKS = ":is(p, li, td, dd, div):not(:has(p, li, td, dd, div))"
 _UNSEEN_FRAME = (
