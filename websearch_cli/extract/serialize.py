@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from ..models.document import Block, Document, Link
@@ -47,5 +46,4 @@ def _columns(row_type: Any, rows: Sequence[tuple[Any, ...]]) -> dict[str, list[A
 
 
 def _rows(row_type: Any, columns: dict[str, Any]) -> tuple[Any, ...]:
-    # This skips the Python-level constructor, which would double the time to load.
-    return tuple(map(partial(tuple.__new__, row_type), zip(*columns.values(), strict=True)))
+    return tuple(map(row_type._make, zip(*columns.values(), strict=True)))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from time import thread_time
 from typing import TypeVar
 
-from ...errors import WsearchError
+from ..errors import TooLargeError
 
 T = TypeVar("T")
 STEPS_PER_CHECK = 256
@@ -14,10 +14,6 @@ SPARE_CHARACTERS = 200_000
 # Processor time, so that a busy machine refuses nothing. Real files take about a second a megabyte.
 _SECONDS_PER_MEGABYTE = 10
 _SPARE_SECONDS = 4
-
-
-class TooLargeError(WsearchError):
-    """A document would pass the bound."""
 
 
 def no_deadline() -> None:

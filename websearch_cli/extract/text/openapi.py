@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from ...models.document import Document
 from ...models.http import Json
 from ...text import clip, one_line
-from ..build.check import Check, TooLargeError
+from ..build.check import Check
 from ..build.compose import Part, compose
+from ..errors import TooLargeError
 from ..file import File
 from .json_schema import Schemas, code, is_true, mapping, sequence, string
 
