@@ -31,6 +31,10 @@ _YAML_START = (
     r"(?!---(?s:.*?)\n---\s++(?![a-z]\w*:))(?:(?:#.*|---|%YAML.*|[a-z][\w.-]*: \S.*)?\r?\n)*+"
     r"[a-z][\w.-]*: *\r?\n(?: *- | +[^\s:]+:| *#)"
 )
+_FEED_START = (
+    r"(?s)\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)\s*)*+"
+    r"<(?:rss|feed|rdf:RDF)[\s>]"
+)
 
 
 class Format(NamedTuple):
@@ -58,9 +62,11 @@ class Format(NamedTuple):
 
 # Where several accept a file, the first is taken.
 BINARY_FORMATS = (
+    Format("office.file", types="officedocument|epub", signature=r"PK\x03\x04"),
     Format("pdf.file", types="application/pdf", signature=r"\s*%PDF-"),
-)  # fmt: skip
+)
 TEXT_FORMATS = (
+    Format("feed", types=r"(?:rss|atom)\+xml", signature=_FEED_START),
     Format("html.page", types="html"),
     Format("text.notebook", types="ipynb", extensions="ipynb", signature=_NOTEBOOK_START),
     Format("text.yaml_text", types=r"yaml|oai\.openapi$", extensions="ya?ml", guess=_YAML_START),
