@@ -120,9 +120,8 @@ def openapi(path):
         if " /" in block.label
     ]
     small = sum(size < 1500 for size in sizes) / len(sizes)
-    print(
-        f"{len(sizes)} operations: median {statistics.median(sizes):.0f} tokens, {small:.1%} under 1,500"
-    )
+    median = statistics.median(sizes)
+    print(f"{len(sizes)} operations: median {median:.0f} tokens, {small:.1%} under 1,500")
 
 
 if __name__ == "__main__":
