@@ -95,10 +95,6 @@ def rank_pages(
     return selections, [*notices, *match_notices(found, "the pages", has_also=bool(also))]
 
 
-def select_across(documents: Sequence[Document], query: str) -> list[Selection]:
-    return rank_pages({str(n): scan(each, []) for n, each in enumerate(documents)}, query)[0]
-
-
 def rank_sections(
     documents: Sequence[Document],
     query: str,

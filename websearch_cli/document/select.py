@@ -36,7 +36,11 @@ def select(
     if view.find:
         return _find(doc, view, check, load_full)
     if view.query:
-        return _query(doc, view, check, load_full)
+        from .query.prompts import questions_in
+
+        if any(map(questions_in, view.query)):
+            return _query(doc, view, check, load_full)
+        view = view._replace(query=())
     scoped = scopes_for(doc, view)
     if view.outline:
         return Selection(document, outline_of(doc, scoped.scopes)), scoped.notices

@@ -54,6 +54,26 @@ def announces(doc: DocumentIndex, end: int) -> bool:
     return doc.masked[max(0, end - 8) : end].rstrip("*` \n").endswith((":", "："))
 
 
+def announces_list(doc: DocumentIndex, span: Span) -> bool:
+    """True if the span ends in a colon, and a list follows."""
+    following = doc.blocks[span.block + 1 : span.block + 2]
+    is_last = span.end == doc.blocks[span.block].end
+    is_above = is_last and any(block.kind in ("item", "term") for block in following)
+    return is_above and doc.blocks[span.block].kind == "paragraph" and announces(doc, span.end)
+
+
+def list_after(doc: DocumentIndex, index: int, scope_end: int) -> Iterator[Span]:
+    """The chunks of the list that follows this block."""
+    first = doc.blocks[index + 1]
+    for each in range(index + 1, len(doc.blocks)):
+        block = doc.blocks[each]
+        is_member = block.parent == first.parent and block.kind == first.kind
+        if not is_member and (block.parent is None or block.parent <= index):
+            return
+        if is_member:
+            yield from body(doc, each, scope_end)
+
+
 def labels_above(doc: DocumentIndex, index: int) -> list[Span]:
     """The sentences that introduce this block, and the lists or table that it is in."""
     labels = []

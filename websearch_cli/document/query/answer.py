@@ -74,7 +74,8 @@ class _Ranking:
 
 def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[str] = ()) -> Answer:
     """The passages for each question in the queries, which get equal shares of any budget."""
-    questions = list(dict.fromkeys(text for query in queries for text in questions_in(query)))
+    asked = dict.fromkeys(text for query in queries for text in questions_in(query))
+    questions = list(asked or queries)
     wordings = list(map(parse_query, also))
     found, turns = Answer([], questions, [], [], []), []
     for question in questions:

@@ -16,7 +16,6 @@ EXACT = 1.0
 _OTHER_CASE = 0.95
 _OTHER_FORM = 0.85
 _INSIDE_NAME = 0.7
-_SAME_START = 0.4
 # A name or lone word with few hits as typed must not be crowded out by its other forms.
 _OTHER_FORM_OF_RARE = 0.2
 _FEW_HITS = 3
@@ -138,8 +137,6 @@ class Scanner:
                 qualities[form] = EXACT
             elif stem(form) == stem(word) or (not word.isascii() and len(word) > 4):
                 qualities[form] = _OTHER_FORM_OF_RARE if is_pinpointed else _OTHER_FORM
-            elif not term.is_name and len(word) > 4 and _starts_alike(word, stem(form), form):
-                qualities[form] = _SAME_START
         # Sorted as one number each, which takes far less memory than tuples.
         ranked = sorted(qualities, key=qualities.__getitem__, reverse=True)
         previous = -1
@@ -163,6 +160,11 @@ class Scanner:
             pattern, text = re.escape(term.text), self.text
         elif term.text[0] in "-+":  # -c and -C are different flags.
             pattern, text = literal_pattern(term.text), self.text
+        elif re.fullmatch(r"\d+(?:\.\d+)+", term.text):
+            # What a release candidate changed, its release changed too.
+            version = re.escape(term.text)
+            pattern = rf"{version}(?<![\d.]{version})(?:(?:rc|a|b)\d+)?(?!\w|\.\d)"
+            text = self.folded
         else:
             pattern, text = literal_pattern(fold(term.text)), self.folded
         for match in self._matches(pattern, text):
@@ -203,8 +205,3 @@ def _joins(text: str, position: int, step: int) -> bool:
     if character in ("_", "-"):
         return text[position + step : position + step + 1].isalnum()
     return character.isalnum() and character.isascii()
-
-
-def _starts_alike(word: str, other_stem: str, other: str) -> bool:
-    """True for config and configuration, whose stems differ."""
-    return other.startswith(word) or (len(other_stem) > 4 and word.startswith(other_stem))

@@ -1,13 +1,13 @@
 """Growing the best matches into passages, in the order that they deserve the space."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ..definitions import DEFINES
 from ..excerpt.builder import LAST_GROUP
-from ..excerpt.labels import announces, body, is_label, labels_above
+from ..excerpt.labels import announces, announces_list, body, is_label, labels_above, list_after
 from ..excerpt.split import split
 from ..index import DocumentIndex, Span, scope_around
 from .hits import DocumentHits
@@ -42,8 +42,12 @@ def pieces(hits: DocumentHits, matches: Sequence[Match]) -> list[Piece]:
     best = max((match.score for match in matches), default=0.0)
     worth: dict[Span, float] = {}
     groups: dict[Span, int] = {}
+    # The rest of a version or class is not what was asked for, if a part of it was.
+    above = {n for match in matches if match.is_named for n in hits.doc.ancestors(match.span.block)}
     for place, match in enumerate(matches):
         hits.check()
+        if match.span.block in above and not match.is_named:
+            continue
         is_definition = match.defines >= DEFINES and match.score >= _RIVAL_DEFINITION * best
         for share, span in _around(hits, match, is_definition=is_definition):
             if span != match.span and not is_definition:
@@ -82,10 +86,14 @@ def _around(
     block = doc.blocks[span.block]
     scope = scope_around(hits.scopes, block)
     opens = block.kind == "term" or (is_definition and block.kind in ("item", "row"))
-    if is_label(doc, span) or (opens and span.start == block.start):
+    is_list = announces_list(doc, span)
+    if is_list or is_label(doc, span) or (opens and span.start == block.start):
+        chunks = body(doc, span.block, scope.end)
+        if is_list:
+            chunks = chain([span], list_after(doc, span.block, scope.end))
         half = _HALF_WORTH_IN_DEFINITION if is_definition else _HALF_WORTH_CHARS
         length = 0
-        for chunk in body(doc, span.block, scope.end):
+        for chunk in chunks:
             yield half / (half + length), chunk
             length += chunk.end - chunk.start
             if length > (_LONGEST_BODY if is_definition else 2 * half):
@@ -93,37 +101,30 @@ def _around(
         return
     yield 1.0, span
     share = 1.0
-    for chunk in islice(_beside(hits, span, 1), 4 if is_definition else 2):
+    for chunk in islice(_following(hits, span), 4 if is_definition else 2):
         is_joined = announces(doc, span.end) or _ends_sentence_around(doc, span, chunk)
         share *= _ANNOUNCED if is_definition or is_joined else _NEXT
         yield share, chunk
         span = chunk
     if is_definition:
         return
-    for chunk in islice(_beside(hits, match.span, -1), 1):
-        yield _PREVIOUS, chunk
-    # A definition's first sentences say what the term is.
     owner = doc.owner(span.block)
+    nearby = [*hits.chunks(max(match.span.block - 1, 0)), *hits.chunks(match.span.block)]
+    for chunk in nearby[: bisect_left(nearby, match.span)][-1:]:
+        if doc.owner(chunk.block) == owner and not is_label(doc, chunk):
+            yield _PREVIOUS, chunk
+    # A definition's first sentences say what the term is.
     if owner is not None and doc.blocks[owner].kind == "term":
         opening = next(body(doc, owner, scope.end), None)
         if opening and opening != match.span and opening.start >= scope.start:
             yield _OPENING, opening
 
 
-def _beside(hits: DocumentHits, span: Span, step: int) -> Iterator[Span]:
-    """The chunks after (step 1) or before (step -1) this one, in the same section or definition."""
-    doc, index = hits.doc, span.block
-    owner, chunks = doc.owner(index), hits.chunks(index)
-    place = bisect_left(chunks, span)
-    while True:
-        place += step
-        while not 0 <= place < len(chunks):
-            index += step
-            if not 0 <= index < len(doc.blocks) or doc.owner(index) != owner:
-                return
-            chunks = hits.chunks(index)
-            if not chunks and doc.blocks[index].kind != "table":
-                return
-            place = 0 if step > 0 else len(chunks) - 1
-        if not is_label(doc, chunks[place]):
-            yield chunks[place]
+def _following(hits: DocumentHits, span: Span) -> Iterator[Span]:
+    """The chunks after this one, in the same section or definition."""
+    doc, owner = hits.doc, hits.doc.owner(span.block)
+    for index in range(span.block, len(doc.blocks)):
+        chunks = hits.chunks(index)
+        if doc.owner(index) != owner or (not chunks and doc.blocks[index].kind != "table"):
+            return
+        yield from (c for c in chunks[bisect_right(chunks, span) :] if not is_label(doc, c))

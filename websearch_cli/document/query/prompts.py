@@ -5,44 +5,46 @@ import re
 from .words import STOP_WORDS, words_of
 
 _MOST_QUESTIONS = 12
-# Only someone who addresses a model writes these.
-_PROMPT_SIGN = (
-    r"(?i)^\W*(?:please|summari[sz]e|(?:tell|give|show) me|(?:can|could) you)\b"
-    r"|\b(?:this|the) (?:page|article) (?:say|state)s?\b|\b(?:on|from|in|of) this page\b"
-    r"|\s\S+\s\S+\s\(?verbatim\b(?! \w)"
+# What marks a sentence as an order to a model. "extract files" and "Extract a tarball" are tasks.
+_ORDER_SIGN = (
+    r"^(?:Extract|Explain|Describe|Quote|Provide|Identify)\b(?! an? )"
+    r"|^(?:List|Find|Show|Give|Return) .*\.$"
+    r"|(?i:^(?:please|summari[sz]e|(?:tell|give|show) me|(?:can|could) you)\b"
+    r"|\bthis (?:page|article)\b|\S \S+ \(?verbatim\b(?! \w))"
 )
-# With a capital, these instruct too. "Extract a tarball" is a task, though.
-_INSTRUCTING = r"(?:Extract|Explain|Describe|Quote|Provide|Identify|Summari[sz]e)\b(?! an? )"
-_ORDER = (
-    r"(?i)^(?:(?:please|also|then|and|just|only|briefly|(?:can|could) you),? )*"
+_VERB = (
     r"(?:extract|explain|describe|quote|provide|identify|summari[sz]e|list|find|show|give|tell"
-    r"|return|include|report|get|note|focus on|look for|i (?:need|want)(?: to know)?)\b(?: me)?"
+    r"|return|include|report|get|note|answer|focus on|look for|i (?:need|want)(?: to know)?)\b"
+)
+_ORDER = (
+    rf"(?i)^(?:(?:please|also|then|and|just|only|briefly|(?:can|could) you),? )*{_VERB}"
+    r"(?: (?:me|the|all|any|every|exact|complete|full|relevant|information|details)(?![\w-]))*"
 )
 # How to answer, not what about.
 _MANNER = (
-    r"(?i)\b(?:verbatim|word for word|exactly(?: as written)?|as written|in (?:full|detail)|please"
-    r"|briefly|concise(?:ly)?|be (?:specific|brief|concise|thorough)|if (?:any|available|present)"
-    r"|(?:do not|don't) (?:summari[sz]e|paraphrase|omit anything)|summari[sz]e|including"
+    r"(?i)(?<![\w-])(?:verbatim|word for word|exactly(?: as written)?|as written|in (?:full|detail)"
+    r"|please|briefly|concisely|be (?:specific|brief|concise|thorough)|including|summari[sz]e"
+    r"|if (?:any|available|present)|(?:do not|don't) (?:summari[sz]e|paraphrase|omit anything)"
     r"|(?:as|in) (?:a list|a table|bullet points)|(?:code )?(?:examples|snippets)"
-    r"|(?:does |do )?(?:this|the) (?:page|article|docs|documentation)(?: says?)?"
-    r"|all|every|exact|complete|full|relevant|specific|mentioned|information|details|regarding)\b"
+    r"|(?:this|the) (?:page|article|docs|documentation)(?: says?)?)(?![\w-])"
 )
-_SENTENCE_BREAK = (
-    r"(?<=[?.!;])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\d\.) +(?=[A-Z(\d])|(?<=[?;]) +|(?<=？)|\s*\n\s*"
-)
-_ITEM_MARK = r"(?:^|(?<=\s))(?:\(?\d{1,2}\)|\d{1,2}\.(?= [^\W\d])) +|^[-*•] +"
+# By themselves, these ask for the page and not for a part of it.
+_NO_TOPIC = "content contents entire everything following key main overview points summary text"
+_SENTENCE_BREAK = r"(?<=[a-z)`]{2}\.) +(?=[A-Z(\d])|(?<=[?;]) +|(?<=？)|\n"
+_FIRST_ITEM = r"(?m)(?:^|: )\(?1[.)] "
+_ITEM_MARK = r"(?<!\S)(?:\(?\d{1,2}\)|\d{1,2}\.(?= \D)) +|^[-*•] +"
 _QUESTION_WORD = r"(?:what|how|which|when|where|why|who|whether)\b"
 
 
 def questions_in(query: str) -> list[str]:
-    """Each thing that a prompt asks. Any other query, such as a pasted error, is one question."""
-    sentences = list(filter(None, re.split(_SENTENCE_BREAK, query.strip())))
-    instructs = any(
-        re.search(_PROMPT_SIGN, sentence) or re.match(_INSTRUCTING, sentence)
-        for sentence in sentences
-    )
-    asked = [sentence for sentence in sentences if _is_question(sentence)]
-    if not instructs and not asked and not re.search(r"(?s)\b1[.)] .*\s\(?2[.)] ", query):
+    """Each thing that a prompt asks. One such as "Summarize this page" asks nothing.
+
+    Any other query, such as a pasted error, is one question.
+    """
+    sentences = list(filter(None, map(str.strip, re.split(_SENTENCE_BREAK, query))))
+    instructs = any(re.search(_ORDER_SIGN, sentence) for sentence in sentences)
+    is_listed = re.search(_FIRST_ITEM, query) and re.search(r"\s\(?2[.)] ", query)
+    if not (instructs or is_listed or sum(map(_is_question, sentences))):
         return [query]
     questions: list[str] = []
     # What is only stated, such as a pasted error, belongs to the question beside it.
@@ -51,15 +53,17 @@ def questions_in(query: str) -> list[str]:
         is_order = instructs and re.match(_ORDER, sentence)
         if is_order or _is_question(sentence) or re.search(_ITEM_MARK, sentence):
             for part in _parts(sentence, instructs=instructs):
-                refers_back = len(part.split()) < 9 and re.search(r"\b(?:its?|them|that)\b", part)
-                subject = questions[-1] if questions and refers_back else ""
-                questions.append(f"{stated} {subject} {part}".strip())
+                refers_back = re.search(r"\b(?:its?|them|this|there)\b", part)
+                subject = questions[-1] if questions and refers_back and len(part) < 40 else ""
+                questions.append(f"{stated} {subject} {part}")
                 stated = ""
         else:
             stated += " " + (re.sub(_MANNER, "", sentence) if instructs else sentence)
-    rest = " ".join([*questions[:_MOST_QUESTIONS][-1:], *questions[_MOST_QUESTIONS:], stated])
-    questions[len(questions[:_MOST_QUESTIONS]) - 1 :] = [rest]
-    return [" ".join(text.split()) for text in questions if _has_topic(text)] or [query]
+    last = max(min(len(questions), _MOST_QUESTIONS) - 1, 0)
+    questions[last:] = [" ".join([*questions[last:], stated if _has_topic(stated) else ""])]
+    if asked := [" ".join(text.split()) for text in questions if _has_topic(text)]:
+        return asked
+    return [] if instructs else [query]
 
 
 def _is_question(sentence: str) -> bool:
@@ -73,15 +77,18 @@ def _parts(sentence: str, *, instructs: bool) -> list[str]:
     if not parts:
         subject, colon, listed = sentence.partition(": ")
         subject, listed = (subject, listed) if colon and instructs else ("", sentence)
-        is_list = instructs and re.search(r",.* and |, and ", listed)
-        joint = r", (?:and )?" if is_list else rf"(?:,|,? and) (?={_QUESTION_WORD})"
+        joint = rf"(?:,|,? and) (?={_QUESTION_WORD})"
+        if instructs:
+            joint += rf"|,? and (?=the |{_VERB} the )"
+            joint += r"|, (?:and )?" if " and " in listed else ""
         parts = re.split(joint, listed)
     if instructs:
         subject, *parts = (re.sub(_MANNER, "", re.sub(_ORDER, "", p)) for p in (subject, *parts))
-    return [f"{subject} {part}" for part in parts if _has_topic(part)] or (
-        [subject] if _has_topic(subject) else []
-    )
+    subject = subject.rstrip(": ") if _has_topic(subject) else ""
+    asked = [f"{subject} {part}" for part in parts if _has_topic(part)]
+    return asked or ([subject] if subject else [])
 
 
 def _has_topic(text: str) -> bool:
-    return any(word.lower() not in STOP_WORDS for word in words_of(text))
+    words = set(words_of(text.lower())) - STOP_WORDS - set(_NO_TOPIC.split())
+    return bool(words or re.search(r"[-$<>=|&%@#*+~^]", text))

@@ -8,14 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .. import definitions
+from ..excerpt.labels import announces_list, is_label
 from ..index import HIDDEN, LABELS, DocumentIndex, Span, by_start
 from .bm25 import rarity, saturation
 from .hits import USUAL_CHARS, DocumentHits
 from .terms import Term
-from .words import words_of
+from .words import STOP_WORDS, words_of
 
-# The least length that a chunk counts as.
-_SHORTEST_CHARS = 150
 # Only this many chunks get the slower second look.
 _FINALISTS = 120
 
@@ -41,6 +40,8 @@ class Match(NamedTuple):
     span: Span
     # How surely it is the definition of a name in the query.
     defines: float = 0.0
+    # It is the label of a section or list that the whole query names.
+    is_named: bool = False
 
 
 def term_weights(terms: Sequence[Term], hits: Sequence[DocumentHits]) -> list[float]:
@@ -113,9 +114,24 @@ class Ranker:
         terms, defined = self.hits.terms, self._defined(chunk)
         values = self._values(chunk, defined)
         penalty = link_penalty(self.doc, chunk)
+        score = self._weighted(values) + self._pairs(chunk)
         names = [strength for number, strength in defined.items() if terms[number].is_name]
-        score = (self._weighted(values) + self._pairs(chunk)) * penalty
-        return Match(score, chunk, max(names, default=0.0) * penalty)
+        if is_named := self._is_named(chunk, values):
+            # It must outrank the version or class above it, which holds only a part of the query.
+            score += _NAME_DEFINED * self._weighted(dict.fromkeys(values, 1.0))
+        defines = 1.0 if is_named else max(names, default=0.0) * penalty
+        return Match(score * penalty, chunk, defines, is_named)
+
+    def _is_named(self, chunk: Span, values: dict[int, float]) -> bool:
+        """True for the label of a section or list, if it and those above it spell out the query."""
+        doc, own = self.doc, self.hits.frequencies(chunk)
+        asked = [number for number, term in enumerate(self.hits.terms) if term.is_significant]
+        if len(asked) < 2 or not all(number in values for number in asked):
+            return False
+        if not (is_label(doc, chunk) or announces_list(doc, chunk)):
+            return False
+        words = set(words_of(self.hits.folded[chunk.start : chunk.end])) - STOP_WORDS
+        return sum(number in own for number in asked) * 2 >= len(words)
 
     def coverage(self, chunk: Span, numbers: Sequence[int]) -> float:
         """The share of these terms' weight that the chunk, or what it stands under, holds."""
@@ -129,7 +145,7 @@ class Ranker:
     def _values(self, chunk: Span, defined: dict[int, float]) -> dict[int, float]:
         """What each term is worth in this chunk, about 1 for a single hit."""
         hidden = self.doc.masked.count(HIDDEN, chunk.start, chunk.end)
-        relative = max(chunk.end - chunk.start - hidden, _SHORTEST_CHARS) / USUAL_CHARS
+        relative = (chunk.end - chunk.start - hidden) / USUAL_CHARS
         values = dict(self._from_labels(chunk.block))
         for number, frequency in self.hits.frequencies(chunk).items():
             value = saturation(frequency, relative)

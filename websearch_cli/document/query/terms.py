@@ -19,10 +19,11 @@ _LINKING_WORDS = (
     "above across after against all along among another around because before below between both "
     "difference differences during each either else every example instead inside more most other "
     "over own same since such through under unless until upon use used using versus via vs whether "
-    "while within without"
+    "while within without exact find give list mentioned relevant show specific tell"
 )
-_LOG_LEVEL = r"(?i)\[?(?:fatal|error|err|warn|warning|panic|log|info|notice|hint|debug)[]:!]+"
-# Timestamps, addresses, paths and ids: what differs each time that an error is logged.
+
+# Timestamps, addresses, paths and ids differ each time that an error is logged, so no page is
+# said to lack them.
 _INSTANCE = r"\d+(?:[-:./T+,]\d+)+\w*|(?=\w*\d)(?:0x)?[0-9a-f]{7,}|\S*(?:/\S+/|\\\S+\\|@\S+\.)\S*"
 
 
@@ -51,7 +52,7 @@ class Term(NamedTuple):
 
 def parse_query(query: str) -> list[Term]:
     """The query's terms in order, each followed by its parts."""
-    query = " ".join(questions_in(query))
+    query = " ".join(questions_in(query)) or query
     query = re.sub(r"(?<!\S)-?(?:site|filetype|inurl):\S+", " ", query).replace("’", "'")
     tokens = re.findall(
         rf"[{UNSPACED}]+|[^\s{UNSPACED}\u3000-\u303f\uff01\uff0c\uff1f]+"
@@ -103,8 +104,6 @@ def _terms(token: str, *, in_sentence: bool) -> Iterator[Term]:
         symbol = token[1:-1] if len(token) > 2 and token[0] == token[-1] in "`'\"" else token
         is_prose = in_sentence and (len(symbol) == 1 or symbol in ("--", "..."))
         yield Term(symbol, "literal", 0.3 if is_prose else 1.0, is_name=not is_prose)
-    elif in_sentence and re.fullmatch(_LOG_LEVEL, token):
-        yield Term(token.strip("[]:!"), "word", 0.3)
     else:
         is_value = in_sentence and re.fullmatch(r"""(["'])\w+\1[.,:;]?""", token)
         is_call = token.rstrip("`'\".,:;?").endswith("()")
