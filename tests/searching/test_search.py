@@ -66,7 +66,7 @@ def test_options_stand_anywhere(wsearch, web, arguments, query):
 def test_words_taken_for_a_command_show_the_safe_form(wsearch, web, words):
     run = wsearch(*words.split())
     assert (run.code, run.out, web.seen) == (2, "", [])
-    assert "wsearch search " in run.err
+    assert "wsearch search -- " in run.err
 
 
 @pytest.mark.parametrize(
