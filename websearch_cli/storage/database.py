@@ -131,10 +131,8 @@ class Database:
         with _pause:
             _databases.add(self)
 
-    def run(
-        self, work: Callable[[Connection], T], *, write: bool = True, best_effort: bool = False
-    ) -> T:
-        """Run `work`, as one transaction if it writes. `best_effort` gives up on a lock sooner."""
+    def run(self, work: Callable[[Connection], T], *, write: bool = True) -> T:
+        """Run `work`, as one transaction if it writes."""
         with _pause:  # Locks are not fair: a busy thread could keep `no_transactions` waiting.
             pass
         with self.lock:
@@ -146,8 +144,6 @@ class Database:
                     self._identity = self._identify()
                 with self._connection as connection:
                     if write:
-                        wait = _BUSY_SECONDS / 10 if best_effort else _BUSY_SECONDS
-                        connection.execute(f"PRAGMA busy_timeout = {wait * 1000:.0f}")
                         connection.execute("BEGIN IMMEDIATE")
                     return work(connection)
             except FAILURES:

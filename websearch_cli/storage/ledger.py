@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from ..errors import WsearchError
@@ -63,6 +64,7 @@ class Ledger:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        self._tallies = os.path.join(os.path.dirname(path), "cache-hits")
         self._database = Database(path, _MIGRATIONS, durable=True)
 
     def check(self, provider: str, usd: float, budget: Budget) -> None:
@@ -88,21 +90,31 @@ class Ledger:
                 self._run(lambda db: _add(db, day, provider, calls=calls, micro_usd=change))
 
     def count_hit(self, provider: str) -> None:
-        with suppress(*FAILURES):
-            self._database.run(
-                lambda db: _add(db, today(), provider, cache_hits=1), best_effort=True
-            )
+        """Add a byte to the day's tally file. Writing to the database would wait for the disk."""
+        with suppress(OSError):
+            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            os.makedirs(self._tallies, mode=0o700, exist_ok=True)
+            path = os.path.join(self._tallies, f"{today()}.{provider}")
+            with open(path, "ab", opener=partial(os.open, mode=0o600)) as tally:
+                tally.write(b".")
 
     def since(self, day: str) -> list[DayUsage]:
         query = (
             "SELECT day, provider, calls, cache_hits, micro_usd / 1e6 FROM usage "
-            "WHERE day >= ? AND calls + cache_hits > 0 ORDER BY day, provider"
+            "WHERE day >= ? AND calls + cache_hits > 0"
         )
-        if not os.path.lexists(self.path):
-            return []
-        return self._run(
-            lambda db: [DayUsage(*row) for row in db.execute(query, (day,))], write=False
-        )
+        rows = {}
+        if os.path.lexists(self.path):
+            found = self._run(lambda db: db.execute(query, (day,)).fetchall(), write=False)
+            rows = {row[:2]: DayUsage(*row) for row in found}
+        with suppress(OSError), os.scandir(self._tallies) as tallies:
+            for tally in tallies:
+                when, _, provider = tally.name.partition(".")
+                if day <= when <= today():
+                    row = rows.get((when, provider), DayUsage(when, provider, 0, 0, 0.0))
+                    hits = row.cache_hits + tally.stat().st_size
+                    rows[when, provider] = row._replace(cache_hits=hits)
+        return sorted(rows.values())
 
     def close(self) -> None:
         self._database.close()
@@ -137,14 +149,11 @@ def _micro(usd: float) -> int:
     return round(usd * 1_000_000)
 
 
-def _add(
-    db: Connection, day: str, provider: str, calls: int = 0, cache_hits: int = 0, micro_usd: int = 0
-) -> None:
+def _add(db: Connection, day: str, provider: str, calls: int, micro_usd: int) -> None:
     db.execute(
-        "INSERT INTO usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (day, provider) DO UPDATE SET "
-        "calls = calls + excluded.calls, cache_hits = cache_hits + excluded.cache_hits, "
-        "micro_usd = micro_usd + excluded.micro_usd",
-        (day, provider, calls, cache_hits, micro_usd),
+        "INSERT INTO usage VALUES (?, ?, ?, 0, ?) ON CONFLICT (day, provider) DO UPDATE SET "
+        "calls = calls + excluded.calls, micro_usd = micro_usd + excluded.micro_usd",
+        (day, provider, calls, micro_usd),
     )
 
 
