@@ -1,46 +1,75 @@
 """What lies on top of a page's text: form fields, comments, strike-outs and links."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
-from pypdf import PageObject
+import pypdfium2.raw as pdfium
 
-from ...text import one_line
 from ...urls import http_url
-from ..build.tree import Check
-from .words import Line, PageText, Word
+from ..build.check import Check, checked
+from .fields import entry, field_name, field_value, string_from
+from .lines import Box, Line, Word, turned
 
-_HIDDEN = 2 | 32
-_PASSWORD, _RADIO, _PUSH_BUTTON = 1 << 13, 1 << 15, 1 << 16
-_DEEPEST_FIELD = 20
-Box = tuple[float, float, float, float]
+_HIDDEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 
 
-def annotated_lines(page: PageObject, check: Check) -> list[Line]:
-    text = PageText(page, check)
-    lines = _LinesByHeight(text.lines)
-    for left, right, height in text.rules:
-        check()
-        _strike_under_rule(lines, left, right, height)
-    for annotation in _annotations(page):
-        check()
-        kind, boxes = annotation.get("/Subtype"), _boxes(annotation)
-        if kind == "/StrikeOut":
-            for word in (word for box in boxes for word in lines.words_in(box)):
-                word.struck = True
-        if kind == "/Link":
-            action = _entry(annotation, "/A")
-            url = http_url(_entry(action, "/URI")) if isinstance(action, dict) else None
-            for word in (word for box in boxes for word in lines.words_in(box)):
-                word.url = url or ""
-        elif kind == "/Widget":
-            lines.insert(_field_value(annotation), boxes[0], _field_name(annotation))
-        elif kind != "/Popup" and (comment := _text(_entry(annotation, "/Contents"))):
-            lines.insert(comment if kind == "/FreeText" else f"[comment: {comment}]", boxes[0])
-        elif kind == "/Stamp" and (name := _text(_entry(annotation, "/Name"))):
-            lines.insert(f"[stamp: {name.removeprefix('/')}]", boxes[0])
+def annotated_lines(
+    page: Any, drawn: list[Line], rules: list[Box], quarter_turns: int, check: Check
+) -> list[Line]:
+    """Return the lines with what the page's annotations and thin horizontal rules add to them."""
+    lines = _LinesByHeight(drawn)
+    for left, bottom, right, top in checked(rules, check):
+        _read_underscore(lines, left, right, (bottom + top) / 2)
+        _strike_under_rule(lines, left, right, (bottom + top) / 2)
+    for index in checked(range(pdfium.FPDFPage_GetAnnotCount(page)), check):
+        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        if annotation and not pdfium.FPDFAnnot_GetFlags(annotation) & _HIDDEN:
+            _apply(page, annotation, lines, quarter_turns)
+        pdfium.FPDFPage_CloseAnnot(annotation)
     return lines.in_order()
+
+
+def _apply(page: Any, annotation: Any, lines: "_LinesByHeight", quarter_turns: int) -> None:
+    kind = pdfium.FPDFAnnot_GetSubtype(annotation)
+    url = _link_target(page, annotation) if kind == pdfium.FPDF_ANNOT_LINK else None
+    if kind == pdfium.FPDF_ANNOT_POPUP or (kind == pdfium.FPDF_ANNOT_LINK and not url):
+        return
+    boxes = [turned(box, quarter_turns) for box in _boxes(annotation)]
+    if url or kind == pdfium.FPDF_ANNOT_STRIKEOUT:
+        for word in (word for box in boxes for word in lines.words_in(box)):
+            word.url, word.struck = url or word.url, word.struck or not url
+    if kind == pdfium.FPDF_ANNOT_WIDGET:
+        form = page.formenv
+        lines.insert(field_value(form, annotation), boxes[0], field_name(form, annotation))
+    elif not url and (comment := entry(annotation, "Contents")):
+        is_drawn = kind == pdfium.FPDF_ANNOT_FREETEXT
+        lines.insert(comment if is_drawn else f"[comment: {comment}]", boxes[0])
+    elif kind == pdfium.FPDF_ANNOT_STAMP and (name := entry(annotation, "Name")):
+        lines.insert(f"[stamp: {name}]", boxes[0])
+
+
+def _link_target(page: Any, annotation: Any) -> str | None:
+    action = pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(annotation))
+    if pdfium.FPDFAction_GetType(action) != pdfium.PDFACTION_URI:
+        return None
+    return http_url(string_from(pdfium.FPDFAction_GetURIPath, page.pdf, action, encoding="utf-8"))
+
+
+def _boxes(annotation: Any) -> list[Box]:
+    """Return one box for each line that the annotation covers."""
+    boxes, corners, rect = [], pdfium.FS_QUADPOINTSF(), pdfium.FS_RECTF()
+    for index in range(pdfium.FPDFAnnot_CountAttachmentPoints(annotation)):
+        pdfium.FPDFAnnot_GetAttachmentPoints(annotation, index, corners)
+        boxes.append(_around(array("f", bytes(corners)).tolist()))
+    pdfium.FPDFAnnot_GetRect(annotation, rect)
+    return boxes or [_around([rect.left, rect.bottom, rect.right, rect.top])]
+
+
+def _around(points: list[float]) -> Box:
+    return min(points[::2]), min(points[1::2]), max(points[::2]), max(points[1::2])
 
 
 class _LinesByHeight:
@@ -48,6 +77,7 @@ class _LinesByHeight:
         self._drawn = lines
         self._sorted = sorted(lines, key=lambda line: line.baseline)
         self._heights = [line.baseline for line in self._sorted]
+        self._usual_size = median(line.size for line in lines) if lines else 10.0
         # The new lines that follow each drawn line, by its `id`; 0 stands for the page's top.
         self._added: dict[int, list[Line]] = {}
 
@@ -57,6 +87,7 @@ class _LinesByHeight:
     def words_in(self, box: Box) -> Iterator[Word]:
         left, bottom, right, top = box
         for line in self.between(bottom - 2, top - 2):
+            line.split_words()
             yield from (
                 word for word in line.words if left <= (word.left + word.right) / 2 <= right
             )
@@ -71,13 +102,14 @@ class _LinesByHeight:
                 beside,
                 key=lambda it: min(abs(it.words[0].left - right), abs(it.words[-1].right - left)),
             )
+            line.split_words()
             place = sum(word.left < left for word in line.words)
             line.words.insert(place, Word(text, left, right))
             return
         above = bisect_left(self._heights, bottom)
         key = id(self._sorted[above]) if above < len(self._sorted) else 0
         word = Word(f"{name}: {text}" if name else text, left, right)
-        self._added.setdefault(key, []).append(Line(bottom, 10.0, words=[word]))
+        self._added.setdefault(key, []).append(Line(bottom, self._usual_size, words=[word]))
 
     def in_order(self) -> list[Line]:
         for added in self._added.values():
@@ -89,86 +121,30 @@ class _LinesByHeight:
 def _strike_under_rule(lines: _LinesByHeight, left: float, right: float, height: float) -> None:
     """A rule through the middle of some words strikes them. A longer one is part of a figure."""
     for line in lines.between(height - 15, height):
+        if not 0.15 < (height - line.baseline) / line.size < 0.45:
+            continue
+        line.split_words()
         words = [word for word in line.words if left <= (word.left + word.right) / 2 <= right]
-        if words and 0.15 < (height - line.baseline) / line.size < 0.45:
+        if words:
             slack = line.size + (right - left) / 10
             if abs(words[0].left - left) < slack and abs(words[-1].right - right) < slack:
                 for word in words:
                     word.struck = True
 
 
-def _annotations(page: PageObject) -> Iterator[Any]:
-    listed = _entry(page, "/Annots")
-    for reference in listed if isinstance(listed, list) else ():
-        annotation = reference.get_object()
-        if isinstance(annotation, dict) and not _flags(_entry(annotation, "/F")) & _HIDDEN:
-            yield annotation
-
-
-def _entry(dictionary: Any, key: str) -> Any:
-    # Unlike `get`, indexing follows a reference to another object.
-    return dictionary[key] if key in dictionary else None  # noqa: SIM401
-
-
-def _flags(value: Any) -> int:
-    return value if isinstance(value, int) else 0
-
-
-def _text(value: Any) -> str:
-    return one_line(value) if isinstance(value, str) else ""
-
-
-def _boxes(annotation: Any) -> list[Box]:
-    """One box for each line that the annotation covers."""
-    for key, count in (("/QuadPoints", 8), ("/Rect", 4)):
-        stated = _entry(annotation, key)
-        numbers = (
-            [float(n) for n in stated if isinstance(n, int | float)]
-            if isinstance(stated, list)
-            else []
-        )
-        groups = [numbers[at : at + count] for at in range(0, len(numbers) - count + 1, count)]
-        if groups:
-            return [(min(g[::2]), min(g[1::2]), max(g[::2]), max(g[1::2])) for g in groups]
-    return [(0, 0, 0, 0)]
-
-
-def _inherited(field: Any, key: str) -> Any:
-    for _ in range(_DEEPEST_FIELD):
-        if not isinstance(field, dict):
-            break
-        if key in field:
-            return field[key]
-        field = _entry(field, "/Parent")
-    return None
-
-
-def _field_name(widget: Any) -> str:
-    return _text(_inherited(widget, "/TU")) or _text(_inherited(widget, "/T"))
-
-
-def _field_value(widget: Any) -> str:
-    kind, value = _inherited(widget, "/FT"), _inherited(widget, "/V")
-    flags = _flags(_inherited(widget, "/Ff"))
-    if kind == "/Btn":
-        return "" if flags & _PUSH_BUTTON else _button(widget, value, bool(flags & _RADIO))
-    if kind == "/Sig":
-        return "[signed]" if value else "[not signed]"
-    options = _inherited(widget, "/Opt")
-    pairs = (option.get_object() for option in (options if isinstance(options, list) else ()))
-    shown = {_text(pair[0]): _text(pair[-1]) for pair in pairs if isinstance(pair, list) and pair}
-    values = [_text(part) for part in (value if isinstance(value, list) else [value])]
-    text = ", ".join(shown.get(part, part) for part in values if part)
-    if not text:
-        return "[blank]"
-    return "[••••]" if flags & _PASSWORD else f"[{text}]"
-
-
-def _button(widget: Any, value: Any, is_radio: bool) -> str:
-    state = _entry(widget, "/AS")
-    if state is None:
-        # The buttons of a group share one value, which names the appearance of the chosen one.
-        looks = _entry(_entry(widget, "/AP") or {}, "/N")
-        state = value if not isinstance(looks, dict) or value in looks else None
-    mark = " " if state in (None, "/Off", "") else "x"
-    return f"({mark})" if is_radio else f"[{mark}]"
+def _read_underscore(lines: _LinesByHeight, left: float, right: float, height: float) -> None:
+    """TeX's roman fonts have no underscore, so it draws a short rule on the baseline."""
+    for line in lines.between(height - 2, height + 0.3):
+        if not 0.2 < (right - left) / line.size < 0.7:
+            continue
+        line.split_words()
+        place = sum(word.left < left for word in line.words)
+        underscore, slack = Word("_", left, right), 0.2 * line.size
+        before = [
+            it for it in line.words[max(place - 1, 0) : place] if abs(left - it.right) < slack
+        ]
+        after = [it for it in line.words[place : place + 1] if abs(it.left - right) < slack]
+        if before or after:
+            parts = [*before, underscore, *after]
+            joined = Word("".join(part.text for part in parts), parts[0].left, parts[-1].right)
+            line.words[place - len(before) : place + len(after)] = [joined]

@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from ctypes import c_float, c_int
+from functools import cache
 from typing import Any, NamedTuple
 
-from pypdf import PdfReader
+import pypdfium2.raw as pdfium
 
 from ...text import one_line
-from ..build.tree import Check
-from .words import Line
+from ..build.check import Check
+from .lines import Line
 
 _MOST_LINES = 3
 _LONGEST_HEADING = 120
 _DEEPEST_BOOKMARK = 6
+_LONGEST_NUMBERING = 20
 _NUMBERING = r"(?:chapter|appendix|part|section)?(?:[a-z]?\d*|[ivx]+)"
 
 
@@ -32,16 +35,16 @@ class Heading(NamedTuple):
     stop: int
 
 
-def read_bookmarks(reader: PdfReader) -> list[Bookmark]:
-    def walk(items: list[Any], level: int) -> Iterator[Bookmark]:
-        for item in items:
-            if isinstance(item, list):
-                yield from walk(item, min(level + 1, _DEEPEST_BOOKMARK))
-            elif (page := reader.get_destination_page_number(item)) is not None:
-                top = float(item.top) if isinstance(item.top, int | float) else None
-                yield Bookmark(one_line(str(item.title or "")), level, page, top)
-
-    return [bookmark for bookmark in walk(reader.outline, 1) if bookmark.title]
+def read_bookmarks(pdf: Any) -> Iterator[Bookmark]:
+    for bookmark in pdf.get_toc():
+        title, target = one_line(bookmark.get_title()), bookmark.get_dest()
+        if title and target and (page := target.get_index()) is not None:
+            has_top, top, unused = c_int(), c_float(), (c_int(), c_float())
+            pdfium.FPDFDest_GetLocationInPage(
+                target, unused[0], has_top, unused[0], unused[1], top, unused[1]
+            )
+            level = min(bookmark.level + 1, _DEEPEST_BOOKMARK)
+            yield Bookmark(title, level, page, top.value if has_top else None)
 
 
 def find_headings(
@@ -51,25 +54,29 @@ def find_headings(
     if not bookmarks:
         return _by_size(pages)
     headings: list[list[Heading]] = [[] for _ in pages]
+    letters = cache(lambda page: [_letters(line.text) for line in pages[page]])
     for bookmark in bookmarks:
         check()
         if 0 <= bookmark.page < len(pages):
             found = headings[bookmark.page]
-            found.append(_locate(bookmark, pages[bookmark.page], found[-1].stop if found else 0))
+            start = found[-1].stop if found else 0
+            found.append(_locate(bookmark, pages[bookmark.page], letters(bookmark.page), start))
     return headings
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
+    return re.sub(r"[\W_]+", "", text.casefold())
 
 
-def _locate(bookmark: Bookmark, lines: list[Line], start: int) -> Heading:
+def _locate(bookmark: Bookmark, lines: list[Line], spelled: list[str], start: int) -> Heading:
     wanted = _letters(bookmark.title)
     matches = []
     for first in range(start, len(lines)):
         letters = ""
         for stop in range(first + 1, min(first + _MOST_LINES, len(lines)) + 1):
-            letters += _letters(lines[stop - 1].text)
+            letters += spelled[stop - 1]
+            if len(letters) > len(wanted) + _LONGEST_NUMBERING:
+                break
             is_same_type = (
                 abs(lines[first].size - lines[stop - 1].size) < 0.5 or letters[0:1].isalpha()
             )
@@ -91,7 +98,7 @@ def _locate(bookmark: Bookmark, lines: list[Line], start: int) -> Heading:
 def _by_size(pages: list[list[Line]]) -> list[list[Heading]]:
     words: Counter[int] = Counter()
     for line in (line for lines in pages for line in lines):
-        words[round(line.size)] += len(line.words)
+        words[round(line.size)] += len(line.text)
     body = words.most_common(1)[0][0] if words else 0
     sizes = sorted((size for size in words if size >= 1.15 * body), reverse=True)
     levels = {size: min(level, _DEEPEST_BOOKMARK) for level, size in enumerate(sizes, 1)}

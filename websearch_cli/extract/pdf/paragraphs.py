@@ -1,41 +1,44 @@
 """Putting a page's lines together as paragraphs and code."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 from ..build.inline import Inline, Span
-from .words import Line, Word
+from .lines import COLUMN_GAP, Line, Word
 
 # In multiples of the type's size.
-_COLUMN_GAP = 1.8
 _CHARACTER_WIDTH = 0.55
 _WIDEST_LINE = 200
 
 
 def join_hyphenated(pages: list[list[Line]]) -> None:
     """Mend the words that line ends have split. The rest of the file tells which keep a hyphen."""
+    lines = [line for page in pages for line in page]
     splits = [
         (line, following)
-        for lines in pages
         for line, following in pairwise(lines)
-        if re.search(r"[^\W\d_]{2}-$", line.words[-1].text[-3:])
+        if line.words[-1].text.endswith(("-", "\u2010"))
+        and line.words[-1].text[-3:-1].isalpha()
         and following.words[0].text[0].islower()
-        and len(following.words) > 1
-        and not line.is_monospaced
+        and not (line.is_monospaced or _has_columns(following))
     ]
-    halves = {
-        id(word) for line, following in splits for word in (line.words[-1], following.words[0])
-    }
-    known = {
-        _bare(w.text) for lines in pages for it in lines for w in it.words if id(w) not in halves
-    }
-    for line, following in splits:
-        head, tail = line.words[-1].text[:-1], following.words.pop(0).text
+    # A half of a split word does not count as a word that the file uses.
+    spelled = Counter(" ".join([line.text for line in lines] if splits else ()).lower().split())
+    spelled -= Counter(following.words[0].text.split()[0].lower() for _, following in splits)
+    known = set(map(_bare, spelled))
+    for line, following in reversed(splits):
+        last, first = line.words[-1], following.words[0]
+        head = last.text[:-1].rpartition(" ")[2]
+        tail, _, first.text = first.text.partition(" ")
         are_words = min(len(head), len(tail)) > 2 and {_bare(head), _bare(tail)} <= known
         is_compound = are_words or "-" in head or _bare(f"{head}-{tail}") in known
         keeps_hyphen = is_compound and _bare(head + tail) not in known
-        line.words[-1].text = f"{head}-{tail}" if keeps_hyphen else head + tail
+        last.text = last.text[:-1] + (f"-{tail}" if keeps_hyphen else tail)
+        if not first.text:
+            del following.words[0]
+    for page in pages:
+        page[:] = [line for line in page if line.words]
 
 
 def _bare(word: str) -> str:
@@ -53,7 +56,7 @@ def split_paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
         is_apart = not -1 < step < 1.15 * usual or abs(above.size - line.size) > 1.5
         # A table's rows are further apart than lines, but mean nothing without the first one.
         is_next_row = 0 < step < 3 and _has_columns(above) and _has_columns(line)
-        if (is_apart and not is_next_row) or line.words[0].text == "•":
+        if (is_apart and not is_next_row) or line.words[0].text[0] == "•":
             yield lines[first:number]
             first = number
     if lines:
@@ -61,7 +64,7 @@ def split_paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
 
 
 def _has_columns(line: Line) -> bool:
-    return any(b.left - a.right > _COLUMN_GAP * line.size for a, b in pairwise(line.words))
+    return any(b.left - a.right > COLUMN_GAP * line.size for a, b in pairwise(line.words))
 
 
 def code_of(lines: list[Line]) -> str:
@@ -74,9 +77,7 @@ def code_of(lines: list[Line]) -> str:
         row = ""
         for word in line.words:
             column = min(round((word.left - margin) / width), _WIDEST_LINE)
-            gap = column - len(row)
-            # One more space than usual is within the error of the estimate.
-            row += " " * (gap if gap > 2 or not row else 1) + word.text
+            row += " " * max(column - len(row), 1 if row else 0) + word.text
         rows.append(row)
     return "\n".join(rows)
 
@@ -84,6 +85,7 @@ def code_of(lines: list[Line]) -> str:
 def paragraph_of(lines: list[Line]) -> Inline:
     """A wide gap is kept as spaces, so that a table's values stay under their column's name."""
     margin = min(line.words[0].left for line in lines)
+    is_table = any(map(_has_columns, lines))
     inline = Inline()
     spans: list[Span] = []
     marks = (False, "")
@@ -94,9 +96,11 @@ def paragraph_of(lines: list[Line]) -> Inline:
                 marks = (word.struck, word.url)
                 spans = _change_marks(inline, spans, word)
             gap = " " if previous else "\n"
-            if previous and word.left - previous.right > _COLUMN_GAP * line.size:
+            is_apart = word.left - (previous.right if previous else margin) > COLUMN_GAP * line.size
+            if is_table and is_apart:
                 column = min((word.left - margin) / (_CHARACTER_WIDTH * line.size), _WIDEST_LINE)
-                gap = " " * max(round(column) - (inline.length - start), 2)
+                width = round(column) - (inline.length - start) if previous else round(column)
+                gap = " " * max(width, 2) if previous else "\n" + " " * width
             inline.separate(gap)
             inline.write(word.text)
             previous = word
