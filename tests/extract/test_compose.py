@@ -67,7 +67,7 @@ def test_damaged_bytes_are_refused():
 def test_loading_imports_no_parser():
     program = (
         "import sys, websearch_cli.extract.serialize, websearch_cli.extract.convert;"
-        "print({'turbohtml', 'markdown_it', 'pypdf'} & set(sys.modules))"
+        "print({'turbohtml', 'markdown_it', 'pypdfium2'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout.strip() == "set()"

@@ -73,7 +73,7 @@ def test_text_is_decoded_and_keeps_its_line_numbers(body, content_type, text):
     ("body", "content_type", "said"),
     [
         (b"\x89PNG\r\n", "image/png", "image/png"),
-        (b"PK\x03\x04\0\0", "text/plain", "binary"),
+        (b"\x1f\x8b\x08\0", "text/plain", "binary"),
         (b" \n", "text/plain", "no text"),
     ],
 )

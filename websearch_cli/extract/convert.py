@@ -1,6 +1,5 @@
 """From a file of any format to a `Document`."""
 
-import re
 from collections.abc import Callable
 
 from ..models.document import Document
@@ -23,13 +22,7 @@ def to_document(
     `check` is called often, and may raise to stop the work.
     """
     file = File(page, full, check)
-    chosen = format_of(file)
-    if chosen.module == "pdf.file":
-        from .pdf.file import from_pdf
-
-        document = from_pdf(file.body, file.check)
-    else:
-        document = chosen.convert(file)
+    document = format_of(file).convert(file)
     file.check.require_fit(len(document.text) + sum(len(link.url) for link in document.links))
     if not document.text.strip():
         raise NoTextError("unreadable", "The page has no text.", "Try another source.")
@@ -38,19 +31,6 @@ def to_document(
         notice = Notice("undecoded", f"The file is not valid {file.charset or 'utf-8'}: {unread}.")
         document = document._replace(notices=(*document.notices, notice))
     return document._replace(title=clip(one_line(document.title or ""), _LONGEST_TITLE) or None)
-
-
-def refresh_target(page: Download) -> str | None:
-    """The URL that the page redirects to with `<meta http-equiv="refresh">`, if it does."""
-    file, pattern = File(page), rb"""(?i)http-equiv\s*=\s*["']?refresh"""
-    if "html" not in file.media_type or not re.search(
-        pattern, page.body[:65536].replace(b"\0", b"")
-    ):
-        return None
-    from .html.dom import parse
-    from .html.metadata import redirect_target
-
-    return redirect_target(parse(page.body, file.charset), page.url)
 
 
 def page_links(page: Download) -> list[tuple[str, str]]:

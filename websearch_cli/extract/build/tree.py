@@ -2,13 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from ...models.document import Block, BlockKind
-from .check import STEPS_PER_CHECK
-from .check import checked as checked
-
-Check = Any
+from .check import STEPS_PER_CHECK, Check, checked
 
 
 def slug(title: str) -> str:
