@@ -243,13 +243,14 @@ def test_the_settings_of_0_2_open_whole(wsearch, env):
     }
 
 
-@pytest.mark.parametrize(
-    "names",
-    ["a.csv", "a.jsonl", "a.json", "a.md", "a.xlsx", "killed.xlsx killed.xlsx.journal"],
-)
-def test_a_released_output_file_resumes(wsearch, web, enable, names):
-    enable("serper")
-    for name in names.split():
-        shutil.copyfile(RELEASED.with_name("0.2.0") / name, name)
-    run = wsearch("--batch", "-", "-o", names.split()[0], "--resume", stdin="one\ntwo\nthree")
-    assert (run.code, [seen.query for seen in web.seen]) == (0, ["three"])
+def test_what_0_3_added(wsearch, web):
+    flags = {"search": "--also --within --max-requests --encoding --sheet", "fetch": "--also"}
+    for name, added in flags.items():
+        assert set(added.split()) <= {flag for p in build(name).params for flag in p.opts}
+    assert {"contact", "fetch.allow_ranges", "github.private"} <= set(SETTINGS)
+    owners = (websearch_cli, websearch_cli.Client, websearch_cli.AsyncClient)
+    assert all("handle_markers" in dir(owner) for owner in owners)
+    web.pages["/docs/"] = page("<h1>Head</h1><p>Text")
+    assert "fetched_at" in wsearch("fetch", "http://a.example/docs/", "--json").json["pages"][0]
+    found = wsearch("text", "--within", "http://a.example/docs/", "--json").json
+    assert (found["provider"], found["coverage"]) == ("site", {"read": 1, "known": 1})

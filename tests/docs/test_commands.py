@@ -87,7 +87,7 @@ def test_the_shell_examples_run(world, path):
     [b for path in PAGES for b in blocks(path, "python") if "Client" in b],
     ids=lambda code: code.split("\n")[0],
 )
-def test_the_client_examples_run(code):
+def test_the_client_examples_run(web, code):
     serve = "\nfrom fastapi.testclient import TestClient"
     serve += "\nprint(TestClient(app).get('/search?q=a').text)"
     code += serve if "FastAPI" in code else ""

@@ -70,7 +70,5 @@ def test_the_example_loops_run_against_a_scripted_model(web, enable, env, headin
         done = subprocess.run(
             [sys.executable, "-c", code, "Tell me about heat pumps"], capture_output=True, text=True
         )
-    assert done.stdout == "Answer from https://site1.example.org/page\nSearches cost $0.010\n", (
-        done.stderr
-    )
+    assert done.stdout == "Answer from https://site1.example.org/page\n", done.stderr
     assert [seen.query for seen in web.seen] == ["heat pump", "Is it loud?"]

@@ -18,5 +18,5 @@ if __name__ == "__main__":
         # This searx knows only Python's manual, which does not mention FastAPI.
         command = blocks(ROOT / "README.md", "sh")[0].replace("fastapi async", "asyncio gather")
         code, screen = run_on_terminal(command)
-    assert (code, "╭" in screen, "asyncio-task.html" in screen) == (0, True, True), screen
+    assert (code, "│" in screen, "asyncio-task.html" in screen) == (0, True, True), screen
     print("The README's first command ends in a table of results.")
