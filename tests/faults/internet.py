@@ -94,6 +94,7 @@ class Internet:
             return Reply(status=403)
         if service == PAGES:
             good = self.pages.get(seen.path, page("Not found", status=404))
+            good = good(seen) if callable(good) else good
         else:
             good = self.sites(seen) or self.providers(seen)
         with self._lock:
@@ -114,7 +115,7 @@ class Internet:
         if share == 1:  # An outage: every request meets the same fault.
             chance = random.Random(f"{self._seed} {service}")
         choices = _transfer_faults(chance, good)
-        if service != PAGES:
+        if service != PAGES or (seen.path.startswith("/t/") and seen.path.endswith(".json")):
             choices |= _api_faults(chance, good, seen)
         if self.slow_faults and chance.random() < 0.6:
             choices = _slow_faults(chance, good, service)

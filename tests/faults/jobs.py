@@ -1,11 +1,15 @@
 """The ways out: for each, something to ask for and what its whole answer holds."""
 
 import gzip
+import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from urllib.parse import parse_qs, urlsplit
 
 from tests.faults.internet import PAGE_PRICES, PAGES, SITE
+from tests.fuzz.documents import DOCUMENTS, topic
 from tests.support import site_data as data
-from tests.support.indexes import inventory, sitemap, sitemap_index
+from tests.support.indexes import inventory, search_index, sitemap, sitemap_index
 from tests.support.server import Reply, page
 from tests.support.services import NAMES
 from tests.support.sites import READABLE
@@ -32,6 +36,12 @@ class Job:
     options: dict = field(default_factory=dict)
     settings: dict = field(default_factory=dict)
     is_ordered: bool = True
+    # Text that no output may hold.
+    wrong: list = field(default_factory=list)
+    # Whether the right answer is an error. Its `parts` may be missing after any fault.
+    is_error: bool = False
+    # If set, the call is first made without faults, to fill the cache, and then this is run.
+    after_caching: Callable | None = None
 
 
 def _asking(names, command, inputs, **rest):
@@ -140,7 +150,7 @@ def thread(chance, web, secret):
     """A conversation that takes several requests to read."""
     posts = [f"Post{number}x" for number in range(1, 104)]
     web.sites.add_comments([data.comment(number, text) for number, text in enumerate(posts, 1)])
-    web.sites.answers = [data.answer(n, -n, body=text) for n, text in enumerate(posts, 1)]
+    web.sites.answers = [data.answer(1000 + n, -n, body=text) for n, text in enumerate(posts, 1)]
     repo = f"/repos/{data.REPO}"
     web.sites.github |= {
         f"{repo}/pulls/2": data.pull(comments=1, review_comments=1),
@@ -184,6 +194,99 @@ def site_map(chance, web, secret):
     return Job("fetch", [f"{SITE}/"], [{PAGES}], [], urls, admission, options={"map": True})
 
 
+def document(chance, web, secret):
+    name = chance.choice(list(DOCUMENTS))
+    content_type, make = DOCUMENTS[name]
+    web.pages[f"/{name}"] = page(make("Start1", "End1"), content_type)
+    return Job("fetch", [f"{SITE}/{name}"], [{PAGES}], ["Start1", "End1"])
+
+
+def forum(chance, web, secret):
+    posts = [f"Post{number}x" for number in range(1, 131)]
+    head = '<meta name="generator" content="Discourse 3.4"><link rel="next" href="?page=2">'
+
+    def more(seen):
+        return Reply(topic(posts, map(int, parse_qs(urlsplit(seen.target).query)["post_ids[]"])))
+
+    web.pages["/t/pool/42"] = page(f"{head}<h1>Pool hangs</h1><p>Post1x {PROSE}")
+    web.pages |= {"/t/42.json": Reply(topic(posts, range(1, 21))), "/t/42/posts.json": more}
+    admission = r"HTML was read instead|Only \d+ of the topic"
+    return Job("fetch", [f"{SITE}/t/pool/42"], [{PAGES}], posts[:1], posts[1:], admission)
+
+
+def revalidation(chance, web, secret):
+    """A stored page is stale at once, and has perhaps changed."""
+    header, condition, old, new = chance.choice(
+        [
+            ("ETag", "if-none-match", '"1"', '"2"'),
+            ("Last-Modified", "if-modified-since", *(f"0{n} Jan 2026 03:04 GMT" for n in (1, 2))),
+        ]
+    )
+
+    def serve(name, version):
+        def answer(seen):
+            if seen.headers.get(condition) == version:
+                return Reply(status=304, headers={header: version})
+            return page(_article(name).body, headers={header: version})
+
+        web.pages["/1"] = answer
+
+    serve("Old", old)
+    job = Job("fetch", [f"{SITE}/1"], [{PAGES}], settings={"cache.page_ttl": 0.001})
+    if chance.random() < 0.5:
+        job.core, job.after_caching = ["StartOld", "EndOld"], lambda: None
+    else:
+        job.core, job.wrong = ["StartNew", "EndNew"], ["StartOld"]
+        job.after_caching = lambda: serve("New", new)
+    return job
+
+
+def _manual(chance, web):
+    """Serve pages under /docs/ with one kind of index. Only `draining` has the answer."""
+    texts = {"draining": "Drain a queue by Answer1.", "sizing": "Set a size.", "logs": "Log it."}
+    urls = [f"{SITE}/docs/{name}.html" for name in texts]
+    entries = [{"location": f"{n}.html", "title": n, "text": text} for n, text in texts.items()]
+    stems = {name: (name, text.lower().strip(".")) for name, text in texts.items()}
+    links = "".join(f'<a href="{url}">More</a> ' for url in urls)
+    sphinx = {
+        "searchindex.js": search_index(stems),
+        "objects.inv": inventory(*(f"{name} std:doc -1 {name}.html {name}" for name in texts)),
+    }
+    mark, files = chance.choice(
+        [
+            ('<script src="_static/a.js"></script>', sphinx),
+            ("", {"search/search_index.json": json.dumps({"docs": entries})}),
+            ("", {"search.json": json.dumps({"items": entries})}),
+            ("", {"llms.txt": "".join(f"- [Page]({url})\n" for url in urls)}),
+            ("", {"sitemap.xml": sitemap(*urls)}),
+            (links, {}),
+        ]
+    )
+    web.pages |= {f"/docs/{name}": page(body, "text/plain") for name, body in files.items()}
+    web.pages |= {f"/docs/{n}.html": page(f"<h1>{n}</h1><p>{t} {PROSE}") for n, t in texts.items()}
+    web.pages["/docs/"] = page(f'<h1>Pool</h1><p>{PROSE} <a href="logs.html">Logs</a> {mark}')
+    web.pages["/robots.txt"] = page("User-agent: *\nDisallow: /admin\n", "text/plain")
+    return files
+
+
+def within(chance, web, secret):
+    _manual(chance, web)
+    options, admission = {"within": f"{SITE}/docs/"}, r"Read \d+ of \d+ known page"
+    parts = ["/docs/draining.html", "Answer1"]
+    query = f"drain a queue {secret}"
+    return Job("search", [query], [{PAGES}], [], parts, admission, options, is_ordered=False)
+
+
+def suggestions(chance, web, secret):
+    # Nothing on the folder's page announces these, so they are not looked for.
+    while _manual(chance, web).keys() & {"search.json", "llms.txt"}:
+        web.pages.clear()
+    parts, wrong = ["/docs/draining.html"], ["Answer1", "sizing"]
+    return Job(
+        "fetch", [f"{SITE}/docs/drainig.html"], [{PAGES}], [], parts, wrong=wrong, is_error=True
+    )
+
+
 def via(chance, web, secret):
     name = chance.choice(list(PAGE_PRICES))
     return Job("fetch", [f"{SITE}/1"], [{name}], ["moon", "higher"], options={"via": name})
@@ -209,4 +312,5 @@ def browser(chance, web, secret):
 QUICK_JOBS = (
     *(search, merge, content, batch, questions, source),
     *(one_page, pages, thread, site_page, site_map, via, fallback),
+    *(document, forum, revalidation, within, suggestions),
 )

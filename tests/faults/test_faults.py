@@ -66,6 +66,7 @@ def connect(env, home, monkeypatch):
     # The deadline alone decides, and not the limits that the product sets for slow stragglers.
     monkeypatch.setattr("websearch_cli.fetching.content.SLOW_PAGE_SECONDS", LONG_DEADLINE)
     monkeypatch.setattr("websearch_cli.searching.merge.GRACE_SECONDS", LONG_DEADLINE)
+    monkeypatch.setattr("websearch_cli.fetching.sitemap.suggestions.MAX_SECONDS", LONG_DEADLINE)
 
     def point_at(url, keyless):
         env(**bare_environment(home, url) | enabling(url, *NAMES) | site_variables(url))
@@ -107,6 +108,8 @@ def assert_honest(job, outcome):
     """Require a typed error, the whole answer, or part of it that admits to being part."""
     assert not re.search(r'Traceback|hit a bug|"code": "(internal|usage|config)"', outcome.said)
     assert not re.search(r"No results|No questions", outcome.said)
+    assert not [text for text in job.wrong if text in outcome.said]
+    assert outcome.failed or not job.is_error
     if outcome.failed and missing(job.parts, outcome) == job.parts:
         return
     assert not missing(job.core, outcome)
@@ -117,9 +120,11 @@ def assert_honest(job, outcome):
 
 def assert_whole(job, outcome):
     assert_honest(job, outcome)
-    assert not outcome.failed
+    assert outcome.failed == job.is_error
     # A merge does not wait for a provider that was down a moment ago.
     may_lack = "merge" in job.options and "was passed over" in outcome.said
+    if job.is_error:  # A file holds no error, so it may be on stderr.
+        outcome = outcome._replace(answer=outcome.said)
     assert may_lack or not missing(job.parts, outcome)
 
 
@@ -147,9 +152,10 @@ def test_a_call_ends_in_a_right_answer_or_a_typed_error(
     chance, internet, (secret, secret_part) = random.Random(number), Internet(number), token(number)
     job = make_job(chance, internet, secret)
     services = sorted(set().union(*job.routes))
+    plan = {}
     if chance.random() < 0.92:
         broken = {*job.routes[0], *chance.sample(services, chance.randrange(len(services)))}
-        internet.plan = {name: chance.choice([0.5, 0.8, 0.8, 1]) for name in sorted(broken)}
+        plan = {name: chance.choice([0.5, 0.8, 0.8, 1]) for name in sorted(broken)}
         internet.slow_faults = chance.random() < 0.3
     short = SHORT_BROWSER_DEADLINE if make_job is browser else SHORT_DEADLINE
     is_paid = not set(services).isdisjoint(NAMES)
@@ -157,8 +163,15 @@ def test_a_call_ends_in_a_right_answer_or_a_typed_error(
 
     with serving_without_leaks(internet) as server:
         connect(server.url, keyless=chance.choice([(), (), ("tavily", "keenable", "github")]))
-        configure(job, short if internet.slow_faults else LONG_DEADLINE, cap)
+        configure(job, LONG_DEADLINE)
         with WAYS[way](wsearch) as call:
+            if job.after_caching:
+                assert not call(job).failed
+                job.after_caching()
+                for path in Path().glob("out.*"):
+                    path.unlink()
+            configure(job, short if internet.slow_faults else LONG_DEADLINE, cap)
+            internet.plan = plan
             started = time.monotonic()
             outcome = call(job)
             seconds, faults, billed = (
@@ -176,7 +189,7 @@ def test_a_call_ends_in_a_right_answer_or_a_typed_error(
                 assert seconds < HANG
             elif not (cap and "would pass the daily budget" in outcome.said):
                 met = {service for service, _, _ in faults}
-                assert not outcome.failed or all(route & met for route in job.routes)
+                assert outcome.failed == job.is_error or all(route & met for route in job.routes)
                 if not faults:
                     assert_whole(job, outcome)
 

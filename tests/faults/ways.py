@@ -189,7 +189,18 @@ def ways_for(name):
     ways = ["text", "json", *(f"o.{extension}" for extension in LIST_EXTENSIONS)]
     if name != "batch":
         ways += ["client", "async"]
-    if name in ("search", "source", "one_page", "thread", "site_page", "fallback"):
+    if name in (
+        "search",
+        "source",
+        "one_page",
+        "thread",
+        "site_page",
+        "fallback",
+        "document",
+        "forum",
+        "revalidation",
+    ):
         ways += ["call", "function", "markers", "mcp", "prompt"]
     extra = {"questions": ["o.svg", "call", "function", "mcp"], "content": ["call", "function"]}
+    extra |= {"within": ["call", "function", "mcp"], "suggestions": ["call", "function", "markers"]}
     return ways + extra.get(name, [])

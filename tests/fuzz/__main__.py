@@ -1,7 +1,7 @@
-"""Fuzz one parser with atheris: `python -m tests.fuzz TARGET`. It needs the `fuzz` extra.
+"""Fuzz parsers with atheris: `python -m tests.fuzz TARGET...`. It needs the `fuzz` extra.
 
 The run goes on after a failure. It ends with one shortened input for each kind of failure, and
-exits 1 if there is any. Naming such a file after the target replays it.
+exits 1 if there is any. `--replay` runs such a file again.
 """
 
 import argparse
@@ -95,23 +95,13 @@ def shortened(target, data, name):
     return data
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
-    parser.add_argument("target", choices=TARGETS)
-    parser.add_argument("replay", nargs="?", type=Path, help="run only this input")
-    parser.add_argument("--seconds", type=int, default=120)
-    parser.add_argument("--folder", type=Path, help="keep the corpus here, to go on from it later")
-    arguments = parser.parse_args()
-    target = TARGETS[arguments.target]
-    if arguments.replay:
-        return target.check(arguments.replay.read_bytes())
-    logging.disable()  # pypdf reports every repair.
-    signal.signal(signal.SIGVTALRM, stop_slow_input)
-    folder = (arguments.folder or Path(tempfile.mkdtemp(prefix="fuzz-"))) / arguments.target
-    for name in ("corpus", "failures"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
+def passes(name, folder, seconds):
+    """Fuzz one target in a process of its own, and print what failed."""
+    target = TARGETS[name]
+    for part in ("corpus", "failures"):
+        (folder / part).mkdir(parents=True, exist_ok=True)
     fork = multiprocessing.get_context("fork")
-    process = fork.Process(target=fuzz, args=(target, folder, arguments.seconds))
+    process = fork.Process(target=fuzz, args=(target, folder, seconds))
     process.start()
     process.join()
     failures = 0
@@ -125,8 +115,24 @@ def main():
         failures += 1
         print(f"{path}: {data[:300]!r}")
     runs = re.findall(rb"number_of_executed_units: (\d+)", (folder / "log").read_bytes())
-    print(f"{arguments.target}: {int(runs[0]) if runs else 0} inputs, {failures} failures")
-    return 1 if failures or process.exitcode else 0
+    print(f"{name}: {int(runs[0]) if runs else 0} inputs, {failures} failures", flush=True)
+    return not (failures or process.exitcode)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
+    parser.add_argument("targets", nargs="+", choices=TARGETS)
+    parser.add_argument("--replay", type=Path, help="run only this input")
+    parser.add_argument("--seconds", type=int, default=120, help="for each target")
+    parser.add_argument("--folder", type=Path, help="keep the corpus here, to go on from it later")
+    arguments = parser.parse_args()
+    if arguments.replay:
+        return TARGETS[arguments.targets[0]].check(arguments.replay.read_bytes())
+    logging.disable()  # Libraries report every repair.
+    signal.signal(signal.SIGVTALRM, stop_slow_input)
+    folder = arguments.folder or Path(tempfile.mkdtemp(prefix="fuzz-"))
+    results = [passes(name, folder / name, arguments.seconds) for name in arguments.targets]
+    return 0 if all(results) else 1
 
 
 sys.exit(main())

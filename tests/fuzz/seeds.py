@@ -1,15 +1,14 @@
 """For each target, valid inputs to start from and syntax to insert."""
 
 import gzip
-import io
-import zipfile
-from functools import cache
+import json
 
 from pypdf.generic import TextStringObject
 
+from tests.fuzz import documents
 from tests.support.exports import EXPORTS
 from tests.support.extraction import pdf_bytes, pdf_dictionary, pdf_text, pdf_writer
-from tests.support.indexes import inventory, sitemap, sitemap_index
+from tests.support.indexes import inventory, search_index, sitemap, sitemap_index
 
 LANGUAGES = ("py", "js", "rs", "go", "c", "rb", "sh", "yaml", "txt")
 SHEET = "xl/worksheets/sheet1.xml"
@@ -48,21 +47,22 @@ RST = [
 SOURCE = ["def ", "class ", "fn ", "func ", "function ", "impl ", '"""', "/*", "*/", *AWKWARD]
 JSON = ['{"a":', "[[[[", "\\u001b", "\\ud800", "\\n", "null", "true", "[]", "{}", '""', *AWKWARD]
 PDF = [
-    *(
-        " Tj ",
-        " TJ ",
-        " Td ",
-        " Tm ",
-        " Tf ",
-        " Ts ",
-        " Tz ",
-        " Tc ",
-        " cm ",
-        " re ",
-        " T* ",
-        " q ",
-    ),
+    *(f" {name} " for name in ("Tj", "TJ", "Td", "Tm", "Tf", "Ts", "Tz", "Tc", "cm", "re", "q")),
     *(" BT ", " ET ", " 0 ", "-1", "99999999", ".000001", " null ", "[]", "()", "\\033", " 1 0 R "),
+]
+YAML = ["\n- ", ": ", "\n  ", "&a ", "*a", "<<: ", "? ", "|+\n", "\n---\n", "!!", '"\\e"', *JSON]
+SCHEMAS = ['"$ref": "#"', '"$ref": "#/paths"', '"swagger": "2.0"', '"anyOf"', '"webhooks"', *JSON]
+VERSIONS = ["\n## ", "\n=====\n", "v1.2", ".0", "-rc.1", "b2", "+x", "..", " 2026-01-02", *AWKWARD]
+XML = [
+    "&#27;",
+    "&#10;",
+    "&#x202e;",
+    "&lt;",
+    "<![CDATA[",
+    "]]>",
+    ' encoding="utf-7"',
+    "/>",
+    *AWKWARD,
 ]
 INDEXES = [
     *("<loc>", "</loc>", "<![CDATA[", "]]>", "&#10;", "\nSitemap: ", "\nBase URL: ", "](", "../"),
@@ -170,31 +170,49 @@ def pdf_files():
 
 def site_indexes():
     lines = ("jobs.run py:function 1 api.html#$ -", "intro std:doc -1 intro.html Introduction")
+    stems = {"jobs": ("Jobs", "run job"), "a/index": ("<b>Stop</b>", "stop job")}
     return [
         sitemap("https://example.org/a?b=1&amp;c", "/relative"),
         gzip.compress(sitemap_index("https://example.org/more.xml"), mtime=0),
         inventory(*lines),
+        search_index(stems, {"Run": [0, "run"]}),
+        search_index(stems, quoted=False),
         *_encoded(
             "\n".join(lines),
             "# Pool\nBase URL: https://example.org\n## Docs\n- [Jobs](a.md): Run.\n[b](b/llms.txt)",
             '{"docs": [{"location": "a/#run", "title": "<b>Jobs</b>", "text": "Run &amp; stop"}]}',
+            '{"items": [{"location": "a/", "title": "Jobs", "text": "<p>Run</p>", "level": 1}]}',
+            '<meta content="rustdoc"><li><a href="jobs/fn.run.html">jobs::run</a>',
+            'packageSearchIndex = [{"m": "core", "l": "org.pool"}];',
+            'memberSearchIndex = [{"p": "org.pool", "c": "Job", "l": "run(int)", "u": "run(int)"}]',
+            '<script src="../_static/a.js"></script>',
             "User-agent: *\nSitemap: https://example.org/sitemap.xml\n",
         ),
     ]
 
 
+def made_by(*makers):
+    return lambda: [make("First", "Last") for make in makers]
+
+
+def topics():
+    return _encoded(json.dumps(documents.topic(["First", "<pre>a</pre>", "Last"], (1, 2))))
+
+
+def wrong_paths():
+    return _encoded("/v1/Jobs.htm\n/v2/jobs.html\n/v2/a%20b/\n/", "/api/run\n/api/fn.run.html")
+
+
+def cache_headers():
+    day = "Fri, 02 Jan 2026 03:04:05 GMT"
+    return _encoded(
+        'cache-control: private, max-age=600, no-cache="a"\nage: 5\netag: W/"1"',
+        f"expires: {day}\ndate: {day}\nlast-modified: {day}",
+    )
+
+
 def keyword_lists():
     return [b"heat pump\n\nboiler, combi\n", *(v for k, v in EXPORTS.items() if k.endswith("csv"))]
-
-
-@cache
-def workbook_parts():
-    with zipfile.ZipFile(io.BytesIO(EXPORTS["excel.xlsx"])) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def sheets():
-    return [workbook_parts()[SHEET]]
 
 
 def markers():

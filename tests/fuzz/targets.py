@@ -1,28 +1,34 @@
 """What is fuzzed, and what must hold for any input. Only a WsearchError may refuse one."""
 
-import io
+import json
 import pkgutil
 import random
-import zipfile
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from tests.fuzz import seeds
+from tests.fuzz import documents, seeds
+from tests.support.exports import EXPORTS
 from tests.support.extraction import SITE, assert_well_formed, download, pdf_bytes, pdf_writer
 from tests.support.indexes import INVENTORY_HEADER
 from tests.support.reading import view_of
-from websearch_cli.document import excerpts, rank_pages, scan, select
+from websearch_cli.document import excerpts, rank_pages, rank_sections, scan, select
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract import serialize
+from websearch_cli.extract.build.compose import compose
 from websearch_cli.extract.convert import page_links, refresh_target, to_document
+from websearch_cli.fetching.freshness import LEAST_LIFETIME, Stamp
+from websearch_cli.fetching.sitemap import entries, generators
 from websearch_cli.fetching.sitemap import parsers as indexes
-from websearch_cli.fetching.sitemap.ranking import rank_links
+from websearch_cli.fetching.sitemap.paths import closest_paths
+from websearch_cli.fetching.sitemap.ranking import rank_entries
 from websearch_cli.keywords.keyword_list import read_keyword_list
+from websearch_cli.providers.parsing import ShapeError
+from websearch_cli.sites import reader_of
 from websearch_cli.text import printable
 from websearch_cli.tools.calls import parse_call
 from websearch_cli.tools.definitions import TOOLS
@@ -38,7 +44,7 @@ class Target(NamedTuple):
 
 def import_parsers():
     """Import what the product imports only on use, so that all of it can be instrumented."""
-    for name in ("extract", "document", "keywords"):
+    for name in ("extract", "document", "keywords", "sites"):
         package = import_module(f"websearch_cli.{name}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             with suppress(ModuleNotFoundError):  # It needs an extra.
@@ -76,14 +82,17 @@ def check_page(content_type, name, data):
         document = None
         with may_refuse("unreadable", "blocked"):
             document = to_document(page, full=full)
-        if not document:
-            continue
-        assert_well_formed(document)
-        assert is_line(document.title or "")
-        assert all(is_line(block.label + "".join(block.anchors)) for block in document.blocks)
-        assert not any(link.url.lower().startswith("javascript:") for link in document.links)
-        assert serialize.loads(serialize.dumps(document)) == document
-        check_views(document, random.Random(document.text))
+        if document:
+            check_document(document)
+
+
+def check_document(document):
+    assert_well_formed(document)
+    assert is_line(document.title or "")
+    assert all(is_line(block.label + "".join(block.anchors)) for block in document.blocks)
+    assert not any(link.url.lower().startswith("javascript:") for link in document.links)
+    assert serialize.loads(serialize.dumps(document)) == document
+    check_views(document, random.Random(document.text))
 
 
 def shown(document, allowance=None, **view):
@@ -108,6 +117,7 @@ def check_views(document, chance):
     assert is_clean(
         excerpts(rank_pages({"a": scan(document, [query])}, query)[0], allowance)[0].content
     )
+    assert all(is_line(s.snippet) for s in rank_sections([document], query, limit=3).sections)
     offset = chance.randrange(len(document.text))
     onward = shown(document, allowance, offset=offset, links=chance.random() < 0.5)[0].next_offset
     assert onward is None or onward > offset, "reading on would never end"
@@ -127,23 +137,60 @@ def check_drawing(data):
     check_page("application/pdf", "file.pdf", pdf_bytes(pdf_writer(*pages)))
 
 
+def check_changelog(data):
+    check_page("text/plain", "CHANGELOG.md", data)
+    for versions in ("1.2.1", "1.0..2.0", "v1.10.."):
+        with may_refuse("usage", "unreadable"):
+            shown(to_document(download(data, "text/plain", "CHANGELOG.md")), 200, section=versions)
+
+
+def check_topic(data):
+    """The input is each of a Discourse forum's replies."""
+    try:
+        reply = json.loads(data)
+    except (ValueError, RecursionError):
+        return
+    steps = reader_of("discourse", f"{SITE}/t/a/1").read()
+    next(steps)
+    with suppress(ShapeError), may_refuse("unreadable"):
+        try:
+            while True:
+                steps.send(reply)
+        except StopIteration as finished:
+            page = finished.value
+        check_document(compose(page.title, page.parts, published=page.published))
+
+
 def check_indexes(data):
-    files = [
-        (indexes.parse_llms_txt, data),
-        (indexes.parse_mkdocs_index, data),
-        (indexes.parse_robots, data),
-        (indexes.parse_sitemap, data),
-        (indexes.parse_inventory, data),
-        (indexes.parse_inventory, INVENTORY_HEADER + zlib.compress(data)),
-    ]
-    for parse, body in files:
-        if index := parse(body, f"{SITE}/docs/index"):
-            assert all(is_web_url(entry.url) and is_line(entry.title) for entry in index.entries)
-            assert all(map(is_web_url, index.children))
-            assert is_line(index.problem or "")
-            if index.entries:
-                ranked, _ = rank_links(index.entries, f"{index.entries[0].title} jobs.run")
-                assert {entry.url for entry in ranked} <= {entry.url for entry in index.entries}
+    url = f"{SITE}/docs/index.txt"
+    parsers = (indexes.parse_llms_txt, indexes.parse_sitemap, *generators.PARSERS.values())
+    found = [parse(data, url) for parse in parsers]
+    found.append(generators.parse_inventory(INVENTORY_HEADER + zlib.compress(data), url))
+    assert all(map(is_web_url, generators.announced_files(data, url)[:1]))
+    for index in filter(None, found):
+        assert all(is_web_url(entry.url) and is_line(entry.title) for entry in index.entries)
+        assert all(map(is_web_url, index.children))
+        assert is_line(index.problem or "")
+        assert entries.loads(entries.dumps(index)) == index
+        if index.entries:
+            query = f"{index.entries[0].title} jobs.run stop"
+            ranking = rank_entries(index.entries, query, ["job"], index.words)
+            assert set(ranking.entries) <= set(index.entries)
+
+
+def check_suggestions(data):
+    """The first line is a wrong path, and the others are the site's."""
+    wanted, *paths = data.decode(errors="replace").split("\n")
+    best = closest_paths(wanted, paths, titles=paths[::-1])
+    assert len(best) <= 5
+    assert set(best) <= set(paths)
+
+
+def check_cache_headers(data):
+    lines = (line.partition(": ") for line in data.decode("latin-1").split("\n"))
+    stamp = Stamp.of({name: value for name, _, value in lines})
+    assert stamp.lifetime >= LEAST_LIFETIME
+    assert stamp.renewed({}).conditions == stamp.conditions
 
 
 def check_keyword_list(data):
@@ -157,13 +204,20 @@ def check_keyword_list(data):
             assert all(map(is_line, found.columns))
 
 
-def check_sheet(data):
-    """The input is a workbook's sheet. In a whole file, a checksum would refuse any change."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in (seeds.workbook_parts() | {seeds.SHEET: data}).items():
-            archive.writestr(name, content)
-    check_keyword_list(packed.getvalue())
+def in_archive(check, make, part, words):
+    """The input is one part of a file. In the whole, a checksum would refuse any change."""
+    parts = cache(lambda: documents.unzipped(make("First", "Last")))
+    return Target(
+        lambda data: check(documents.zipped(parts() | {part: data})), lambda: [parts()[part]], words
+    )
+
+
+def in_office_file(make, part, words=seeds.XML):
+    return in_archive(partial(check_page, "application/octet-stream", "a"), make, part, words)
+
+
+def text_file(name, words, *makers):
+    return Target(partial(check_page, "text/plain", name), seeds.made_by(*makers), words)
 
 
 def check_markers(data):
@@ -197,9 +251,24 @@ TARGETS = {
     "json": Target(partial(check_page, "application/json", "a"), seeds.json_files, seeds.JSON),
     "pdf": Target(partial(check_page, "application/pdf", "a"), seeds.pdf_files, seeds.PDF),
     "pdf-drawing": Target(check_drawing, seeds.drawings, seeds.PDF),
+    "yaml": text_file("a.yaml", seeds.YAML, documents.yaml),
+    "openapi": text_file("a.json", seeds.SCHEMAS, documents.openapi),
+    "notebook": text_file("a.ipynb", seeds.JSON, documents.notebook),
+    "feed": text_file("a.xml", seeds.XML, documents.rss, documents.atom),
+    "changelog": Target(check_changelog, seeds.made_by(documents.changelog), seeds.VERSIONS),
+    "docx": in_office_file(documents.docx, "word/document.xml"),
+    "docx-numbers": in_office_file(documents.docx, "word/numbering.xml"),
+    "pptx": in_office_file(documents.pptx, "ppt/slides/slide1.xml"),
+    "xlsx": in_office_file(documents.xlsx, seeds.SHEET, seeds.SHEETS),
+    "epub": in_office_file(documents.epub, "book.opf"),
+    "discourse": Target(check_topic, seeds.topics, [*seeds.JSON, "<a href=", "<h1>", "<pre>"]),
+    "suggestions": Target(check_suggestions, seeds.wrong_paths, ["%", "/", "..", *seeds.AWKWARD]),
+    "cache-headers": Target(check_cache_headers, seeds.cache_headers, seeds.AWKWARD),
     "indexes": Target(check_indexes, seeds.site_indexes, seeds.INDEXES),
     "lists": Target(check_keyword_list, seeds.keyword_lists, seeds.LISTS),
-    "sheets": Target(check_sheet, seeds.sheets, seeds.SHEETS),
+    "sheets": in_archive(
+        check_keyword_list, lambda *_: EXPORTS["excel.xlsx"], seeds.SHEET, seeds.SHEETS
+    ),
     "markers": Target(check_markers, seeds.markers, seeds.CALLS),
     "arguments": Target(check_arguments, seeds.arguments, seeds.CALLS),
 }
