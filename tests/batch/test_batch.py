@@ -190,6 +190,19 @@ def test_a_list_of_questions_to_one_site_reads_each_page_once(wsearch, web, env)
     assert sorted(seen.path for seen in web.seen if seen.path in pages) == list(pages)
 
 
+def test_a_blank_row_says_if_part_of_the_site_was_not_searched(wsearch, web):
+    web.pages = {
+        "/docs/": page('<h1>Pool</h1><p>See <a href="a">this</a>.'),
+        "/docs/a": Reply("", 403),
+    }
+    command = ("--batch", "-", "--within", f"{web.url}/docs/", "--allow-private", "-o", "a.csv")
+    wsearch(*command, stdin="shutdown")
+    assert records("a.csv")[0]["error"].startswith("site_incomplete: Read 1 of 2")
+    web.pages["/docs/a"] = page("<h1>Stopping</h1><p>Call shutdown to end the jobs.")
+    wsearch(*command, "--resume", stdin="shutdown")
+    assert [row["title"] for row in records("a.csv")] == ["Stopping"]
+
+
 def test_markdown_has_a_section_for_each_line(wsearch, web):
     web.script["serper"] = lambda seen: Reply({}, 400) if seen.query == "bad" else None
     out = wsearch("--batch", "-", "--format", "markdown", stdin="a\nbad").out

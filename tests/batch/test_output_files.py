@@ -230,6 +230,12 @@ def test_a_tag_in_a_pages_text_is_not_live_in_a_markdown_file(wsearch, web, coun
     assert ("<script" in saved, "`<b>`" in saved) == (False, True)
 
 
+def test_a_wrong_url_gets_its_suggestions(wsearch, web):
+    web.pages["/docs/"] = page('<h1>Pool</h1><p><a href="draining.html">Draining</a>')
+    run = wsearch("fetch", f"{web.url}/docs/drainig.html", "--allow-private", "-o", "a.md")
+    assert (run.code > 0, f"- {web.url}/docs/draining.html" in run.err) == (True, True)
+
+
 def test_resuming_one_saved_page_leaves_it_as_it_is(wsearch, web):
     web.pages["/a"], options = (
         LONG_PAGE,

@@ -11,6 +11,7 @@ from openpyxl.styles import PatternFill
 
 from tests.support.saved import LIST_EXTENSIONS, records, saved_queries
 from tests.support.server import Reply, page
+from tests.support.services import hit
 
 RELEASED = Path(__file__).parents[1] / "released"
 
@@ -53,6 +54,18 @@ def test_a_new_file_holds_the_errors_and_so_does_one_with_a_success(batch, web, 
     assert (batch("r.csv", "abc", "--force").code, saved_queries("r.csv")) == (1, list("abc"))
 
 
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "jsonl"])
+def test_half_a_tree_is_saved_and_outlives_a_retry_that_fails(batch, web, extension):
+    batch(name := f"r.{extension}", "x")
+    web.questions = lambda query: [f"{query}1?"]
+    web.script["brave"] = lambda seen: None if seen.query == "a" else Reply({}, 400)
+    batch(name, "a", "paa", "--depth", 2, "--force")
+    assert "a1?" in str(half := records(name))
+    web.script["brave"] = lambda seen: Reply({}, 400) if seen.query == "a" else None
+    assert batch(name, "ab", "paa", "--depth", 2, "--resume").code == 1
+    assert (records(name)[: len(half)], saved_queries(name)) == (half, list("ab"))
+
+
 EDITS = {
     "comment": lambda sheet: setattr(sheet["B2"], "comment", Comment("Call them", "me")),
     "fill": lambda sheet: setattr(sheet["B2"], "fill", PatternFill("solid", fgColor="FFFF00")),
@@ -76,7 +89,7 @@ def test_an_edited_workbook_is_never_written_again(batch, web, edit):
 
 @pytest.mark.parametrize(("query", "encoding"), [("café", "cp1252"), ("暖房", "cp932")])
 def test_a_csv_saved_in_a_code_page_is_refused(batch, web, query, encoding):
-    web.hits[0]["title"] = query
+    web.hits = [hit(1, title=query)]
     batch(path := Path("r.csv"), "a")
     path.write_bytes(saved := path.read_text("utf-8-sig").encode(encoding))
     run = batch(path, "ab", "--resume")
@@ -94,6 +107,22 @@ def test_a_csv_saved_again_keeps_its_edits_and_is_left_alone_if_finished(
     assert (batch(path, "a", "--resume").code, path.read_bytes()) == (0, saved)
     assert (batch(path, "ab", "--resume").code, len(web.seen)) == (0, 1)
     assert records(path)[0]["title"] == "Mine é"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("language\n", "language,notes\n", "has 'notes', which"),
+        (",domain,", ",", "lacks the column 'domain'"),
+        ("rank,title", "title,rank", "in another order"),
+        ("\n1,a,2,", "\nmine,a,2,", "its row 'mine,a,2"),
+    ],
+)
+def test_a_csv_with_other_columns_is_refused_by_name(batch, web, old, new, said):
+    batch(path := Path("r.csv"), "a")
+    path.write_text(edited := path.read_text().replace(old, new))
+    run = batch(path, "ab", "--resume")
+    assert (run.code, web.seen, path.read_text(), said in run.err) == (2, [], edited, True)
 
 
 @pytest.mark.parametrize("extension", ["csv", "jsonl", "json", "md"])

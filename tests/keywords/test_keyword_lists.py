@@ -135,6 +135,7 @@ def test_a_table_without_a_usual_heading_is_refused_with_its_columns(text, colum
         "Keyword,heat pump,\nCountry,de,\n\nKeyword,Volume,CPC\nheat pump,1,2\nboiler,3,4",
         'Keyword,"Monthly\nsearches"\nheat pump,100\nboiler,20',
         "Keyword\nheat pump\nboiler",
+        "```csv\r\nkeyword\r\nheat pump\r\nboiler\r\n```\r\n",
         " keyword   | note\n-----------+-----\n heat pump | a\n boiler    | b\n(2 rows)\n\n",
         " keyword\n-----------\n heat pump\n boiler\n(2 rows)\n",
         "+---------+\n| keyword |\n+---------+\n| heat pump |\n| boiler |\n+--+\n2 rows in set\n",

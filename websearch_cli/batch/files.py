@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ..errors import WsearchError
 from ..keywords.keyword_list import Line
 from ..messages import Message
-from ..models.requests import FetchRequest, Request
+from ..models.requests import FetchRequest, QuestionsRequest, Request
 from .destination import Destination, WatchedFile
 from .formats import (
     Csv,
@@ -61,6 +61,8 @@ class ResultFile:
         is_workbook = isinstance(self._format, Journal)
         self._log = WatchedFile(destination.journal, warn) if is_workbook else self._file
         self._saved: dict[int, SavedLine] = {}
+        # A tree that failed may hold questions that were paid for. It stays until another grows.
+        self._failed_trees: dict[int, SavedLine] = {}
 
     @property
     def missing(self) -> list[Line]:
@@ -79,7 +81,9 @@ class ResultFile:
         except (WsearchError, ValueError, LookupError, TypeError, RecursionError, csv.Error):
             raise self._refusal("it is damaged, or wsearch did not write it") from None
         self._saved = {line.number: line for line in saved if not line.failed}
-        changed = self._record.changed() if self._saved else []
+        if isinstance(self._batch.request, QuestionsRequest):
+            self._failed_trees = {line.number: line for line in saved if line.failed}
+        changed = self._record.changed() if self._saved or self._failed_trees else []
         if changed:
             names = [part for option in changed for part in (" and ", option)]
             raise self._refusal(Message("it was begun with another ", *names[1:]))
@@ -93,11 +97,14 @@ class ResultFile:
         is_pages = isinstance(self._batch.request, FetchRequest)
         needs_success = not self._saved and (is_pages or self.destination.exists())
         for row in rows:
-            self._saved[row.line.number] = line = self._encode(row)
+            line = self._encode(row)
+            if row.has_nothing:
+                line = self._failed_trees.get(line.number, line)
+            self._saved[line.number] = line
             if self.is_written:
                 form = self._format
                 self._log.insert(encoded(form.separator + line.text), len(encoded(form.tail)))
-            elif not (line.failed and needs_success):
+            elif not (row.has_nothing and needs_success):
                 self._start()
             yield row
         self._finish()
@@ -106,27 +113,27 @@ class ResultFile:
         return self._format.saved(row)
 
     def _start(self) -> None:
-        self._log.replace(encoded(self._format.join(self._in_order())))
+        self._log.replace(encoded(self._format.join(sorted(self._saved.values()))))
         self._record.save()
         self.is_written = True
 
     def _finish(self) -> None:
         if self.is_written:
-            self._file.replace(encoded(self._format.join(self._in_order())))
+            self._file.replace(encoded(self._format.join(self._all_lines())))
 
-    def _in_order(self) -> list[SavedLine]:
-        return sorted(self._saved.values())
+    def _all_lines(self) -> list[SavedLine]:
+        return sorted((self._failed_trees | self._saved).values())
 
     def _read_any_release(self) -> list[SavedLine]:
         """Read the file, and go on with the columns that it was begun with."""
-        reason = "its first row is not the header that this command writes"
+        errors = []
         for columns in self._format.columns.with_shorter_forms():
             self._format = type(self._format)(columns)
             try:
                 return self._read()
             except OtherColumns as error:
-                reason = str(error) or reason
-        raise ForeignFile(reason)
+                errors.append(error)
+        raise errors[0]
 
     def _read(self) -> list[SavedLine]:
         data = self._log.read()
@@ -172,7 +179,7 @@ class WorkbookFile(ResultFile):
     def _finish(self) -> None:
         if self.is_written or (self._is_resumed and self.destination.journal.exists()):
             kept = {line.number: line.cells for line in self._lines}
-            self._file.replace(self._format.workbook(self._in_order(), kept))
+            self._file.replace(self._format.workbook(self._all_lines(), kept))
             self._log.remove()
             self.is_written = True
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from ..keywords.headings import quotable
 from ..models.http import Json
 from ..models.responses import FetchResponse, Page
 from ..output import markdown
@@ -22,7 +23,7 @@ class ForeignFile(ValueError):
 
 
 class OtherColumns(ForeignFile):
-    """A file has other columns or rows. It may still be that of an earlier release."""
+    """A file has other columns. It may still be that of an earlier release."""
 
 
 class SavedLine(NamedTuple):
@@ -154,7 +155,7 @@ class Table(FileFormat):
         by_line: dict[int, list[list[str]]] = defaultdict(list)
         for cells in rows:
             if len(cells) != width or not cells[0].isdecimal():
-                raise OtherColumns(f"its row '{clip(','.join(cells), 40)}' is not one of results")
+                raise ForeignFile(f"its row '{clip(','.join(cells), 40)}' is not one of results")
             by_line[int(cells[0])].append(cells)
         for number, group in by_line.items():
             failed = any(cells[error] for cells in group)
@@ -182,8 +183,7 @@ class Csv(Table):
         start = re.match(r'\s*"?line"?([;\t])', text)
         reader = csv.reader(io.StringIO(text), delimiter=start[1] if start else ",")
         header, *rows = (cells for cells in reader if "".join(cells).strip())
-        if header != [inert(name) for name in self.columns.names]:
-            raise OtherColumns
+        require_header(header, [inert(name) for name in self.columns.names])
         is_short = bool(rows) and len(rows[-1]) < len(header) and not text.endswith("\n")
         if is_short or (rows and text.count('"') % 2):
             cut = rows.pop()
@@ -241,6 +241,17 @@ class MarkdownPage(FileFormat):
     def _url_in(self, text: str) -> str | None:
         header = re.match(r"(?:Title: .*\n)?URL: (\S+)", text)
         return header[1] if header else None
+
+
+def require_header(header: list[str], names: list[str]) -> None:
+    """Raise OtherColumns, which names the first difference, unless the header is `names`."""
+    if extra := [cell for cell in header if cell not in names]:
+        name = quotable(extra[0])
+        raise OtherColumns(f"its first row has '{name}', which this command does not write there")
+    if missing := [name for name in names if name not in header]:
+        raise OtherColumns(f"it lacks the column '{missing[0]}'")
+    if header != names:
+        raise OtherColumns("its columns are in another order")
 
 
 def _in_comment(value: object) -> str:

@@ -35,6 +35,11 @@ class Row(NamedTuple):
     def error(self) -> WsearchError | None:
         return self.outcome if isinstance(self.outcome, WsearchError) else self.outcome.error
 
+    @property
+    def has_nothing(self) -> bool:
+        """True for an error alone. A tree may have both an error and questions."""
+        return bool(self.error) and not isinstance(self.outcome, QuestionsResponse)
+
 
 class Columns(NamedTuple):
     """`own` starts with the line's number and its query or URL."""

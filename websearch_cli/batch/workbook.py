@@ -11,7 +11,7 @@ from typing import Any
 from ..text import printable
 from ..urls import http_url
 from .figures import read_figures
-from .formats import OtherColumns, SavedLine, Table
+from .formats import OtherColumns, SavedLine, Table, require_header
 from .rows import Columns, Row
 
 MAX_CELL_CHARACTERS = 32_767
@@ -41,7 +41,10 @@ class Journal(Table):
         return json.dumps(rows, ensure_ascii=False) + "\n"
 
     def decode(self, text: str) -> Iterator[SavedLine]:
-        return self.group(cells for line in text.split("\n")[:-1] for cells in json.loads(line))
+        rows = [cells for line in text.split("\n")[:-1] for cells in json.loads(line)]
+        if rows and len(rows[0]) != len(self.columns.names):
+            raise OtherColumns("it was begun with other columns")
+        return self.group(rows)
 
     def workbook(self, lines: Iterable[SavedLine], kept: Mapping[int, Sequence[str]]) -> bytes:
         """`kept` has each line's cells from the list, as a saved number has lost its spelling."""
@@ -97,8 +100,7 @@ def from_workbook(data: bytes, columns: Columns) -> list[list[str]]:
         ours = [sheet for sheet in sheets if re.fullmatch(rf"{_SHEET}( \d+)?", sheet.title)]
         for sheet in ours or sheets:
             header, *body = ((row.cells + [""] * len(names))[: len(names)] for row in sheet.rows())
-            if header != names:
-                raise OtherColumns
+            require_header(header, names)
             rows += filter(any, body)
     return rows
 

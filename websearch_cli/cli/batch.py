@@ -188,6 +188,8 @@ def _warn_of(row: Row, request: Request, destination: Destination) -> None:
     if isinstance(row.outcome, Page):
         if row.error and isinstance(request, FetchRequest) and len(request.urls) > 1:
             _warn(f"{row.line.text}: {row.error.message}")
+        for line in plain.suggestion_lines(row.error) if row.error else ():
+            terminal.tell(line)
     elif not isinstance(row.outcome, WsearchError) and not _holds_warnings(destination):
         print_warnings(row.outcome, f"line {row.line.number}: ")
 

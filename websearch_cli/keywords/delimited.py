@@ -28,7 +28,8 @@ _ROW_COUNT = r"(?:\(\d+ rows?\)|\d+ rows? in set\b.*)\s*"
 class TextFile:
     def __init__(self, text: str, name: str) -> None:
         self.name = name
-        self.lines = list(io.StringIO(text, newline=None))
+        # A list copied from a chat comes in a code fence, which is nobody's query.
+        self.lines = [re.sub(r"^\s*```\w*\s*?$", "", line) for line in io.StringIO(text, None)]
         # Excel's own way to name the separator.
         stated = re.match(r'(?i)"?sep=([^\r\n"])"?[\r\n]', text)
         self._declared = stated[1] if stated else None

@@ -81,12 +81,7 @@ def read_keyword_list(
         raise WsearchError("usage", f"{name} is not a workbook, so it has no sheets.", hint)
     else:
         found = _read_text(TextFile(_decode(data, name, encoding), name), choice)
-    # A list copied from a chat comes in a code fence, which is nobody's query.
-    lines = [
-        line._replace(text=unicodedata.normalize("NFC", line.text))
-        for line in found.lines
-        if not re.fullmatch(r"```\w*", line.text)
-    ]
+    lines = [line._replace(text=unicodedata.normalize("NFC", line.text)) for line in found.lines]
     if not lines:
         raise WsearchError("usage", f"{name} holds no queries.", "Put one query on each line.")
     return found._replace(lines=lines)

@@ -26,7 +26,7 @@ def table_rows(
     rows: list[dict[str, Any]] = []
     if isinstance(outcome, SearchResponse):
         rows = [_result_row(result, outcome.provider) for result in outcome.results]
-        rows = rows or [{"provider": outcome.provider}]
+        rows = rows or [{"provider": outcome.provider, "error": _unsearched(outcome)}]
         rows[0]["related_searches"] = " | ".join(outcome.related_searches)
         rows[0]["related_questions"] = " | ".join(outcome.related_questions)
     elif isinstance(outcome, QuestionsResponse):
@@ -69,6 +69,12 @@ def _result_row(result: Result, provider: str) -> dict[str, Any]:
         "provider": ",".join(result.providers or [provider]),
         "content_error": result.content_error and _described(result.content_error),
     }
+
+
+def _unsearched(response: SearchResponse) -> str | None:
+    """A blank row means that there are no results, so it must say if part was not searched."""
+    gaps = (notice for notice in response.warnings if notice.code == "site_incomplete")
+    return next((f"{notice.code}: {notice.message}" for notice in gaps), None)
 
 
 def _described(error: WsearchError) -> str:

@@ -1,5 +1,6 @@
 """Time resuming a batch and reading workbooks: `python -m tests.scripts.benchmarks.lists`."""
 
+import os
 import random
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from websearch_cli.keywords.sheets import MAX_UNPACKED_BYTES
 
 CONCURRENCY = 8
 _READ = (
-    "import sys; from websearch_cli.research.keyword_list import read_keyword_list as read;"
+    "import sys; from websearch_cli.keywords.keyword_list import read_keyword_list as read;"
     "print(len(read(open(sys.argv[1], 'rb').read(), 'list').lines))"
 )
 
@@ -53,6 +54,18 @@ def kill_and_resume(home, env, web, seen, rounds=20):
     print(f"paid twice, with {CONCURRENCY} in flight: {min(twice)} to {max(twice)}")
 
 
+def workbook_against_csv(home, env):
+    def cpu_seconds(count, extension):
+        (home / "list.txt").write_text("\n".join(f"query {number}" for number in range(count)))
+        before = os.times()
+        run([WSEARCH, "--batch", home / "list.txt", "-o", home / f"t{count}.{extension}"], env)
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    for count in (120, 600):
+        ratio = cpu_seconds(count, "xlsx") / cpu_seconds(count, "csv")
+        print(f"{count} lines to .xlsx: {ratio:.1f} times the CPU of .csv")
+
+
 def large_workbooks(home, env):
     for count in (5000, 50_000):
         with xlsxwriter.Workbook(path := home / f"{count}.xlsx") as book:
@@ -81,5 +94,6 @@ if __name__ == "__main__":
     with empty_home() as folder, Server(services) as server:
         variables = bare_environment(Path(folder), server.url) | enabling(server.url, "brave")
         variables["WSEARCH_BRAVE_CONCURRENCY"] = str(CONCURRENCY)
+        workbook_against_csv(Path(folder), variables)
         kill_and_resume(Path(folder), variables, services, server.seen)
         large_workbooks(Path(folder), variables)
