@@ -20,7 +20,8 @@ from websearch_cli.document import excerpts, rank_pages, rank_sections, scan, se
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract import serialize
 from websearch_cli.extract.build.compose import compose
-from websearch_cli.extract.convert import page_links, refresh_target, to_document
+from websearch_cli.extract.convert import page_links, to_document
+from websearch_cli.fetching.download import refresh_target
 from websearch_cli.fetching.freshness import LEAST_LIFETIME, Stamp
 from websearch_cli.fetching.sitemap import entries, generators
 from websearch_cli.fetching.sitemap import parsers as indexes
