@@ -7,6 +7,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+import platformdirs
+
 from ..fetching.safe_urls import shown_url
 from ..gateway.context import CallContext
 from ..keywords.keyword_list import Line
@@ -16,7 +18,6 @@ from ..output.csv import inert
 from ..providers import PROVIDERS
 from ..searching.query import build_query
 from ..searching.shorten import fit_query
-from ..storage.folders import user_folder
 from ..text import clip, one_line, printable
 from ..urls import with_scheme
 from .formats import ForeignFile, SavedLine
@@ -33,7 +34,7 @@ class OptionRecord:
     """The options that a file was begun with. They are hashed, and kept in the state folder."""
 
     def __init__(self, context: CallContext, request: Request, file: Path) -> None:
-        folder = context.settings.state_dir or user_folder("state")
+        folder = context.settings.state_dir or platformdirs.user_state_dir("wsearch")
         self._path = Path(folder, "batches", _digest(str(file)))
         self._options = {name: _digest(value) for name, value in _options(context, request)}
 
