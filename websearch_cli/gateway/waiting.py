@@ -1,7 +1,7 @@
 """Waiting for a slot: behind other requests to the same service, or behind an identical one."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
 from ..errors import WsearchError
 from ..messages import Advice, Message, Option
@@ -34,8 +34,9 @@ def wait_for_rest(name: str, context: CallContext, has_fallback: bool) -> None:
             context.deadline.sleep(min(seconds, 0.5))
 
 
-@contextmanager
-def wait_for_slot(operation: Operation[T], context: CallContext, longest: float) -> Iterator[Slot]:
+def wait_for_slot(
+    operation: Operation[T], context: CallContext, longest: float
+) -> AbstractContextManager[Slot]:
     """Wait for the service's rate and concurrency, and for a pause of up to `longest` seconds."""
     name, provider = operation.name, operation.provider
     limits, code, hint = _PAGE_LIMITS, "network", RETRY_WITH_MORE_TIME
@@ -43,12 +44,13 @@ def wait_for_slot(operation: Operation[T], context: CallContext, longest: float)
         chosen = context.settings.limits(name)
         limits = Limits(chosen.concurrency, provider.default_rate, chosen.rate)
         code, hint = "rate_limit", hint + f" See {name}.rate and .concurrency."
-    too_late = WsearchError(
-        code, f"The deadline passed while {name} was busy with other requests.", hint
-    )
+    is_timed = not (provider and context.waits_outside_deadline)
 
     def on_wait(held: float) -> None:
-        _require_allowed(context, name, operation.max_cost, too_late, is_page=not provider)
+        _require_allowed(context, name, operation.max_cost)
+        if is_timed and not context.deadline.left():
+            message = f"The deadline passed while {name} was busy with other requests."
+            raise WsearchError(code, message, hint)
         if held > longest:
             raise WsearchError(
                 "rate_limit",
@@ -57,40 +59,36 @@ def wait_for_slot(operation: Operation[T], context: CallContext, longest: float)
                 retry_after=held,
             )
 
-    with ExitStack() as stack:
-        with (
-            context.deadline.paused()
-            if context.waits_outside_deadline and provider
-            else nullcontext()
-        ):
-            queued = context.pacer.slot(operation.queue_key, limits, on_wait, context.started)
-            slot = stack.enter_context(queued)
-        yield slot
+    return _queue(context, operation.queue_key, limits, on_wait, is_timed)
+
+
+def wait_for_identical_request(
+    key: str, name: str, context: CallContext
+) -> AbstractContextManager[Slot]:
+    """Let one of several identical requests go first, so the others find its reply cached."""
+    is_timed = not context.waits_outside_deadline
+
+    def on_wait(_held: float) -> None:
+        _require_allowed(context, name, 0)
+        if is_timed and not context.deadline.left():
+            busy = f"The deadline passed while {name} was busy with the same request, sent earlier."
+            raise WsearchError("network", busy, RETRY_WITH_MORE_TIME)
+
+    return _queue(context, key, Limits(1), on_wait, is_timed)
 
 
 @contextmanager
-def wait_for_identical_request(key: str, name: str, context: CallContext) -> Iterator[None]:
-    """Let one of several identical requests go first, so the others find its reply cached."""
-    too_late = WsearchError(
-        "network",
-        f"The deadline passed while {name} was busy with the same request, sent earlier.",
-        RETRY_WITH_MORE_TIME,
-    )
-
-    def on_wait(_held: float) -> None:
-        _require_allowed(context, name, 0, too_late)
-
+def _queue(
+    context: CallContext, key: str, limits: Limits, on_wait: Callable[[float], None], is_timed: bool
+) -> Iterator[Slot]:
+    """Hold a slot. Unless `is_timed`, the wait for it does not use up the deadline."""
     with ExitStack() as stack:
-        with context.deadline.paused() if context.waits_outside_deadline else nullcontext():
-            stack.enter_context(context.pacer.slot(key, Limits(1), on_wait, context.started))
-        yield
+        with nullcontext() if is_timed else context.deadline.paused():
+            slot = stack.enter_context(context.pacer.slot(key, limits, on_wait, context.started))
+        yield slot
 
 
-def _require_allowed(
-    context: CallContext, name: str, cost: float, too_late: WsearchError, is_page: bool = False
-) -> None:
+def _require_allowed(context: CallContext, name: str, cost: float) -> None:
     context.deadline.raise_if_cancelled()
     if error := spending_error(context, name, cost):
         raise error
-    if not context.deadline.left() and (is_page or not context.waits_outside_deadline):
-        raise too_late

@@ -26,7 +26,7 @@ def retry_after(status: int, headers: Mapping[str, str]) -> float | None:
     """Return the seconds that a refusal's headers ask the client to wait."""
     if "retry-after" in headers:
         return _seconds_until(headers["retry-after"])
-    # Brave lists a second's window and then a month's; only the first is worth waiting for.
+    # Of several windows, such as a second's and a month's, only the first is worth waiting for.
     remaining = headers.get("x-ratelimit-remaining", "0").split(",")[0].strip()
     if status == 429 and remaining == "0" and "x-ratelimit-reset" in headers:
         return _seconds_until(headers["x-ratelimit-reset"].split(",")[0])

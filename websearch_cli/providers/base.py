@@ -1,6 +1,5 @@
 """The base class of providers. A subclass declares its facts and overrides what differs."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -15,8 +14,9 @@ from ..models.service import Account, ProviderQuery, Role
 from ..net.retry import advertised_rate, retry_after
 from ..text import clip, one_line
 from ..urls import host_of
-from .filters import unapplied_notices
-from .parsing import Reply, ShapeError, text_at, value_at
+from .filters import base_language_notices, unapplied_notices
+from .parsing import Reply, ShapeError, json_or_none, text_at, value_at
+from .places import missing_country_notices
 from .registry import REGISTRY, account_name
 
 T = TypeVar("T")
@@ -57,6 +57,10 @@ class Provider(ABC):
     # True when `[name]` in the query restricts it to a tag.
     tags_in_query: ClassVar[bool] = False
     takes_location: ClassVar[bool] = False
+    # True when only `pt` of `pt-BR` can be sent.
+    drops_language_region: ClassVar[bool] = False
+    # The header that carries the key as it is. None sends it as a bearer token.
+    key_header: ClassVar[str | None] = None
     # "paa" for Google's People Also Ask, "faq" for pages' own lists of questions.
     question_source: ClassVar[str | None] = None
     # Where an error body keeps its explanation.
@@ -140,6 +144,21 @@ class Provider(ABC):
     def url(self, path: str, params: Json | None = None) -> str:
         return self.account.base_url + path + (f"?{urlencode(present(params))}" if params else "")
 
+    def headers(self) -> dict[str, str]:
+        """The headers that every request has."""
+        if not (key := self.account.key):
+            return {}
+        return {self.key_header: key} if self.key_header else {"Authorization": f"Bearer {key}"}
+
+    def get(self, path: str, params: Json | None = None, accept: str = "") -> HttpRequest:
+        """Build a GET request. Parameters without a value are left out."""
+        headers = self.headers() | {"Accept": accept or "application/json"}
+        return HttpRequest(self.url(path, params), headers)
+
+    def post(self, path: str, body: Json, refused: tuple[str, ...] = ()) -> HttpRequest:
+        """Build a POST request. Fields without a value, and `refused` ones, are left out."""
+        return HttpRequest(self.url(path), self.headers(), present(body, refused))
+
     def rate(self, headers: Mapping[str, str]) -> float | None:
         """The requests a second that a reply's headers allow, if they say."""
         return advertised_rate(headers)
@@ -148,7 +167,12 @@ class Provider(ABC):
         """A warning for each filter that was asked for and is not applied as asked."""
         # No provider takes a location unless it says so, so that none ignores one silently.
         unsupported = self.unsupported(query) | (set() if self.takes_location else {"location"})
-        return unapplied_notices(self.name, query, unsupported)
+        notices = unapplied_notices(self.name, query, unsupported)
+        if self.drops_language_region and "language" not in unsupported:
+            notices += base_language_notices(self.name, query)
+        if "location" not in unsupported:
+            notices += missing_country_notices(self.name, query)
+        return notices
 
     def interpret(self, response: HttpResponse, query: ProviderQuery, received: float) -> Reply:
         """Parse the reply to a search, or raise the error that it reports."""
@@ -170,10 +194,7 @@ class Provider(ABC):
         refusal: Callable[[HttpResponse, object], WsearchError],
     ) -> T:
         """Pass a successful reply's JSON object to `read`; raise `refusal` for any other status."""
-        try:
-            data = json.loads(response.body)
-        except (ValueError, RecursionError):
-            data = None
+        data = json_or_none(response)
         if not 200 <= response.status < 300:
             raise refusal(response, data)
         try:
@@ -257,7 +278,7 @@ class Provider(ABC):
         variable = (*self.key_variables, f"WSEARCH_{self.name.upper()}_API_KEY")[0]
         return f"Put a valid key in {variable}, or run `wsearch config set {self.name}.api_key`."
 
-    def credits_cost(self, data: Json, field: str) -> float | None:
+    def credits_cost(self, data: object, field: str) -> float | None:
         """The cost of the credits that a reply says it used."""
         credits = reported_number(data, field)
         return None if credits is None else credits * self.price

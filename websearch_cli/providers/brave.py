@@ -14,17 +14,8 @@ from ..models.service import ProviderQuery
 from ..text import one_line
 from .base import Provider, present
 from .filters import is_traditional_chinese
-from .parsing import (
-    Reply,
-    list_at,
-    questions,
-    result,
-    results,
-    text_at,
-    texts_at,
-    value_at,
-)
-from .places import location_country, location_parts, missing_country_notices
+from .parsing import Reply, list_at, questions, result, results, text_at, texts_at, value_at
+from .places import location_country, location_parts
 
 # Brave answers 422 to anything outside these lists.
 _COUNTRIES = (
@@ -50,6 +41,7 @@ _LIGATURES = {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": 
 class Brave(Provider):
     name = "brave"
     default_url = "https://api.search.brave.com"
+    key_header = "X-Subscription-Token"
     default_price = 0.005
     default_rate = 1.0
     default_concurrency = 32
@@ -79,9 +71,8 @@ class Brave(Provider):
         }
         # Brave's own docs give the base URL with this prefix.
         prefix = "" if self.account.base_url.endswith("/res/v1") else "/res/v1"
-        path = f"{prefix}/{'news' if query.news else 'web'}/search"
-        headers = {"X-Subscription-Token": self.account.key or "", "Accept": "application/json"}
-        return HttpRequest(self.url(path, params), headers | _location_headers(query))
+        request = self.get(f"{prefix}/{'news' if query.news else 'web'}/search", params)
+        return request._replace(headers={**request.headers, **_location_headers(query)})
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         mapped = {
@@ -93,9 +84,7 @@ class Brave(Provider):
 
     def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         notices = super().filter_notices(query)
-        if _location_headers(query):
-            notices += missing_country_notices(self.name, query)
-        elif query.location and not query.news:
+        if query.location and not (query.news or _location_headers(query)):
             message = Message("brave takes a ", Option("location"), " in Latin letters only.")
             notices.append(Notice("location", message))
         return notices

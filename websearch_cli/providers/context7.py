@@ -13,8 +13,8 @@ from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, printable
 from ..urls import http_url
-from .parsing import Reply, ShapeError, list_at, result, results, value_at
-from .source_base import Source, facts, json_or_none, line_at, string_at
+from .parsing import Reply, ShapeError, json_or_none, list_at, result, results, value_at
+from .source_base import Source, facts, line_at, string_at
 
 _HINT = r"(?<!\S)(library|version):(\S+)"
 _TEXT_CHARS = 800

@@ -8,7 +8,7 @@ from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import clip
-from .base import present, reported_number
+from .base import reported_number
 from .filters import date_bounds
 from .parsing import Reply, result, results, text_at, texts_at, value_at
 from .reader import MAX_COPY_AGE_HOURS, PageProvider, PageReply
@@ -21,11 +21,8 @@ _ITEM_SHARE_OF_PRICE = 1 / 7
 class Exa(PageProvider):
     name = "exa"
     default_url = "https://api.exa.ai"
+    key_header = "x-api-key"
     default_price = 0.007
-
-    @property
-    def _headers(self) -> dict[str, str]:
-        return {"x-api-key": self.account.key or ""}
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
@@ -41,7 +38,7 @@ class Exa(PageProvider):
             "category": "news" if query.news else None,
             "moderation": query.safe in ("moderate", "strict") or None,
         }
-        return HttpRequest(self.url("/search"), self._headers, present(body))
+        return self.post("/search", body)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"language"}
@@ -61,7 +58,7 @@ class Exa(PageProvider):
 
     def page_requests(self, url: str) -> list[HttpRequest]:
         body = {"urls": [url], "text": True, "maxAgeHours": MAX_COPY_AGE_HOURS}
-        return [HttpRequest(self.url("/contents"), self._headers, body)]
+        return [self.post("/contents", body)]
 
     def max_page_cost(self) -> float:
         return round(self.price * _ITEM_SHARE_OF_PRICE, 6)

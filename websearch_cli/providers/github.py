@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -14,7 +13,7 @@ from ..net.retry import retry_after
 from ..text import clip, one_line
 from ..urls import http_url
 from .filters import date_bounds
-from .parsing import Reply, ShapeError, list_at, result, value_at
+from .parsing import Reply, ShapeError, json_or_none, list_at, result, value_at
 from .source_base import (
     MAX_RESULTS,
     SNIPPET_CHARS,
@@ -23,7 +22,6 @@ from .source_base import (
     day_at,
     facts,
     integer_at,
-    json_or_none,
     line_at,
     string_at,
 )
@@ -53,8 +51,8 @@ class GithubApi(Source):
     read_bucket = "core"
     missing_hint = "Check the URL. A private repository needs a GITHUB_TOKEN that can read it."
 
-    def headers(self) -> Mapping[str, str]:
-        return {**super().headers(), "X-GitHub-Api-Version": "2022-11-28"}
+    def headers(self) -> dict[str, str]:
+        return super().headers() | {"X-GitHub-Api-Version": "2022-11-28"}
 
     def get(self, path: str, params: Json | None = None, accept: str = "") -> HttpRequest:
         return super().get(path, params, accept or "application/vnd.github+json")

@@ -9,7 +9,7 @@ from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
-from .base import present, reported_number, stated_wait
+from .base import reported_number, stated_wait
 from .filters import date_bounds
 from .parsing import Reply, result, results, text_at, texts_at, value_at
 from .reader import MAX_COPY_AGE_HOURS, PageError, PageProvider, PageReply
@@ -28,14 +28,13 @@ class Keenable(PageProvider):
     name = "keenable"
     default_url = "https://api.keenable.ai"
     needs_key = False
+    key_header = "X-API-Key"
     # Beyond a key's free 100,000 requests a month. Replies state what was really charged.
     default_price = 0.004
     default_rate = 10.0
 
-    @property
-    def _headers(self) -> dict[str, str]:
-        key = self.account.key
-        return {"X-Keenable-Title": "wsearch"} | ({"X-API-Key": key} if key else {})
+    def headers(self) -> dict[str, str]:
+        return super().headers() | {"X-Keenable-Title": "wsearch"}
 
     def _path(self, endpoint: str) -> str:
         return f"/v1/{endpoint}" if self.account.key else f"/v1/{endpoint}/public"
@@ -53,8 +52,7 @@ class Keenable(PageProvider):
             "published_before": last and str(last),
             "disable_cards": True,  # Cards are Keenable's own pages, and expire after a day.
         }
-        url = self.url(self._path("search"))
-        return HttpRequest(url, self._headers, present(body, query.refused))
+        return self.post(self._path("search"), body, query.refused)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         left_out = {"country", "language", "news", "safe"}
@@ -85,10 +83,7 @@ class Keenable(PageProvider):
         # The vendor's clients moved to POST, but only GET is known to work without a key.
         path, size = self._path("fetch"), {"max_chars": _MAX_PAGE_CHARS}
         body = {"urls": [url], "content": size, "retrieval": {"max_age_hours": MAX_COPY_AGE_HOURS}}
-        return [
-            HttpRequest(self.url(path), self._headers, body),
-            HttpRequest(self.url(path, {"url": url, **size, "live": "true"}), self._headers),
-        ]
+        return [self.post(path, body), self.get(path, {"url": url, **size, "live": "true"})]
 
     def read_page(self, data: Json, url: str) -> PageReply:
         page = data if "content" in data else value_at(data, "results.0")
@@ -137,8 +132,7 @@ class Keenable(PageProvider):
         amount = text_at(data, "usage.total.amount", "usage.cost.amount_decimal")
         if re.fullmatch(r"[0-9]{1,2}(?:\.[0-9]+)?", amount):
             return float(amount)
-        credits = reported_number(data, "usage.credits")
-        return None if credits is None else credits * self.price
+        return self.credits_cost(data, "usage.credits")
 
     def refused_field(self, status: int, data: object) -> str | None:
         # `param` may point into a list, as in `exclude_domains[2]`.

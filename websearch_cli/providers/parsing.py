@@ -1,12 +1,15 @@
 """Turning untrusted JSON into clean results."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from ..models.http import Json
+from ..dates import iso_date
+from ..models.http import HttpResponse, Json
 from ..models.responses import Notice, Question, Result
 from ..text import one_line, plural
 from ..urls import http_url
@@ -28,6 +31,13 @@ class Reply(NamedTuple):
     cost: float | None = None
     # What the provider has to say to wsearch's maintainers, for the log.
     remarks: Sequence[str] = ()
+
+
+def json_or_none(response: HttpResponse) -> Any:
+    try:
+        return json.loads(response.body)
+    except (ValueError, RecursionError):
+        return None
 
 
 def value_at(data: object, path: str) -> Any:
@@ -103,6 +113,18 @@ def results(
     skipped = len(items) - len(good)
     notice = Notice("skipped", f"Skipped {plural(skipped, 'result')} with no web address.")
     return good, [notice] if skipped else []
+
+
+def plain_results(
+    items: object, now: datetime, *, url: str, snippet: str, date: str, title: str = "title"
+) -> tuple[list[Result], list[Notice]]:
+    """Read results that need no special care. Each keyword names the field that holds that part."""
+
+    def read_item(item: Json) -> Result | None:
+        published = iso_date(text_at(item, date), now)
+        return result(value_at(item, url), text_at(item, title), text_at(item, snippet), published)
+
+    return results(items, read_item)
 
 
 def questions(

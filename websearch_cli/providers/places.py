@@ -4,7 +4,7 @@ from ..messages import Message, Option
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
 
-# Spelled as Tavily wants them.
+# Their short English names, in lower case.
 _COUNTRIES = (
     "ae united arab emirates,ar argentina,at austria,au australia,bd bangladesh,be belgium,"
     "bg bulgaria,br brazil,ca canada,ch switzerland,cl chile,cn china,co colombia,cy cyprus,"

@@ -10,19 +10,9 @@ from ..models.http import HttpRequest, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..urls import http_url
-from .base import present
-from .filters import base_language, base_language_notices
-from .parsing import (
-    Reply,
-    list_at,
-    questions,
-    result,
-    results,
-    text_at,
-    texts_at,
-    value_at,
-)
-from .places import google_location, location_country, missing_country_notices
+from .filters import base_language
+from .parsing import Reply, list_at, questions, result, results, text_at, texts_at, value_at
+from .places import google_location, location_country
 from .reader import PageProvider, PageReply
 
 _PAGE_SIZE = 10
@@ -43,15 +33,12 @@ class Scavio(PageProvider):
     max_chars = 500
     sites_in_query = True
     takes_location = True
+    drops_language_region = True
     question_source = "paa"
 
     @property
     def _tutorial_form(self) -> bool:
         return self.account.options.get("api") == "v1"
-
-    @property
-    def _headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.account.key or ''}"}
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         if self._tutorial_form:
@@ -71,8 +58,7 @@ class Scavio(PageProvider):
                 "time_period": query.period and f"last_{query.period}",
                 "safe": "active" if query.safe in ("moderate", "strict") else None,
             }
-        path = "/api/v2/google/news" if query.news else "/api/v2/google"
-        return HttpRequest(self.url(path), self._headers, present(body))
+        return self.post("/api/v2/google/news" if query.news else "/api/v2/google", body)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         if self._tutorial_form:
@@ -81,8 +67,6 @@ class Scavio(PageProvider):
 
     def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         notices = super().filter_notices(query)
-        if not self._tutorial_form:
-            notices += base_language_notices(self.name, query)
         if not query.location or "location" in self.unsupported(query):
             return notices
         consequence = (
@@ -92,7 +76,7 @@ class Scavio(PageProvider):
         )
         reason = f" only in a search without questions, so {consequence}."
         message = Message("scavio follows ", Option("location"), reason)
-        return [*notices, Notice("location", message), *missing_country_notices(self.name, query)]
+        return [*notices, Notice("location", message)]
 
     def last_page(self, query: ProviderQuery) -> int:
         return 1 if self._tutorial_form or query.news else 100
@@ -134,7 +118,7 @@ class Scavio(PageProvider):
             raise self.page_error(f"it takes URLs of up to {_MAX_URL_CHARS} characters")
         # `advanced` runs the page's scripts, at the same price as `normal`.
         body = {"url": url, "format": "markdown", "mode": "advanced"}
-        return [HttpRequest(self.url("/api/v1/extract"), self._headers, body)]
+        return [self.post("/api/v1/extract", body)]
 
     def read_page(self, data: Json, url: str) -> PageReply:
         cost = self.credits_cost(data, "credits_used")

@@ -4,22 +4,13 @@ import re
 import sys
 from datetime import datetime
 
-from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
-from ..models.responses import Notice, Result
+from ..models.responses import Notice
 from ..models.service import ProviderQuery
 from ..text import clip
 from .base import Provider
-from .parsing import (
-    Reply,
-    list_at,
-    result,
-    results,
-    strip_highlighting,
-    text_at,
-    texts_at,
-)
+from .parsing import Reply, list_at, plain_results, strip_highlighting, text_at, texts_at
 
 # Whole words that the server may take for a command: !!bang, !engine, :language and <timeout.
 _COMMAND = r'(?<!\S)(?:!![^\s"]*+|![\w.+-]++|:[^\W\d][\w-]*+|<\d++)(?!\S)'
@@ -57,9 +48,7 @@ class Searxng(Provider):
             # With no `language`, the server takes it from this header. `*` names none.
             "Accept-Language": _locale(query) or "*",
         }
-        if self.account.key:
-            headers["Authorization"] = f"Bearer {self.account.key}"
-        return HttpRequest(self.url("/search", params), headers)
+        return HttpRequest(self.url("/search", params), headers | self.headers())
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         # A country can only be sent as the region of a language.
@@ -70,13 +59,10 @@ class Searxng(Provider):
         return sys.maxsize
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
-        def read_item(item: Json) -> Result | None:
-            published = iso_date(text_at(item, "publishedDate"), now)
-            return result(
-                item.get("url"), text_at(item, "title"), text_at(item, "content"), published
-            )
-
-        found, notices = results(data.get("results"), read_item)
+        items = data.get("results")
+        found, notices = plain_results(
+            items, now, url="url", snippet="content", date="publishedDate"
+        )
         if failed := clip(", ".join(map(_engine, list_at(data, "unresponsive_engines"))), 300):
             if not found:
                 raise WsearchError(

@@ -3,15 +3,14 @@
 import re
 from datetime import datetime
 
-from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, Json
-from ..models.responses import Notice, Result
+from ..models.responses import Notice
 from ..models.service import ProviderQuery
-from .base import FieldRefused, Provider, present
-from .filters import base_language, base_language_notices
-from .parsing import Reply, list_at, questions, result, results, text_at, texts_at
-from .places import google_location, location_country, missing_country_notices
+from .base import FieldRefused, Provider
+from .filters import base_language
+from .parsing import Reply, list_at, plain_results, questions, text_at, texts_at
+from .places import google_location, location_country
 
 # Asking for more may cost double or be refused.
 _PAGE_SIZE = 10
@@ -21,9 +20,11 @@ _OPERATOR_NAMES = "site|filetype|ext|(?:all)?in(?:title|url|text|anchor)"
 class Serper(Provider):
     name = "serper"
     default_url = "https://google.serper.dev"
+    key_header = "X-API-KEY"
     default_price = 0.001
     sites_in_query = True
     takes_location = True
+    drops_language_region = True
     question_source = "paa"
 
     def request(self, query: ProviderQuery) -> HttpRequest:
@@ -36,8 +37,7 @@ class Serper(Provider):
             "hl": base_language(query),
             "tbs": query.period and f"qdr:{query.period[0]}",
         }
-        path = "/news" if query.news else "/search"
-        return HttpRequest(self.url(path), {"X-API-KEY": self.account.key or ""}, present(body))
+        return self.post("/news" if query.news else "/search", body)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"dates", "safe"}
@@ -48,14 +48,8 @@ class Serper(Provider):
             "operators": "the query's quotes or operators; it was sent as plain words, "
             "so results may not obey them",
         }
-        return [
-            *super().filter_notices(query),
-            *(
-                Notice("filter", f"serper's free plan refused {refusals[r]}.")
-                for r in query.refused
-            ),
-            *base_language_notices(self.name, query),
-            *missing_country_notices(self.name, query),
+        return super().filter_notices(query) + [
+            Notice("filter", f"serper's free plan refused {refusals[r]}.") for r in query.refused
         ]
 
     def refused_field(self, status: int, data: object) -> str | None:
@@ -82,15 +76,10 @@ class Serper(Provider):
         return _PAGE_SIZE
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
-        def read_item(item: Json) -> Result | None:
-            published = iso_date(text_at(item, "date"), now)
-            return result(
-                item.get("link"), text_at(item, "title"), text_at(item, "snippet"), published
-            )
-
+        items = data.get("news" if query.news else "organic")
         answers = ("answerBox.answer", "answerBox.snippet", "knowledgeGraph.description")
         return Reply(
-            *results(data.get("news" if query.news else "organic"), read_item),
+            *plain_results(items, now, url="link", snippet="snippet", date="date"),
             questions=questions(list_at(data, "peopleAlsoAsk"), "paa"),
             related_searches=texts_at(data, "relatedSearches", "query"),
             answer=text_at(data, *answers),

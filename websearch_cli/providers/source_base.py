@@ -1,19 +1,19 @@
 """What the sources share, with each other and with the site readers that use their accounts."""
 
-import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time
 from typing import Any, ClassVar
 
 from ..errors import WsearchError
-from ..models.http import HttpRequest, HttpResponse, Json
+from ..models.http import HttpRequest, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import one_line, plural
 from .base import Provider, try_again
 from .filters import date_bounds
 from .parsing import Reply, results, value_at
+from .parsing import json_or_none as json_or_none
 
 SNIPPET_CHARS = 400
 # The most results that GitHub and Algolia let a client page through.
@@ -29,16 +29,6 @@ class Source(Provider):
     read_bucket: ClassVar[str] = ""
     # The remedy when a site reader's request is answered with 404.
     missing_hint: ClassVar[str] = "Check the URL, or search for the page."
-
-    def headers(self) -> Mapping[str, str]:
-        key = self.account.key
-        return {"Authorization": f"Bearer {key}"} if key else {}
-
-    def get(self, path: str, params: Json | None = None, accept: str = "") -> HttpRequest:
-        """Return an authenticated GET request for a path of the site's API."""
-        return HttpRequest(
-            self.url(path, params), {**self.headers(), "Accept": accept or "application/json"}
-        )
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         return {"country", "language", "news", "safe"}
@@ -73,13 +63,6 @@ class Source(Provider):
             advice = f"{self.name} requires every word to match. Try two to four keywords."
             notices.append(Notice("keywords", advice))
         return Reply(found, notices)
-
-
-def json_or_none(response: HttpResponse) -> Any:
-    try:
-        return json.loads(response.body)
-    except (ValueError, RecursionError):
-        return None
 
 
 def string_at(data: Any, path: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote
@@ -38,7 +37,7 @@ class Sourcegraph(Source):
         "repo|rev|file|path|content|lang|language|type|case|count|fork|archived|patterntype"
     )
 
-    def headers(self) -> Mapping[str, str]:
+    def headers(self) -> dict[str, str]:
         return {"Authorization": f"token {self.account.key}"} if self.account.key else {}
 
     def request(self, query: ProviderQuery) -> HttpRequest:

@@ -1,7 +1,6 @@
 """Stack Overflow's search, and the rules of the Stack Exchange API."""
 
 import re
-from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +11,7 @@ from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, one_line
-from .parsing import Reply, list_at, result
+from .parsing import Reply, json_or_none, list_at, result
 from .source_base import (
     SNIPPET_CHARS,
     Source,
@@ -21,7 +20,6 @@ from .source_base import (
     facts,
     html_to_line,
     integer_at,
-    json_or_none,
     line_at,
     string_at,
     unix_bounds,
@@ -50,7 +48,7 @@ class StackOverflow(Source):
     default_rate = 15.0  # More than 30 a second from one address are dropped.
     error_paths = ("error_message", "error_name")
 
-    def headers(self) -> Mapping[str, str]:
+    def headers(self) -> dict[str, str]:
         return {}
 
     def get(self, path: str, params: Json | None = None, accept: str = "") -> HttpRequest:

@@ -4,14 +4,12 @@ import re
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from ..dates import iso_date
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
-from ..models.responses import Result
 from ..models.service import ProviderQuery
-from .base import present, stated_wait, try_again
+from .base import stated_wait, try_again
 from .filters import base_language, is_traditional_chinese
-from .parsing import Reply, result, results, text_at, value_at
+from .parsing import Reply, plain_results, text_at, value_at
 from .places import country_names
 from .reader import PageProvider, PageReply
 
@@ -53,10 +51,8 @@ class Tavily(PageProvider):
     # Never `error.message`: the keyless one urges an agent to make a payment.
     error_paths = ("detail.error", "detail.0.msg", "detail")
 
-    @property
-    def _headers(self) -> dict[str, str]:
-        key = self.account.key
-        return {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
+    def headers(self) -> dict[str, str]:
+        return super().headers() or {"X-Tavily-Access-Mode": "keyless"}
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         sites = _site_filters(query)
@@ -78,7 +74,7 @@ class Tavily(PageProvider):
             "include_domains": sites.included,
             "exclude_domains": sites.excluded,
         }
-        return HttpRequest(self.url("/search"), self._headers, present(body, query.refused))
+        return self.post("/search", body, query.refused)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         sites, undated_pass = _site_filters(query), "filter_by_published_date" in query.refused
@@ -94,13 +90,9 @@ class Tavily(PageProvider):
         return {name for name, is_left_out in left_out.items() if is_left_out}
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
-        def read_item(item: Json) -> Result | None:
-            published = iso_date(text_at(item, "published_date"), now)
-            return result(
-                item.get("url"), text_at(item, "title"), text_at(item, "content"), published
-            )
-
-        return Reply(*results(data.get("results"), read_item), answer=text_at(data, "answer"))
+        items = data.get("results")
+        found = plain_results(items, now, url="url", snippet="content", date="published_date")
+        return Reply(*found, answer=text_at(data, "answer"))
 
     def page_requests(self, url: str) -> list[HttpRequest]:
         # `advanced` runs the page's scripts, the usual reason not to download it directly.
@@ -110,7 +102,7 @@ class Tavily(PageProvider):
             "extract_depth": "advanced",
             "include_usage": True,
         }
-        return [HttpRequest(self.url("/extract"), self._headers, body)]
+        return [self.post("/extract", body)]
 
     def max_page_cost(self) -> float:
         return _EXTRACT_CREDITS * self.price
