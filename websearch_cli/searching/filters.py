@@ -1,7 +1,9 @@
 """Checking results against the site and date filters, whatever the provider made of them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from urllib.parse import unquote, urlsplit
 
 from ..errors import WsearchError
@@ -17,9 +19,15 @@ def covers(sites: Iterable[str], place: str) -> bool:
     """Return True if `place` lies under one of the sites. Each is a host, and perhaps a path."""
     host, _, path = place.partition("/")
     return any(
-        on_site(host, [domain]) and _as_folder(path).startswith(_as_folder(folder))
+        on_site(host, [domain]) and _is_under(path, folder)
         for domain, _, folder in (site.partition("/") for site in sites)
     )
+
+
+def _is_under(path: str, folder: str) -> bool:
+    """A `*` in the folder stands for anything, as in a search engine's `site:`."""
+    pattern = re.sub(r"[\[?]", r"[\g<0>]", _as_folder(folder))
+    return fnmatchcase(_as_folder(path), pattern + "*")
 
 
 def _as_folder(path: str) -> str:
