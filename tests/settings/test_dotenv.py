@@ -56,19 +56,19 @@ def test_lines_that_are_blank_exported_or_not_wsearchs_are_not_warned_of(wsearch
 
 
 @pytest.mark.parametrize(
-    ("line", "command"),
+    ("line", "command", "said"),
     [
-        ("SEARXNG_URL=http://localhost:8888", "q"),
-        (f'BRAVE_API_KEY="{key_of("brave")}', "q"),
-        (f"$env:EXA_API_KEY = '{key_of('exa')}'", "config check"),
-        ("TAVILY_API_KEY=<your key here>", "q -p tavily"),
-        (f"SERPER_API_KEY='{key_of('serper')}", "paa q"),
+        ("SEARXNG_URL=http://localhost:8888", "q", "config set searxng.base_url URL"),
+        (f'BRAVE_API_KEY="{key_of("brave")}', "q", "quote is not closed"),
+        (f"$env:EXA_API_KEY = '{key_of('exa')}'", "config check", "NAME=VALUE"),
+        ("TAVILY_API_KEY=<your key here>", "q -p tavily", "not a key"),
+        (f"SERPER_API_KEY='{key_of('serper')}", "paa q", "quote is not closed"),
     ],
 )
-def test_with_an_unusable_key_or_instance_nothing_is_sent(wsearch, web, line, command):
+def test_with_an_unusable_key_or_instance_nothing_is_sent(wsearch, web, line, command, said):
     Path(".env").write_text(f"{line}\nDEBUG=1\n")
     run = wsearch(*command.split())
-    assert (run.code, web.seen) == (2, [])
+    assert (run.code, web.seen, said in run.err) == (2, [], True)
     assert ("in ./.env cannot be used" in run.err, "stand-in" in run.err) == (True, False)
     assert wsearch("q", "-p", "keenable").code == 0
 

@@ -43,10 +43,12 @@ class Line(NamedTuple):
             return self.distrust
         if not (self.provider and SETTINGS[self.setting].is_key):
             return "only web providers' keys are read from there"
+        if self.value is None:
+            return "it is not written NAME=VALUE, or a quote is not closed"
         try:
             api_key(self.value)
         except Invalid:
-            return "its value is not a key, or a quote is not closed"
+            return "its value is not a key"
         return None
 
 

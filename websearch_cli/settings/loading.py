@@ -82,10 +82,11 @@ class Settings(SettingValues):
         """Raise if the user's own ./.env tries, and fails, to enable one of these providers."""
         for line in self._dotenv:
             if line.provider in providers and line.is_own and line.setting not in self._values:
+                value = "" if SETTINGS[line.setting].is_key else " URL"  # A key is asked for.
                 raise WsearchError(
                     "config",
                     f"Nothing was sent, as {line.source} cannot be used: {line.problem}.",
-                    f"Correct or remove that line, or run `wsearch config set {line.setting}`.",
+                    f"Fix or remove that line, or run `wsearch config set {line.setting}{value}`.",
                 )
 
     def dotenv_notices(self) -> list[Notice]:
