@@ -183,12 +183,14 @@ def test_usage_adds_up_and_the_ledger_holds_no_query(wsearch, web, enable, env, 
     )
 
 
-def test_kills_never_leave_the_ledger_below_the_bill(wsearch, web, enable, env, home, tmp_path):
+def test_kills_lose_no_charge_and_never_pass_the_cap(wsearch, web, enable, env, home, tmp_path):
     enable("serper")
     env(WSEARCH_SERPER_CONCURRENCY=200)  # The places of the killed take seconds to expire.
     web.latency = 0.004
-    chance = random.Random(9)
+    chance, counted = random.Random(9), 0
     for number in range(int(os.environ.get("WSEARCH_TEST_KILLS", 12))):
+        allowed = counted + chance.randint(1, 20)
+        env(WSEARCH_BUDGET_DAILY=allowed / 1000)
         queries = tmp_path / "queries.txt"
         queries.write_text("".join(f"query {number} {line}\n" for line in range(30)))
         before, process = len(web.seen), start("--batch", str(queries))
@@ -200,8 +202,8 @@ def test_kills_never_leave_the_ledger_below_the_bill(wsearch, web, enable, env, 
             time.sleep(chance.uniform(0, 0.03))
         process.kill()
         finish(process)
-        spent = wsearch("usage", "--json").json["month_usd"]
-        assert round(spent / 0.001) >= len(web.billed)
+        counted = round(wsearch("usage", "--json").json["today_usd"] * 1000)
+        assert len(web.billed) <= counted <= allowed
     for path in home.rglob("*.sqlite3"):
         with closing(sqlite3.connect(path)) as db:
             assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)

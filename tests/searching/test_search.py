@@ -275,7 +275,7 @@ def test_start_up_loads_only_what_it_needs(web):
         "tomlkit",
         "dotenv",
         "turbohtml",
-        "pypdf",
+        "pypdfium2",
         "mcp",
         "httpx",
         "openpyxl",

@@ -1,7 +1,8 @@
 """What was spent, by day and provider. It is the user's data, and holds no query text.
 
 A call is charged before it is sent and corrected afterwards, so a killed process can only
-leave the ledger too high.
+leave the ledger too high. Cache hits are tallied in files beside the database, a byte for each.
+The database's own `cache_hits` holds those from before 0.3.0.
 """
 
 import os
@@ -64,7 +65,7 @@ class Ledger:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        self._tallies = os.path.join(os.path.dirname(path), "cache-hits")
+        self._tallies = os.path.join(os.path.dirname(path), "ledger-hits")
         self._database = Database(path, _MIGRATIONS, durable=True)
 
     def check(self, provider: str, usd: float, budget: Budget) -> None:
@@ -110,7 +111,7 @@ class Ledger:
         with suppress(OSError), os.scandir(self._tallies) as tallies:
             for tally in tallies:
                 when, _, provider = tally.name.partition(".")
-                if day <= when <= today():
+                if when[:1].isdigit() and when >= day:
                     row = rows.get((when, provider), DayUsage(when, provider, 0, 0, 0.0))
                     hits = row.cache_hits + tally.stat().st_size
                     rows[when, provider] = row._replace(cache_hits=hits)
