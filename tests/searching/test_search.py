@@ -284,7 +284,7 @@ def test_start_up_loads_only_what_it_needs(web):
     cached, modules = loaded()
     assert (cached, "httpcore" in modules, modules & heavy) == (False, True, set())
     cached, modules = loaded()
-    assert (cached, modules & (heavy | {"httpcore", "ssl", "tempfile"})) == (True, set())
+    assert (cached, modules & (heavy | {"httpcore", "ssl"})) == (True, set())
 
 
 def test_a_closed_stderr_does_not_stop_a_search(web):

@@ -10,9 +10,10 @@ from math import inf
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
+import platformdirs
+
 from ..net.deadline import Cancelled
 from ..storage.cache import Cache
-from ..storage.folders import user_folder
 from ..storage.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -66,8 +67,12 @@ class Resources:
         self._cancelled_at = -inf
 
     def stores(self, state_dir: str | None) -> Stores:
-        cache_dir = os.path.join(state_dir, "cache") if state_dir else user_folder("cache")
-        ledger_dir = state_dir or user_folder("state")
+        cache_dir = (
+            os.path.join(state_dir, "cache")
+            if state_dir
+            else platformdirs.user_cache_dir("wsearch")
+        )
+        ledger_dir = state_dir or platformdirs.user_state_dir("wsearch")
         with self._changed:
             if (cache_dir, ledger_dir) not in self._stores:
                 self._stores[cache_dir, ledger_dir] = Stores(cache_dir, ledger_dir)

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator, Mapping
 
+import platformdirs
+
 from ..errors import WsearchError
-from ..storage.folders import user_folder
 from ..text import decode_saved
 from .table import normal_name
 
@@ -14,7 +15,7 @@ MAX_FILE_BYTES = 1024 * 1024
 def config_path() -> str:
     if chosen := os.environ.get("WSEARCH_CONFIG"):
         return os.path.abspath(os.path.expanduser(chosen))
-    return os.path.join(user_folder("config"), "config.toml")
+    return os.path.join(platformdirs.user_config_dir("wsearch"), "config.toml")
 
 
 def read_text(path: str, errors: str = "strict") -> str:
