@@ -77,11 +77,12 @@ def via(run):
 @pytest.mark.parametrize("name", SOURCE_NAMES)
 def test_a_source_answers_when_named_redacts_and_is_cached(wsearch, sites, web, name):
     arguments = ("-p", name, "pool hang password=hunter2secret9", "-n", 3, "--json")
-    run = wsearch(*arguments, "--freshness", "year")
+    arguments += ("--freshness", "2025-01-01..2025-12-31")
+    run = wsearch(*arguments)
     assert (run.code, run.json["provider"], run.json["cost_usd"]) == (0, name, 0)
     assert [result["position"] for result in run.json["results"]] == [1, 2, 3]
     assert ("filter" in run.warnings) == (name in ("sourcegraph", "context7"))
-    assert wsearch(*arguments, "--freshness", "year").json == run.json | {"cached": True}
+    assert wsearch(*arguments).json == run.json | {"cached": True}
     (seen,) = sites.seen
     assert "hunter2" not in seen.target
     assert not web.seen
@@ -99,9 +100,11 @@ def test_a_sources_second_page_follows_its_first(wsearch, name):
 @pytest.mark.parametrize("name", SOURCE_NAMES)
 def test_a_long_query_is_shortened_and_keeps_its_qualifier(wsearch, sites, name):
     query = "word " * 500 + ("library:acme" if name == "context7" else "repo:acme")
-    run = wsearch("-p", name, query, "--freshness", "2025-01-01..2025-02-01", "--json")
-    assert (run.code, "shortened" in run.warnings) == (0, True)
-    assert "acme" in sites.seen[0].target
+    run = wsearch("-p", name, query, "--freshness", "2025-01-01..2025-12-31", "--json")
+    assert run.code == 0, run.out
+    assert "shortened" in run.warnings
+    # The others have no qualifiers, so there it is one more word.
+    assert ("acme" in sites.seen[0].target) == (name not in ("stackoverflow", "hackernews"))
 
 
 def faults_for(names):
@@ -157,7 +160,8 @@ def test_a_spent_limit_names_the_token_to_every_later_reader(wsearch, web, sites
     sites.github_remaining["core"] = 0
     web.pages["/acme/other"] = page("Forbidden", status=403)
     hints = [wsearch("fetch", "http://github.com/acme/other", "--json").json["hint"] for _ in "12"]
-    assert hints == ["Try again in 50 minutes. A key in GITHUB_TOKEN raises the limit."] * 2
+    hint = "Try again in 50 minutes. A key in GH_TOKEN or GITHUB_TOKEN raises the limit."
+    assert hints == [hint] * 2
     assert len(sites.seen) == 1
 
 

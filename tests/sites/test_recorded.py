@@ -31,7 +31,7 @@ SEARCHES = {
     "stackexchange/search.trimmed.json": ("stackoverflow", 3, "3 answers, one accepted"),
     "hackernews/search.trimmed.json": ("hackernews", 2, "121 points · 30 comments"),
     "sourcegraph/matches_event.example.json": ("sourcegraph", 1, "search_results.go#L125"),
-    "context7/context.example.json": ("context7", 2, "Middleware Authentication Example"),
+    "context7/context.example.json": ("context7", 2, "Routing > Middleware"),
 }
 # File: the error's code, and how long it stops every caller.
 ERRORS = {

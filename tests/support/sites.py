@@ -35,7 +35,15 @@ READABLE = {
     "https://news.ycombinator.com/item?id=500": "More on 503.",
 }
 NUMBER, TO_100, ANY = r"[1-9]\d*", r"[1-9]\d?|100", r"(?s).+"
-GITHUB_FIELDS = {"q": r".{1,256}", "per_page": TO_100, "page": NUMBER, "ref": ANY, "recursive": "1"}
+# Qualifiers do not count toward the length of a query.
+GITHUB_QUERY = r"(?:\w+:\S+ )*.{1,256}(?: \w+:\S+)*"
+GITHUB_FIELDS = {
+    "q": GITHUB_QUERY,
+    "per_page": TO_100,
+    "page": NUMBER,
+    "ref": ANY,
+    "recursive": "1",
+}
 EXCHANGE_FIELDS = {
     "site": r"(?!www\.)[a-z0-9.-]+",
     "q": ANY,

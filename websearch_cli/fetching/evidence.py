@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 # Path segments that do not change the subject: a language, a version, or a name for the start.
 _NEUTRAL_SEGMENT = (
     r"(?:en|de|fr|es|pt|it|nl|ja|ko|zh|ru|pl|tr|sv|cs|uk|us)(?:[-_][a-z]{2,4})?"
-    r"|v[0-9][0-9.x]*|[0-9]{1,2}(?:\.[0-9x]+)*|latest|stable|current"
-    r"|index|default|home|readme|intro(?:duction)?|overview|welcome"
+    r"|v[0-9][0-9.x]*|[0-9]{1,2}(?:\.[0-9x]+)+|latest|stable|current"
+    r"|index|default|home|readme|intro(?:duction)?|overview|welcome|get(?:ting)?-started"
 )
+_BETWEEN_PARTS = r" [-–—|·•»]+ |: "
 # Only this much is looked at, which is far more than any stand-in has.
 _ENOUGH_TEXT = 30_000
 
@@ -45,9 +46,30 @@ class Evidence:
         return self.is_html or self.file.media_type.endswith("markdown") or is_bare_text
 
     @property
-    def is_article(self) -> bool:
-        """True if it has code or posts, as a page about stand-ins may and a stand-in does not."""
-        return any(block.kind in ("code", "post") for block in self.blocks)
+    def names_the_way_back(self) -> bool:
+        """True if the redirect says where to send the visitor afterwards, as one to a gate does."""
+        is_named = self.asked.path in unquote(self.final.query)
+        return self.has_moved and bool(self.asked_path) and is_named
+
+    @property
+    def leads_elsewhere(self) -> bool:
+        """True after a redirect, unless the page has only moved and kept its name."""
+        old, new = ("".join(path[-1:]) for path in (self.asked_path, self.final_path))
+        return self.names_the_way_back or (self.has_moved and not (old and old in new))
+
+    @property
+    def has_posts(self) -> bool:
+        return any(block.kind == "post" for block in self.blocks)
+
+    @cached_property
+    def code_signs(self) -> int:
+        """A page about stand-ins shows code. A stand-in may only repeat the address as code."""
+        blocks = (self.text[each.start : each.end] for each in self.blocks if each.kind == "code")
+        spans = re.findall(r"`[^`\n]+`", self.text)
+        for signs, pieces in ((2, blocks), (1, spans)):
+            if any(not self.asked_path or self.asked.path not in piece for piece in pieces):
+                return signs
+        return 0
 
     @cached_property
     def prose(self) -> str:
@@ -70,8 +92,14 @@ class Evidence:
         title = self.document.title if self.document else self.markup.title
         heading = next((block.label for block in self.blocks if block.kind == "heading"), "")
         names = (title or "", heading, self.prose.partition("\n")[0])
-        parts = (part for name in names for part in re.split(r" [-–—|·•»]+ ", name[:300]))
-        return [part.strip(" .!…?") for part in parts]
+        parts = (part for name in names for part in re.split(_BETWEEN_PARTS, name[:300]))
+        return [part.strip(" .!…?").lower() for part in parts]
+
+    def has_title(self, pattern: str) -> bool:
+        return any(re.fullmatch(pattern, title) for title in self.titles)
+
+    def has_words(self, pattern: str) -> bool:
+        return bool(re.search(pattern, "\n".join([*self.titles, self.prose.lower()])))
 
     @cached_property
     def markup(self) -> "Markup":

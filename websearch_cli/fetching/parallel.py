@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from math import inf
+from math import ceil, inf
 from typing import TypeVar
 
 from ..errors import WsearchError, as_failure
@@ -32,7 +32,7 @@ def read_all(
     in_search: bool = False,
 ) -> list[T | WsearchError]:
     """Read the URLs at once, and each page only once, however many of its fragments are named."""
-    seconds = min(context.settings.timeout, SLOW_PAGE_SECONDS if in_search else inf)
+    seconds = min(context.settings.timeout, ceil(context.deadline.left()) or inf)
     wait_deadline = with_grace(context.deadline, _GRACE_SECONDS)
     keys = [url if by_fragment else url.partition("#")[0] for url in urls]
     distinct = dict(zip(keys, urls, strict=True))

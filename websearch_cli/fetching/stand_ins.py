@@ -1,26 +1,24 @@
 """Deciding whether a reply is the page, or a stand-in that the site sent in its place.
 
 Each kind of stand-in has signs: its title, its words, its markup, and a redirect to its address.
-The more signs a reply shows, the more text it may have and still be refused.
+Code counts against them. The more signs are left, the more text it may have and still be refused.
 """
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
-from urllib.parse import parse_qs, unquote
+from urllib.parse import parse_qs
 
 from ..errors import WsearchError
 from ..text import clip
 from .errors import MissingPageError, NeedsBrowserError, RefusedError, SignInError
 from .evidence import Evidence
 
-# The most text, in characters, of a stand-in with two signs, and with more.
-_MOST_WITH_TWO_SIGNS = 1000
+# Amounts of text, in characters. A nearly empty page is no more than a frame, a form or a shell.
+_ONE_SENTENCE, _NEARLY_EMPTY, _SHORT_TEXT = 60, 200, 500
 _MOST_TEXT = 2500
-_SHORT_TEXT = 500
-# A page with less than this is no more than a frame, a form or a shell.
-_NEARLY_EMPTY = 200
-_ONE_SENTENCE = 60
+# Where a redirect led, a form may have long terms or adverts beside it.
+_MOST_TEXT_AFTER_REDIRECT = 10_000
 _NEEDS_SCRIPT = (
     r"(?i)\b(?:enable|requires?|needs?|turn on|without|activ\w+|habilit\w+|abilit\w+)\b.{0,20}"
     r"(?:javascript|\bjs\b)|javascript.{0,20}(?:aktivier|erforderlich|requis|有効|启用)"
@@ -35,6 +33,10 @@ _CHALLENGE_MARKS = (
 # Ordinary pages load these too. The first is Fastly's.
 _CAPTCHA_SCRIPTS = rb"/_fs-ch-|[hHe]-?[cC]aptcha|challenges\.cloudflare\.com"
 _SECTION = r"docs?|documentation|manual|guides?|reference|api|learn|help|support|kb|blog|news"
+# What a query may hold that does not name a page.
+_REMARKS = r"utm_\w+|ref\w*|from|source|redirect\w*|lang|hl|err\w*|aspxerrorpath|404|notfound"
+_MAJOR_VERSION = r"[0-9]{1,2}"
+_RETURN_TO = r"(?i)(?:^|&)(?:next|continue|return\w*|redirect(?:_?(?:to|ur[il]))?|callback\w*)="
 _ACCOUNT = r"users?|accounts?|auth\w*|sessions?|admin|app|my"
 _SENTENCE_START = r"(?:^|[\n.!:,] ?|sorry,? (?:but )?|(?:looks like|seems) )"
 _LOGIN = r"(?:log|sign)[-_ ]?(?:in|on)"
@@ -49,8 +51,8 @@ class StandIn(NamedTuple):
     words: str
     # A word of its own address. A page that was asked for by such an address is read.
     path: str
-    # The most text that it has if it shows one sign alone.
-    most_with_one_sign: int
+    # The most text that it has if it shows one sign, two, and three.
+    most_text: tuple[int, int, int]
     error_type: type[WsearchError]
     hint: str = "Try another source."
     # How many signs the markup counts for.
@@ -65,19 +67,18 @@ class StandIn(NamedTuple):
 def _challenge_signs(reply: Evidence) -> int:
     if reply.source_has(_CHALLENGE_MARKS) and b"<code" not in reply.page.body:
         return 3
-    has_title = any(re.fullmatch(ROBOT_CHECK.title, title.lower()) for title in reply.titles)
-    return 1 if has_title and reply.source_has(_CAPTCHA_SCRIPTS) else 0
+    says_so = reply.has_title(ROBOT_CHECK.title) or reply.has_words(ROBOT_CHECK.words)
+    return 2 if says_so and reply.source_has(_CAPTCHA_SCRIPTS) else 0
 
 
-def _password_signs(reply: Evidence) -> int:
-    if (
-        not reply.source_has(rb"(?i)type\s*=\s*[\"']?password")
-        or not reply.markup.asks_for_password
-    ):
+def _form_signs(reply: Evidence) -> int:
+    if reply.source_has(rb"<input[^<>]{0,80}name=[\"']?SAMLRequest"):
+        return 2
+    has_field = reply.source_has(rb"(?i)type\s*=\s*[\"']?password")
+    if not has_field or not reply.markup.asks_for_password:
         return 0
-    most_beside = _NEARLY_EMPTY if reply.has_moved else _ONE_SENTENCE
-    is_all_there_is = len(reply.markup.prose) < most_beside and reply.size < _SHORT_TEXT
-    return 2 if is_all_there_is else 1
+    is_all_there_is = len(reply.markup.prose) < _ONE_SENTENCE and reply.size < _SHORT_TEXT
+    return 2 if is_all_there_is or reply.leads_elsewhere else 1
 
 
 def _consent_signs(reply: Evidence) -> int:
@@ -91,14 +92,16 @@ def _consent_signs(reply: Evidence) -> int:
 
 ROBOT_CHECK = StandIn(
     "a robot check",
-    r"client challenge|just a moment|one moment,? please|attention required|are you a (?:ro)?bot"
-    r"|(?:security|robot|bot|human|browser) (?:check\w*|verification)|pardon our interruption"
-    r"|(?:checking|verifying) your (?:browser|connection)|ddos-guard|captcha",
-    r"(?:verify|verifying|confirm|prove|making sure) (?:that )?you(?: are|.re) "
-    r"(?:a )?(?:human|not a (?:ro)?bot)|detected unusual traffic|press (?:&|and) hold to confirm"
-    r"|checking (?:if the site connection is secure|your browser before)",
-    r"(?:re|h)?captchas?|challenges?|bots?",
-    _SHORT_TEXT,
+    r"client challenge|just a moment|one moment,? please|attention required|request rejected"
+    r"|(?:\w+ )?(?:security|robot|bot|human|browser) (?:check|checkpoint|verification)"
+    r"|pardon our interruption|ddos-guard|captcha",
+    r"(?:verify|verifying|confirm|prove|mak\w+ sure) (?:that )?you(?: are|.re) "
+    r"(?:a )?(?:human|not a (?:ro)?bot)|are you a (?:ro)?bot|think (?:that )?you \w+ a (?:ro)?bot"
+    r"|detected unusual traffic|press (?:&|and) hold to confirm|complete the security check"
+    r"|(?:checking|verifying) (?:if the site connection is secure|your (?:browser|connection))"
+    r"|part of this site couldn.t load|the requested url was rejected",
+    r"(?:re|h)?captchas?|challenges?",
+    (_SHORT_TEXT, 1000, _MOST_TEXT),
     NeedsBrowserError,
     markup=_challenge_signs,
 )
@@ -108,16 +111,17 @@ SIGN_IN = StandIn(
     r"|(?:authentication|password) required|password[- ]protected|anmeld\w+|connexion|se connecter"
     r"|iniciar sesión|ログイン|登录",
     rf"{_LOGIN} to (?:continue|view|see|read|access|your account)|forgot(?:ten)? (?:your )?password"
-    r"|you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)? in|is password[- ]protected",
+    r"|you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)? in|is password[- ]protected"
+    r"|continue with (?:google|github|microsoft|sso)",
     rf"{_LOGIN}|sso|saml2?|authorize|sign[-_]?up|register|password",
-    _ONE_SENTENCE,
+    (_ONE_SENTENCE, 1000, _MOST_TEXT),
     SignInError,
     "It needs a login, which wsearch does not have. Try another source.",
-    _password_signs,
+    _form_signs,
 )
 NOT_FOUND = StandIn(
     'a "not found" page',
-    r"(?:(?:oops|sorry|error|http|404|410)\W*)*(?:404(?: error| page)?"
+    r"(?:(?:oops|sorry|error|http|404|410)\W*)*(?:404(?: error| page)?|nothing found(?: for .*)?"
     r"|(?:(?:this|that|the) )?(?:(?:page|file|document|article|content) )?"
     r"(?:(?:was )?not found|(?:could ?n.?t|can.?t|cannot|could not) be found|does ?n.?t exist)"
     r"(?: \W?404\W?)?|seite nicht gefunden|page (?:introuvable|non trouvée)"
@@ -125,10 +129,10 @@ NOT_FOUND = StandIn(
     r"|страница не найдена|ページが見つかりません|页面(?:不存在|未找到))",
     _SENTENCE_START + r"(?:(?:the|this|that) (?:requested )?(?:page|url|article)"
     r"(?: (?:that )?you.{0,30}?)? (?:does ?n.?t exist|no longer exists|was not found"
-    r"|(?:could ?n.?t|can.?t|cannot) be found)"
+    r"|(?:could ?n.?t|can.?t|cannot) be found|is(?:n.t| not| no longer) available)"
     r"|we (?:could ?n.?t|can.?t|cannot) (?:seem to )?find (?:the page|th\w+ page|what you))",
     r"(?:error|http)?404|not[-_]?found",
-    _MOST_WITH_TWO_SIGNS,
+    (1000, _MOST_TEXT, _MOST_TEXT),
     MissingPageError,
     "Check the URL, or search for the page.",
 )
@@ -143,7 +147,7 @@ _KINDS = (
         r"(?s)we (?:and our partners )?use cookies.*\b(?:accept all|i agree)"
         r"|you (?:agree|consent) to .{0,80}\b(?:cookies|data)\b",
         r"(?:collect)?consent|cookies?|cookie-?wall|gdpr|privacy",
-        -1,
+        (-1, 1000, _MOST_TEXT),
         RefusedError,
         markup=_consent_signs,
     ),
@@ -153,9 +157,19 @@ _KINDS = (
         r"you(?: are|.re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))"
         r"|your (?:estimated wait(?:ing)? time|(?:place|position|number) in (?:line|the queue))",
         r"waiting[-_]?rooms?|queue-it",
-        _SHORT_TEXT,
+        (_SHORT_TEXT, 1000, _MOST_TEXT),
         WsearchError,
         "Try again later.",
+    ),
+    # Any other gate, in any language, is known by its redirect alone.
+    StandIn(
+        "a form that visitors must pass first",
+        title="(?!)",
+        words="(?!)",
+        path="(?!)",
+        most_text=(-1, 1000, 1000),
+        error_type=RefusedError,
+        markup=lambda reply: bool(re.search(_RETURN_TO, reply.final.query)),
     ),
 )
 
@@ -166,11 +180,13 @@ def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
         return
     redirect = "at " + clip(reply.final._replace(query="", fragment="").geturl(), 200)
     detail = f"HTTP {status}" if status != 200 else redirect if reply.has_moved else ""
-    if not reply.is_article and reply.size <= _MOST_TEXT:
-        signs = {kind: _signs(kind, reply, status) for kind in _KINDS}
+    most = _MOST_TEXT_AFTER_REDIRECT if reply.leads_elsewhere else _MOST_TEXT
+    if not reply.has_posts and reply.size <= most:
+        signs = {kind: _signs(kind, reply, status) - reply.code_signs for kind in _KINDS}
         for kind in sorted(_KINDS, key=lambda kind: -signs[kind]):
-            limits = (-1, kind.most_with_one_sign, _MOST_WITH_TWO_SIGNS, _MOST_TEXT)
-            if reply.size <= limits[min(signs[kind], 3)]:
+            if signs[kind] > 3 or (
+                signs[kind] > 0 and reply.size <= kind.most_text[signs[kind] - 1]
+            ):
                 raise kind.error(detail)
     if status == 200 and _is_front_page(reply):
         raise NOT_FOUND._replace(name="a front page").error(redirect)
@@ -182,25 +198,19 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
         return 0
     own_path = rf"(?<![a-z0-9])(?:{kind.path})(?![a-z0-9])"
     markup = kind.markup(reply)
-    is_proven = kind is ROBOT_CHECK and markup > 1
+    is_proven = kind is ROBOT_CHECK and markup
     if status == 200 and not is_proven and _was_asked_for(kind, reply, own_path):
         return 0
-    titles = [title.lower() for title in reply.titles]
+    has_title = reply.has_title(kind.title) or bool(re.match(kind.words, reply.titles[0]))
+    has_words = reply.has_words(kind.words)
     final = f"{reply.final.hostname}{reply.final.path}".lower()
-    has_title = any(re.fullmatch(kind.title, t) for t in titles) or re.match(kind.words, titles[0])
-    has_words = re.search(kind.words, "\n".join([*titles, reply.prose.lower()]))
-    leads_to_it = reply.has_moved and re.search(own_path, final)
-    signs = markup + sum(map(bool, (has_title, has_words, leads_to_it)))
-    # A gate is told where to send the visitor afterwards.
-    if (
-        signs
-        and reply.has_moved
-        and reply.asked_path
-        and reply.asked.path in unquote(reply.final.query)
-    ):
-        signs += 1
-    # An address alone says nothing: a page may have moved to one about such things.
-    return 0 if signs == 1 and leads_to_it and reply.size > _ONE_SENTENCE else signs
+    leads_to_it = reply.leads_elsewhere and bool(re.search(own_path, final))
+    signs = markup + has_title + has_words + leads_to_it
+    if reply.names_the_way_back:
+        return signs + bool(signs)
+    # Its name alone says little, as a page may be about such things.
+    is_only_named = signs == 1 and (leads_to_it or (has_title and kind is not NOT_FOUND))
+    return 0 if is_only_named and reply.size > _ONE_SENTENCE else signs
 
 
 def _was_asked_for(kind: StandIn, reply: Evidence, own_path: str) -> bool:
@@ -215,24 +225,31 @@ def _was_asked_for(kind: StandIn, reply: Evidence, own_path: str) -> bool:
 def _is_front_page(reply: Evidence) -> bool:
     """Return True if a redirect led up to the start of the site, or of one of its sections."""
     asked, final = reply.asked_path, reply.final_path
-    if len(final) >= len(asked) or asked[: len(final)] != final:
+    if len(final) >= len(asked) or re.fullmatch(_SECTION, asked[-1]):
         return False
-    # A query or a fragment may name the page, unless it only tells where the visitor came from.
-    notes = r"utm_\w+|ref\w*|from|source|redirect\w*|lang|hl|err\w*|aspxerrorpath|404|notfound"
-    if reply.final.fragment or not all(re.fullmatch(notes, k) for k in parse_qs(reply.final.query)):
+    # A query or a fragment may name the page.
+    query = parse_qs(reply.final.query)
+    if reply.final.fragment or not all(re.fullmatch(_REMARKS, name) for name in query):
         return False
-    hosts = [(url.hostname or "").removeprefix("www.") for url in (reply.asked, reply.final)]
-    # A short link, or a folder that became a site of its own.
-    if hosts[0] != hosts[1] and (len(asked) == 1 or asked[-1] in hosts[1]):
-        return False
-    return all(re.fullmatch(_SECTION, name) for name in final)
+    old, new = ((url.hostname or "").removeprefix("www.") for url in (reply.asked, reply.final))
+    is_short_link = len(asked) == 1 and not old.endswith(new)
+    became_a_site = old != new and asked[-1] in new
+    # A bare number is a version only if the old address had one too. Otherwise it is a page's id.
+    is_versioned = any(re.fullmatch(_MAJOR_VERSION, name) for name in asked[:-1])
+    start = f"{_SECTION}|{_MAJOR_VERSION}" if is_versioned else _SECTION
+    return not (is_short_link or became_a_site) and all(re.fullmatch(start, n) for n in final)
 
 
 def content_frames(reply: Evidence) -> tuple[str, ...]:
     """Return the addresses of the frames, the likeliest first, if the page has little else."""
     # Beside a sentence or two, a frame is an embed, and the document links to it.
     is_bare = reply.size <= _NEARLY_EMPTY and len(reply.prose) <= _ONE_SENTENCE
-    if is_bare and not reply.is_article and reply.source_has(rb"(?i)<i?frame\b"):
+    if (
+        is_bare
+        and not reply.has_posts
+        and reply.code_signs < 2
+        and reply.source_has(rb"(?i)<i?frame\b")
+    ):
         return reply.markup.frames
     return ()
 

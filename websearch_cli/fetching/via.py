@@ -33,7 +33,7 @@ def read_via(name: str, url: str, context: CallContext) -> Reply:
             page_url=page_url,
         )
         reply = gateway.call(operation, context).value
-        return Reply(reply.download, {}, [*reply.notices, *context.price_notices([name])])
+        return Reply(reply.download, {}, reply.notices)
 
     *earlier_forms, last_form = reader.page_requests(page_url)
     for request in earlier_forms:
