@@ -25,3 +25,9 @@ def test_a_long_cell_beside_rows_of_code_is_written_once(cells):
 def test_what_would_grow_without_bound_is_refused(html):
     with pytest.raises(WsearchError, match="times its size"):
         convert(html)
+
+
+@pytest.mark.parametrize("piece", ["<p>x", "<LI class=a>word"])
+def test_countless_tiny_blocks_are_refused_before_they_are_parsed(piece):
+    with pytest.raises(WsearchError, match="paragraphs and rows, too many"):
+        convert(piece * 250_000)

@@ -4,9 +4,9 @@ import re
 
 import turbohtml
 
+from ...dates import iso_date
 from ...text import one_line
 from ...urls import absolute_url
-from ..build.dates import iso_date
 from ..file import File
 from .dom import parse
 

@@ -1,9 +1,13 @@
 """The steps from HTML to a `Document`."""
 
+import re
+from itertools import islice
+
 from turbohtml import Element, Node, Text
 
 from ...models.document import Document
 from ..build.check import Check
+from ..errors import TooLargeError
 from ..file import File
 from .clean.visible import visible_part
 from .content.main_content import main_content
@@ -13,8 +17,14 @@ from .metadata import base_of, published_date, title_of
 from .render.blocks import render
 from .render.phrasing import MOVED_ANCHORS
 
+# Each block costs time and memory, however short it is. Real pages spend over 100 bytes on one.
+_BLOCK_START = rb"(?i)<(?:p|li|d[dt]|div|h[1-6]|pre|tr)[\s>]"
+_BYTES_PER_BLOCK = 30
+_SPARE_BLOCKS = 100_000
+
 
 def convert(file: File) -> Document:
+    _require_few_blocks(file.body)
     page, url, check = parse(file.body, file.charset), file.url, file.check
     title, published, base = title_of(page), published_date(page), base_of(page, url)
     root, hidden = visible_part(page, check)
@@ -46,6 +56,13 @@ def from_body(body: Element, title: str | None, published: str | None, check: Ch
     limit_depth(body)
     unmark_posts(body)
     return render(body, "", "", check).document("html", title, published)
+
+
+def _require_few_blocks(markup: bytes) -> None:
+    most = _SPARE_BLOCKS + len(markup) // _BYTES_PER_BLOCK
+    if any(islice(re.finditer(_BLOCK_START, markup), most, None)):
+        message = f"The page has over {most:,} paragraphs and rows, too many for its size."
+        raise TooLargeError("unreadable", message, "Download it with curl.")
 
 
 def _move_dropped_anchors(
