@@ -14,6 +14,9 @@ FORMS = {
     "named": "Tool {} (released 3 March 2024)\n\n",
     "range": "Changes between 0.1 and {}\n\n",
     "news": "* Noteworthy changes in release {} (2024-02-01) [stable]\n\n",
+    "outline": "* Changes in Tool {}\n\n",
+    "arrow": "Version 0.1 to {} (30-NOV-2009)\n\n",
+    "day after": "{} July 7 2000\n",
     "debian": "tool (1:{}-1) unstable; urgency=medium\n\n",
 }
 BODY = "- Fixed in_{0}_x, as in Python 3.12\n- Update to 1.9.5\n\nIt needs\nversion 1.9.7.\n\n"
@@ -74,3 +77,23 @@ def test_a_changelog_reads_the_same_as_windows_saves_it():
     for encoding in ("utf-8-sig", "utf-16"):
         saved = text.replace("\n", "\r\n").encode(encoding)
         assert convert(saved, "", "CHANGES.TXT") == convert(text, "", "CHANGES.TXT")
+
+
+@pytest.mark.parametrize(
+    "form", ["<p>Version {} (2024-02-01)</p>", "<div><a href=/tag>v{}</a></div>", "<p>{}<br>Fixes:"]
+)
+def test_a_page_may_write_its_versions_as_paragraphs(form):
+    releases = "".join(
+        f"{form.format(v)}<ul><li>in_{v}_x<ul><li>sub_{v}</ul></ul>" for v in VERSIONS
+    )
+    page = f"<title>Release notes</title><h1>Tool</h1>{releases}<h2>Thanks</h2><p>to all"
+    document = convert(page)
+    for version in VERSIONS:
+        title, release, _ = path_to(document, f"sub_{version}")
+        assert (title, version in release, "/" in release) == ("Tool", True, False)
+    assert path_to(document, "to all") == ["Tool", "Thanks"]
+    assert path_to(convert(page.replace("Release notes", "Prices")), "in_1.9_x") == ["Tool"]
+
+
+def test_the_name_alone_may_say_that_a_file_is_a_changelog():
+    assert headings("v0.2\n- b\n\nv0.1\n- a\n", "NEWS") == ["v0.2", "v0.1"]

@@ -27,6 +27,8 @@ def rst(text):
         ("index.html", "text/plain", "<html><p>x", "code"),
         ("api", "application/problem+json", "{}", "json"),
         ("api", "text/plain", '{"a": 1}', "json"),
+        ("contents/README.md", "application/json", '{"a": 1}', "json"),
+        ("index.ts", "video/mp2t", "export {}", "code"),
         ("page", "", "<!DOCTYPE html><p>x", "html"),
         ("saved.html", "", "<p>x", "html"),
         ("README.md", "", "<div align=center>\n\n# A", "markdown"),

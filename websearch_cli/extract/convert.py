@@ -10,6 +10,7 @@ from .build.check import no_deadline
 from .errors import NoTextError
 from .file import File
 from .registry import format_of
+from .text.changelog import with_releases
 
 _LONGEST_TITLE = 300
 
@@ -26,6 +27,8 @@ def to_document(
     file.check.require_fit(len(document.text) + sum(len(link.url) for link in document.links))
     if not document.text.strip():
         raise NoTextError("unreadable", "The page has no text.", "Try another source.")
+    if not document.is_verbatim:
+        document = with_releases(document, file.name, file.check)
     if file.undecoded > 0:
         unread = f"{plural(file.undecoded, 'character')} could not be read, shown as \ufffd"
         notice = Notice("undecoded", f"The file is not valid {file.charset or 'utf-8'}: {unread}.")

@@ -13,7 +13,8 @@ from ..text import clip
 from .file import File
 
 _NEVER = "(?!)"
-_BINARY_TYPES = r"image/(?!svg)|audio/|video/|font/|application/(?:x-)?(?:g?zip|tar|wasm)"
+# Servers take TypeScript's .ts for video/mp2t.
+_BINARY_TYPES = r"image/(?!svg)|audio/|video/(?!mp2t)|font/|application/(?:x-)?(?:g?zip|tar|wasm)"
 _CODE_TYPES = r"script|xml|toml|css|sql|text/x-|application/x-(?:sh|python|ruby|perl)"
 _CODE_EXTENSIONS = (
     r"pyi?|pyx|[cm]?[jt]sx?|vue|svelte|rs|go|[ch](?:pp|xx)?|cc|hh|mm?|cs|fs|java|kts?|scala|groovy"
@@ -25,6 +26,7 @@ _CODE_EXTENSIONS = (
 _MARKDOWN_START = (
     r"\s*(?:#+ |---\s+\w+:|\S.*\n===)(?s:.*?)(?:\n```|\]\((?:https?://|/)|\n\r?\n##+ [\w\[])"
 )
+_JSON_START = r'\s*(?:\{\s*"|\[\s*[\[{"])'
 _NOTEBOOK_START = r'\s*\{\s*(?:"cells"\s*:\s*\[|"nbformat"\s*:)'
 # Keys at the margin, until one has something indented under it. Front matter is not a YAML file.
 _YAML_START = (
@@ -70,10 +72,10 @@ TEXT_FORMATS = (
     Format("html.page", types="html"),
     Format("text.notebook", types="ipynb", extensions="ipynb", signature=_NOTEBOOK_START),
     Format("text.yaml_text", types=r"yaml|oai\.openapi$", extensions="ya?ml", guess=_YAML_START),
+    Format("text.json_text", types="json", extensions="(?:nd|geo)?json[lc]?", guess=_JSON_START),
     Format("text.markdown", types="markdown", extensions="mdx?|markdown", guess=_MARKDOWN_START),
     Format("text.rst", types="rst$", extensions="re?st"),
-    Format("text.json_text", "json", "(?:nd|geo)?json[lc]?", guess=r'\s*(?:\{\s*"|\[\s*[\[{"])'),
-    Format("text.source_code", _CODE_TYPES, _CODE_EXTENSIONS, guess="#!"),
+    Format("text.source_code", types=_CODE_TYPES, extensions=_CODE_EXTENSIONS, guess="#!"),
 )
 
 

@@ -10,6 +10,8 @@ from .posts import quote_forged_posts
 from .tree import BlockTree
 
 _DEEPEST_REPLY_SHOWN = 12
+# Each part of a cut block repeats its fences. Code that needs longer ones is indented instead.
+_LONGEST_FENCE = 10
 
 
 class MarkdownWriter:
@@ -70,11 +72,12 @@ class MarkdownWriter:
 
     def code(self, code: str, language: str = "", anchors: Iterable[str] = ()) -> None:
         start = self._start_block(tight=False)
-        prefix = self._prefixes[-1]
-        fence = prefix + backticks_for(code, 3)
-        if prefix:
-            blank = prefix.rstrip()
-            code = "\n".join(prefix + line if line else blank for line in code.split("\n"))
+        prefix, ticks = self._prefixes[-1], backticks_for(code, 3)
+        if len(ticks) > _LONGEST_FENCE:
+            self.append(_indented(code, f"{prefix}    "))
+            self.tree.add("code", start, self.length, anchors)
+            return
+        code, fence = _indented(code, prefix), prefix + ticks
         self.append(fence + re.sub(r"[^\w+#.-]", "", language)[:30] + "\n")
         inner = (self.length, self.length + len(code) + 1)
         self.append(f"{code}\n{fence}")
@@ -106,3 +109,7 @@ class MarkdownWriter:
             self.append("\n" if tight else f"\n{self._prefixes[self._shared - 1].rstrip()}\n")
         self._shared = len(self._prefixes)
         return self.length
+
+
+def _indented(code: str, prefix: str) -> str:
+    return "\n".join(prefix + line if line else prefix.rstrip() for line in code.split("\n"))

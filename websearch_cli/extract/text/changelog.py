@@ -10,15 +10,19 @@ from collections import defaultdict
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from ...models.document import Document
+from ...text import one_line
 from ..build.check import Check, checked
 from .lines import Lines
 
 _ABOUT_CHANGES = r"(?i)change|news\b|history|release|what.?s.?new|urgency="
 _LONGEST_LINE = 160
+# Fewer may be the figures in a news story.
+_FEWEST_PARAGRAPHS = 3
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?(?: of)?"
 _DATE = (
-    r"\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
+    r"\b(?<!\d\.)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
     rf"(?:\d{{4}}[-/ ](?:\d\d?|{_MONTH})[-/ ]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}"
     rf"|(?:{_DAY}[- ])?{_MONTH}[-, ]+(?:{_DAY},? +)?(?:[\d:]{{5,8}} (?:[a-z]+ )?)?\d{{4}}"
     r"|\d{4}\.\d\d\.\d\d(?=,? +v))\b"
@@ -33,6 +37,7 @@ _USUAL_WORDS = (
     r"\b(?:v|versions?|released?|changes?|changelog|news?|notes|noteworthy|major|user-visible"
     r"|overview|summary|what's|in|for|of|from|to|between|and|the|on|final|stable|unreleased)\b"
 )
+_SAYS_RELEASE = r"release|^\W*changes (?:in|for) "
 UNDERLINE = r"\s*([-=~^*+#])\1\1+\s*"
 
 
@@ -69,7 +74,7 @@ class ReleaseLevel:
 
 def version_lines(name: str, text: str, check: Check) -> set[int]:
     """The numbers of the lines that head a release, in a file with this name."""
-    if not re.search(_ABOUT_CHANGES, name + text[:100_000]):
+    if not re.search(_ABOUT_CHANGES, f"{name} {text[:100_000]}"):
         return set()
     lines, forms = Lines(text), defaultdict[str, list[_Candidate]](list)
     for number, line in checked(enumerate(lines.lines), check):
@@ -92,6 +97,29 @@ def version_lines(name: str, text: str, check: Check) -> set[int]:
     return {found.line for found in chosen}
 
 
+def with_releases(document: Document, name: str, check: Check) -> Document:
+    """Put a changelog's text under its versions, where a page writes them as paragraphs."""
+    blocks, name = list(document.blocks), f"{name} {document.title or ''}"
+    if not re.search(_ABOUT_CHANGES, name):
+        return document
+    lines = Lines(document.text)
+    labels = {lines.starts[n]: lines[n] for n in version_lines(name, document.text, check)}
+    if sum(b.kind == "paragraph" and b.start in labels for b in blocks) < _FEWEST_PARAGRAPHS:
+        return document
+    release: int | None = None
+    for index, block in enumerate(blocks):
+        if block.kind == "paragraph" and block.start in labels:
+            label = one_line(re.sub(r"\]\([^()]*\)|[*`\[]", "", labels[block.start]))
+            blocks[index], release = block._replace(kind="term", label=label), index
+        elif release is None or (block.parent or 0) > release:
+            continue
+        elif block.kind != "heading" and block.parent == blocks[release].parent:
+            blocks[index] = block._replace(parent=release)
+        else:
+            release = None
+    return document._replace(blocks=tuple(blocks))
+
+
 def _candidate(lines: Lines, number: int) -> _Candidate | None:
     line = lines[number].lower()
     if not re.search(r"\d", line) or "](#" in line:  # A list of contents links to the releases.
@@ -101,7 +129,10 @@ def _candidate(lines: Lines, number: int) -> _Candidate | None:
     if not versions:
         return None
     # "Changes from 1.0 to 1.1" is about 1.1.
-    is_span = versions[1:] and re.search(r"\b(?:from|between) ", line[: versions[0].start()])
+    is_span = versions[1:] and (
+        re.search(r"\b(?:from|between) ", line[: versions[0].start()])
+        or re.match(r" +(?:to|-+>) ", line[versions[0].end() :])
+    )
     version = versions[1 if is_span else 0]
     before, after = line[: versions[0].start()], line[version.end() :]
     names = re.findall(r"[^\W_][\w.+-]*", re.sub(_USUAL_WORDS, "", before))
@@ -118,7 +149,7 @@ def _candidate(lines: Lines, number: int) -> _Candidate | None:
     is_prose = (
         (has_remark and (is_bullet or is_indented or not is_apart or (names and not is_set_off)))
         or (not is_apart and (names or (not is_bullet and (is_indented or line.endswith(".")))))
-        or (names and (is_bullet or is_indented) and "release" not in line)
+        or (names and (is_bullet or is_indented) and not re.search(_SAYS_RELEASE, line))
     )
     if is_prose and not is_marked:
         return None
