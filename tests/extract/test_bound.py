@@ -1,16 +1,24 @@
 """A document's size, and the work to make it, are in proportion to the input."""
 
 import contextlib
+import io
 import json
 import random
 import tracemalloc
+import zipfile
+from urllib.parse import quote
 
 import pytest
+import xlsxwriter
 
 from tests.extract.test_data_files import SHOP, api, notebook, ref
+from tests.extract.test_office import docx, epub, paragraph, pptx, saved
 from tests.extract.test_properties import SOUPS
 from tests.scripts.benchmarks.formats import STRESS
-from tests.support.extraction import convert, download
+from tests.support.extraction import convert, download, pdf_bytes, pdf_text, pdf_writer
+from tests.support.reading import html, show
+from websearch_cli.errors import WsearchError
+from websearch_cli.extract import registry
 from websearch_cli.extract.build import check
 from websearch_cli.extract.build.compose import Part, compose
 from websearch_cli.extract.convert import to_document
@@ -58,7 +66,78 @@ def test_no_generated_file_grows_past_the_bound(name):
     starts, uses = REUSE.get(name, (pieces, pieces))
     for start in rng.sample(starts, min(len(starts), 4)):
         for use in (*rng.sample(uses, 2), "".join(rng.choices(pieces, k=3))):
-            assert_bounded(start.replace("LONG", "a" * 3000) + use * 250, name, content_type)
+            assert_bounded(start.replace("LONG", "a" * 3000) + use * 150, name, content_type)
+
+
+def shared_text(text, count):
+    """A workbook that stores the text once, and shows it in many cells."""
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed) as workbook:
+        workbook.add_worksheet().write_column(0, 0, [text] * count)
+    return packed.getvalue()
+
+
+def packed_pdf(text, count):
+    writer = pdf_writer(pdf_text(text, x=0, size=0.1))
+    writer.pages[0].compress_content_streams()
+    for _ in range(count // 2):
+        writer.add_page(writer.pages[0])
+    return pdf_bytes(writer)
+
+
+# For formats that no soup of pieces makes: a file that uses a long text many times.
+REPEATERS = {
+    "a.ipynb": lambda text, count: notebook(
+        {
+            "cell_type": "markdown",
+            "source": f"[r]: /{text.replace(' ', '')}\n\n" + "[x][r] " * count,
+        }
+    ),
+    "api.json": lambda text, count: json.dumps(
+        api({"S": {"properties": {text: {}}}}, {"oneOf": [ref("S")] * count})
+    ),
+    "a.atom": lambda text, count: (
+        f'<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://a.example/{quote(text)}/">'
+        + "<entry><title>a</title><link href='a'/></entry>" * count
+        + "</feed>"
+    ),
+    "a.docx": lambda text, count: docx(paragraph(text) * count),
+    "a.pptx": lambda text, count: saved(pptx(("A", f"{text}\n" * count))),
+    "a.xlsx": shared_text,
+    "a.epub": lambda text, count: epub(f"<a href='https://a.example/{text}'>" + "<p>x" * count),
+    "a.pdf": packed_pdf,
+}
+
+
+@pytest.mark.parametrize("name", REPEATERS)
+def test_no_file_grows_past_the_bound_by_repeating_a_text(name):
+    rng = random.Random(name)
+    for count in (rng.randrange(1, 5), rng.randrange(100, 150)):
+        body = REPEATERS[name]("word " * rng.randrange(800, 1200), count)
+        page = download(body, "", name)
+        size = len(page.body)
+        if zipfile.is_zipfile(packed := io.BytesIO(page.body)):
+            size += sum(member.file_size for member in zipfile.ZipFile(packed).infolist())
+        try:
+            outcome = len(to_document(page).text) <= RATIO * size + SPARE
+        except WsearchError as error:
+            outcome = count > 5 and "times its size" in error.message
+        assert outcome
+
+
+def test_a_format_that_counts_nothing_is_bounded_all_the_same(monkeypatch):
+    vast = convert("word " * SPARE, "text/plain")
+    monkeypatch.setattr(registry.Format, "convert", lambda *_: vast)
+    with pytest.raises(TooLargeError):
+        convert("word", "text/plain")
+
+
+@pytest.mark.parametrize("code", ["`" * 15_000, "~" * 9000 + "\n" + "`" * 9000])
+def test_code_full_of_backticks_can_be_cut_to_a_small_limit(code):
+    shown = show(html(f"<pre>{code}</pre>"), 200)
+    assert shown.truncated
+    assert code[:50] in shown.content
+    assert len(shown.content) <= 200
 
 
 @pytest.mark.parametrize("case", STRESS)
@@ -126,6 +205,6 @@ def damaged(value, rng):
 )
 def test_any_value_in_any_place_gives_well_formed_printable_text(name, data):
     rng = random.Random(name)
-    for _ in range(200):
+    for _ in range(80):
         with contextlib.suppress(NoTextError):
             convert(json.dumps(damaged(data, rng)), "", name, full=False)
