@@ -117,10 +117,14 @@ def test_html_is_asked_for_at_doi_org_and_after_a_406(wsearch, env):
         (page("This host is not on the allow list", "text/plain", status=403), "allow list", False),
         (page("<h1>Denied</h1><p>Not in your \x1b[2Jregion.", status=403), "your region.", False),
         (Reply({"message": "The API was retired."}, 410), '"The API was retired."', False),
+        (Reply({"error": {"message": "No quota."}}, 403), 'saying: "No quota."', False),
+        (page("Only *.a.org -> yes", "text/plain", status=403), '"Only *.a.org -> yes"', False),
+        (page(f"<style>{'a{}' * 90_000}</style>Not allowed.", status=403), "Not allowed.", False),
+        (page("Authentication required: token expired.", status=401), "token expired", False),
         (page("<h1>403 Forbidden</h1><hr>nginx/1.25", status=403), "HTTP 403.", True),
         (page("<p>" + "A long page of the site. " * 90, status=404), "HTTP 404.", False),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_an_error_quotes_a_short_explanation(fetch, web, reply, said, offers_browser):
     web.pages["/x"] = reply

@@ -108,6 +108,14 @@ def test_a_stale_copy_is_not_shown_when_the_site_fails(fetch, web, home):
     assert fetch(f"{web.url}/x")["error"]["code"] == "provider"
 
 
+def test_a_copy_does_not_come_back_once_the_page_is_known_to_be_gone(fetch, web):
+    web.pages["/x"] = page("Old", "text/plain")
+    fetch(f"{web.url}/x")
+    web.pages["/x"] = Reply(status=410)
+    assert fetch(f"{web.url}/x", "--no-cache")["error"]["code"] == "rejected"
+    assert fetch(f"{web.url}/x")["error"]["code"] == "rejected"
+
+
 def test_a_cache_hit_imports_no_converter_and_no_http_library(fetch, web):
     web.pages["/x"] = page("<p>Text")
     fetch(f"{web.url}/x")

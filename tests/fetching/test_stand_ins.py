@@ -68,6 +68,8 @@ def read(body, asked="/docs/pool", final=None, content_type="text/html", link=""
             None,
         ),
         ("JavaScript", "<p>Loading…</p><script></script>", "/a", None),
+        ("JavaScript", f"<nav><a href=/>Home</a></nav>{SHELL}", "/a", None),
+        ("JavaScript", "<h1>API</h1><redoc spec-url=a.json></redoc><script></script>", "/a", None),
         ("no text", "<div></div>", "/a", None),
     ],
 )
@@ -116,6 +118,7 @@ def test_markdown_may_be_a_stand_in_but_a_file_may_not():
         (f"<article><h1>Cookies</h1><p>All good cookies expire.</article>{CONSENT}", "/a", None),
         ("<p>All good. JavaScript is a language.</p><script></script>", "/a", None),
         ("<p>All good.</p><iframe src=https://www.youtube.com/embed/x></iframe>", "/a", None),
+        (f"{PROSE}{SHELL}", "/a", None),
         (f"<h1>Demo</h1>{PROSE}<iframe src=/demo></iframe>", "/a", None),
         ("<p>All good.</p><noscript><iframe src=/ns.html></iframe></noscript>", "/a", None),
     ],

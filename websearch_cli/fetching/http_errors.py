@@ -1,8 +1,6 @@
 """The error that an HTTP status stands for, with the site's own explanation."""
 
-import json
 import re
-from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -12,16 +10,18 @@ from ..extract.errors import NoTextError
 from ..gateway.context import CallContext
 from ..models.http import Download, HttpResponse
 from ..net.retry import retry_after
+from ..providers.parsing import json_or_none, value_at
 from ..text import clip, one_line
-from .errors import ExplainedRefusalError, MissingPageError, NeedsBrowserError
+from .errors import ExplainedRefusalError, MissingPageError, NeedsBrowserError, SignInError
 from .evidence import Evidence
 from .stand_ins import ROBOT_CHECK, refuse_stand_in
 
 # The most that is parsed. Looking for a site's index files meets many a 404, so less of that.
-_LARGEST_BODY, _LARGEST_404 = 200_000, 20_000
+_LARGEST_BODY, _LARGEST_404 = 1_000_000, 20_000
 # A longer text is a page of the site's, and its start explains nothing.
 _LONGEST_EXPLANATION = 1500
 _QUOTED = 300
+_JSON_MESSAGES = ("message", "detail", "error_description", "error", "error.message")
 # What servers write by default. It adds nothing to the status.
 _STOCK_WORDS = (
     r"(?i)\b(?:[45][0-9][0-9]|http|error|status|code|page|access denied|(?:nginx|openresty)\S*"
@@ -81,17 +81,16 @@ def explanation(url: str, reply: HttpResponse, context: CallContext) -> str:
         document = None
     except WsearchError:
         return ""
-    refuse_stand_in(evidence := Evidence(url, page, document), reply.status)
-    text = one_line(_json_message(page.body) or evidence.prose or evidence.text.lstrip("# "))
+    evidence, data = Evidence(url, page, document), json_or_none(reply)
+    texts = [value_at(data, path) for path in _JSON_MESSAGES]
+    texts += [evidence.prose if evidence.is_html else "", evidence.text.lstrip("# ")]
+    text = one_line(next((text for text in texts if text and isinstance(text, str)), ""))
     phrase = next((known.phrase for known in HTTPStatus if known == reply.status), "")
     is_stock = not re.sub(_STOCK_WORDS, "", text.lower().replace(phrase.lower(), ""))
-    return "" if is_stock or len(text) > _LONGEST_EXPLANATION else clip(text, _QUOTED)
-
-
-def _json_message(body: bytes) -> str:
-    with suppress(ValueError, RecursionError):
-        data = json.loads(body)
-        for name in ("message", "detail", "error_description", "error"):
-            if isinstance(data, dict) and isinstance(message := data.get(name), str):
-                return message
-    return ""
+    said = "" if is_stock or len(text) > _LONGEST_EXPLANATION else clip(text, _QUOTED)
+    try:
+        refuse_stand_in(evidence, reply.status)
+    except SignInError as error:  # It may say why, such as that a token has expired.
+        reason = f' It says: "{said}"' if said else ""
+        raise error.replace(message=error.message + reason) from None
+    return said

@@ -43,7 +43,7 @@ def interpret(
     if may_follow and (frames := content_frames(reply)):
         return Reading(None, frames=frames)
     site = recognize(page) if via == "http" and not full else ""
-    if is_shell(reply, from_provider=via not in ("http", "browser", "file")):
+    if is_shell(reply, via):
         markdown_url = _announced(reply, "alternate", "markdown") if may_follow else ""
         if not markdown_url and not site:
             raise shell_error()

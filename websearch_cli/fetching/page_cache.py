@@ -17,7 +17,7 @@ from ..gateway.operation import digest
 from ..models.http import Download
 from ..models.responses import Notice
 from ..urls import without_login
-from .errors import RefusedError
+from .errors import MissingPageError, RefusedError, SignInError
 from .freshness import Stamp, load_stamped, store_stamped
 from .reply import MAX_PAGE_BYTES, Reply, require_followed
 from .reply import MayFollow as MayFollow
@@ -100,12 +100,18 @@ class CachedPage:
             if self._may_follow and self.final_url != self.url:
                 require_followed(self.final_url, self._may_follow)
             return stored
-        reply = self._request(context, {} if stored is None else self.stamp.conditions)
-        if stored is not None and reply.is_unchanged:
-            self.stamp = self.stamp.renewed(reply.headers, reply.redirect_lifetime)
-            self._store_record(context)
-            return stored
-        return self._read_new(reply, form, context)
+        try:
+            reply = self._request(context, {} if stored is None else self.stamp.conditions)
+            if stored is None or not reply.is_unchanged:
+                return self._read_new(reply, form, context)
+        except (MissingPageError, SignInError):
+            # After `no_cache` has shown that the page is gone, its copy must not come back.
+            if context.no_cache and context.settings.page_ttl:
+                context.cache.delete(self._key(context, "record"))
+            raise
+        self.stamp = self.stamp.renewed(reply.headers, reply.redirect_lifetime)
+        self._store_record(context)
+        return stored
 
     def read_if_exists(self, form: Form[T], context: CallContext) -> T | None:
         """Like `read`, but return None if the site has no such file, and remember that."""

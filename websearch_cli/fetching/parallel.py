@@ -46,7 +46,7 @@ def read_all(
     while context.deadline.left() > 1 and not all(t.wait(_GLANCE_SECONDS) for t in tasks.values()):
         context.deadline.raise_if_cancelled()
         if len(context.request_costs) > requests_before:
-            _prepare_to_convert()
+            _prepare_to_convert(in_search)
             break
 
     def outcome(key: str) -> T | WsearchError:
@@ -62,12 +62,13 @@ def read_all(
     return list(map(outcome, keys))
 
 
-def _prepare_to_convert() -> None:
-    """Load the modules and the model that an HTML page needs."""
+def _prepare_to_convert(and_rank: bool) -> None:
+    """Load the modules and the model that an HTML page needs, and those that rank passages."""
     with suppress(WsearchError):  # If the HTML parser is missing, reading a page will say so.
         from ..extract.html.content.scoring import shipped_model
 
-        for name in ("..extract.html.page", ".interpret", "..document.across"):
+        ranking = ("..document.across", "snowballstemmer") if and_rank else ()
+        for name in ("..extract.html.page", ".interpret", *ranking):
             import_module(name, __package__)
         shipped_model()
 

@@ -25,6 +25,11 @@ _NEEDS_SCRIPT = (
     r"|javascript (?:is (?:required|disabled|not|needed|turned)|to|must)"
     r"|^(?:\W|skip to \w+(?: content)?|loading|please wait)*+\Z"
 )
+# The element that an app's scripts are to fill.
+_EMPTY_APP = (
+    rb"<div id=[\"']?(?:root|app|__next|__nuxt|___gatsby|swagger-ui|redoc)[\"']?>\s*</div>"
+    rb"|<(app-root|redoc)\b[^<>]{0,300}>\s*</\1>"
+)
 # What the challenge pages of Cloudflare, DataDome, PerimeterX, Imperva, Anubis and AWS hold.
 _CHALLENGE_MARKS = (
     rb"window\._cf_chl_opt|captcha-delivery\.com/captcha|id=\"px-captcha\""
@@ -240,22 +245,23 @@ def _is_front_page(reply: Evidence) -> bool:
     return not (is_short_link or became_a_site) and all(re.fullmatch(start, n) for n in final)
 
 
+def _is_bare(reply: Evidence) -> bool:
+    """Return True if the page has no more than headings, a few links and a sentence."""
+    is_short = reply.size <= _NEARLY_EMPTY and len(reply.prose) <= _ONE_SENTENCE
+    return is_short and not any(block.kind in ("code", "post") for block in reply.blocks)
+
+
 def content_frames(reply: Evidence) -> tuple[str, ...]:
     """Return the addresses of the frames, the likeliest first, if the page has little else."""
     # Beside a sentence or two, a frame is an embed, and the document links to it.
-    is_bare = reply.size <= _NEARLY_EMPTY and len(reply.prose) <= _ONE_SENTENCE
-    if (
-        is_bare
-        and not reply.has_posts
-        and reply.code_signs < 2
-        and reply.source_has(rb"(?i)<i?frame\b")
-    ):
-        return reply.markup.frames
-    return ()
+    return reply.markup.frames if _is_bare(reply) and reply.source_has(rb"(?i)<i?frame\b") else ()
 
 
-def is_shell(reply: Evidence, *, from_provider: bool) -> bool:
+def is_shell(reply: Evidence, via: str) -> bool:
     """Return True if the text is only what a page shows until its scripts have run."""
-    may_have_scripts = reply.source_has(rb"(?i)<script") or from_provider
-    is_short = len(reply.text) < _NEARLY_EMPTY
-    return is_short and may_have_scripts and bool(re.search(_NEEDS_SCRIPT, reply.text))
+    is_from_provider = via not in ("http", "browser", "file")
+    if not is_from_provider and not reply.source_has(rb"(?i)<script"):
+        return False
+    if via != "browser" and _is_bare(reply) and reply.source_has(_EMPTY_APP):
+        return True
+    return len(reply.text) < _NEARLY_EMPTY and bool(re.search(_NEEDS_SCRIPT, reply.text))

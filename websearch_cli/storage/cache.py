@@ -79,6 +79,9 @@ class Cache:
         update = "UPDATE entries SET expires = ? WHERE key = ?"
         self._database.run(lambda db: db.execute(update, (until, key)))
 
+    def delete(self, key: str) -> None:
+        self._database.run(lambda db: db.execute("DELETE FROM entries WHERE key = ?", (key,)))
+
     def info(self) -> CacheInfo:
         def read(db: Connection) -> tuple[int, int, int]:
             counts = dict(db.execute("SELECT kind, count(*) FROM entries GROUP BY kind"))

@@ -30,7 +30,7 @@ def verdict(reply):
         refuse_stand_in(reply)
     except WsearchError as error:
         return error.message
-    if is_shell(reply, from_provider=False):
+    if is_shell(reply, "http"):
         return "A JavaScript shell."
     return "Only a frame." if content_frames(reply) else ""
 
