@@ -57,7 +57,7 @@ def test_a_fragment_reads_on_but_limits_a_query_to_its_section():
         content = show(GUIDE, query="zebra", **view).content
         assert ("Run pip" in content, "Encodes" in content) == (True, False)
     warnings = show(GUIDE, query="encodes", section="setup").warnings
-    assert warnings["terms_absent"] == "Not in the part of the page that was searched: encodes."
+    assert warnings["terms_absent"] == 'Not in the part of the page that was searched: "encodes".'
 
 
 @pytest.mark.parametrize("fragment", ["gone", "L3", "page=1"])
@@ -175,3 +175,27 @@ def test_a_source_file_s_outline_lists_its_definitions_by_their_lines():
 def test_a_repeated_name_is_told_apart_by_what_it_stands_under():
     assert show(text_file("a.py", SOURCE), section="B.run").content.endswith("go()")
     assert show(GUIDE, section="API > Usage").content == "### Usage\n\nTwo."
+
+
+@pytest.mark.parametrize("anchor", ["x$(touch${IFS}y)", "a;b`c`"])
+def test_an_anchor_that_is_offered_to_paste_is_one_word_for_the_shell(anchor):
+    page = html(f"<h2>Usage</h2><p>One.</p><h2 id='{anchor}'>Usage</h2><p>Two.</p>")
+    warning = show(page, section="Usage").warnings["section_ambiguous"]
+    assert warning.endswith(f"--section '{anchor}'.")
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        html(f"<pre>{'`' * 15000}</pre>"),
+        text_file("a.md", f"```{'x' * 15000}\ncode\n```\n"),
+        text_file("a.md", f"{'~' * 5000}\n{'code ' * 900}\n{'~' * 5000}\n"),
+    ],
+    ids=["backticks", "language", "tildes"],
+)
+def test_a_long_fence_does_not_break_the_limit(document):
+    sizes, offset = [], None
+    while offset or not sizes:
+        content, _, offset, *_ = show(document, 2000, offset=offset)
+        sizes.append(len(content))
+    assert max(sizes) < 2200

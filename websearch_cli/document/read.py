@@ -10,6 +10,8 @@ from .excerpt.split import sentence_ends
 from .index import GAP, LABELS, by_start, link_around
 
 _BETWEEN = f"\n\n{GAP}\n\n"
+# Longer fences are cut like any text, since repeating them in each part would break the limit.
+_LONGEST_FENCES = 200
 
 
 def read(document: Document, reading: Reading, allowance: int | None) -> Excerpt:
@@ -64,7 +66,11 @@ def _read_scope(document: Document, scope: Scope, most: float, *, links: bool) -
 def _block_around(document: Document, position: int) -> Block | None:
     """The block that a cut at this position would divide."""
     index = bisect_left(document.blocks, position, key=by_start) - 1
-    return document.blocks[index] if index >= 0 and position < document.blocks[index].end else None
+    if index < 0 or position >= (block := document.blocks[index]).end:
+        return None
+    first, last = block.inner or (block.start, block.end)
+    has_long_fences = (first - block.start) + (block.end - last) > _LONGEST_FENCES
+    return block._replace(inner=None) if has_long_fences else block
 
 
 def _cut_point(document: Document, start: int, limit: int) -> int:

@@ -84,6 +84,8 @@ def _by_number(doc: DocumentIndex, name: str) -> Target | None:
 def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
     from difflib import get_close_matches
 
+    from .versions import nearest_releases
+
     titled = {
         block.label[:80].lower(): block
         for block in reversed(doc.blocks)
@@ -93,6 +95,7 @@ def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
     holding = sorted((title for title in titled if wanted in title), key=len)
     nearest = [*holding[:3], *get_close_matches(wanted, list(titled)[-5000:], cutoff=0.4)]
     titles = [_describe(titled[title]) for title in list(dict.fromkeys(nearest))[:3]]
+    titles = [_describe(doc.blocks[index]) for index in nearest_releases(doc, name)] or titles
     hint = f"Nearest: {'; '.join(titles)}." if titles else ""
     message = Message("The page has no section ", Quote(clip(one_line(name), 80)), ".")
     whole = (

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import WsearchError
@@ -97,6 +98,15 @@ def release_range(doc: DocumentIndex, name: str) -> tuple[list[Scope], list[Noti
     return _scopes(doc, releases, chosen), notices
 
 
+def nearest_releases(doc: DocumentIndex, name: str) -> list[int]:
+    """The headings of the releases just before and just after a version, if the name is one."""
+    if not (wanted := parse_version(name)) or "." not in name:
+        return []
+    releases = sorted(_releases(doc))
+    place = sum(each.version < wanted for each in releases)
+    return [each.block for each in releases[max(place - 1, 0) : place + 1]]
+
+
 def _version(found: re.Match[str]) -> Version:
     numbers = list(map(int, found[1].split(".")))
     while len(numbers) > 1 and not numbers[-1]:
@@ -152,7 +162,8 @@ def _lead(found: re.Match[str]) -> str:
 
 def _among(doc: DocumentIndex, named: dict[int, re.Match[str]]) -> Iterator[Release]:
     usual = Counter(map(_lead, named.values())).most_common(1)[0][0]
-    places = {doc.blocks[n].parent for n, found in named.items() if _lead(found) == usual}
+    place = {n: (doc.blocks[n].parent, doc.blocks[n].level) for n in named}
+    places = {place[n] for n, found in named.items() if _lead(found) == usual}
     versions: dict[int, Version] = {}
     for index, found in named.items():
         version = _version(found)
@@ -162,7 +173,7 @@ def _among(doc: DocumentIndex, named: dict[int, re.Match[str]]) -> Iterator[Rele
             is_remark = re.match(r" (?!released|final)[a-z]", found.string[found.end() :])
             is_release = is_usual and not is_remark and version not in above
         else:
-            is_release = is_usual or doc.blocks[index].parent in places
+            is_release = is_usual or place[index] in places
         if is_release:
             versions[index] = version
             yield Release(version, found[0], index)
@@ -170,21 +181,36 @@ def _among(doc: DocumentIndex, named: dict[int, re.Match[str]]) -> Iterator[Rele
 
 def _scopes(doc: DocumentIndex, every: Sequence[Release], chosen: Sequence[Release]) -> list[Scope]:
     """The chosen releases' text. Neighbours make one stretch."""
-    blocks, starts = doc.blocks, {release.block for release in every}
-    titles = Counter(block.label for block in blocks if block.kind == "heading")
+    following = dict(pairwise(every))
+    titles = Counter(block.label for block in doc.blocks if block.kind == "heading")
     scopes, previous_end = list[Scope](), -1
-    for first in (release.block for release in chosen):
-        end, level = first + 1, blocks[first].level or 7
-        while end < len(blocks) and end not in starts:
-            block = blocks[end]
-            if block.kind == "heading" and block.level <= level:
-                # Some tools put "Bug Fixes" at the level of the release that it belongs to.
-                if end == first + 1 and block.level == level and not _named_in(block.label):
-                    level -= 1
-                elif titles[block.label] == 1:
-                    break
-            end += 1
-        start = scopes.pop().start if first == previous_end else doc.line_start(blocks[first].start)
-        scopes.append(Scope(start, blocks[end - 1].end))
+    for release in chosen:
+        first, end = release.block, _end_of(doc, release, following.get(release), titles)
+        start = doc.line_start(doc.blocks[first].start)
+        start = scopes.pop().start if first == previous_end else start
+        scopes.append(Scope(start, doc.blocks[end - 1].end))
         previous_end = end
     return scopes
+
+
+def _end_of(
+    doc: DocumentIndex, release: Release, following: Release | None, titles: Counter[str]
+) -> int:
+    """The number of the first block after the release."""
+    blocks, first, level = doc.blocks, release.block, doc.blocks[release.block].level or 7
+    end = following.block if following else len(blocks)
+    # Changelogs put "Bug Fixes" at any level. They run from new to old, unlike numbered sections.
+    is_changelog = bool(following and following.version < release.version)
+    last_text = max((n for n in range(first, end) if blocks[n].kind != "heading"), default=first)
+    for index in range(first + 1, end):
+        block = blocks[index]
+        if block.kind != "heading" or block.level > level:
+            continue
+        if is_changelog:
+            if index > last_text or re.search(r"\d\.x\b", block.label):  # It heads a series.
+                return index
+        elif index == first + 1 and block.level == level and not _named_in(block.label):
+            level -= 1
+        elif titles[block.label] == 1:
+            return index
+    return end

@@ -74,16 +74,18 @@ def shared_cases(untouched):
     ]
 
 
+def unpacked(package, path):
+    """A file of a Debian package, which is downloaded if need be."""
+    if not (MANUALS / path).exists():
+        MANUALS.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["apt-get", "download", "-qq", package], cwd=MANUALS, check=True)
+        subprocess.run(["dpkg", "-x", max(MANUALS.glob(f"{package}_*.deb")), MANUALS], check=True)
+    return MANUALS / path
+
+
 def own_cases(name):
-    cases = list(map(json.loads, Path(__file__).with_name(name).read_text().splitlines()))
-    MANUALS.mkdir(parents=True, exist_ok=True)
-    for case in cases:
-        case["file"] = MANUALS / case["path"]
-        if not case["file"].exists():
-            subprocess.run(["apt-get", "download", "-qq", case["package"]], cwd=MANUALS, check=True)
-            archive = max(MANUALS.glob(f"{case['package']}_*.deb"))
-            subprocess.run(["dpkg", "-x", archive, MANUALS], check=True)
-    return cases
+    cases = map(json.loads, Path(__file__).with_name(name).read_text().splitlines())
+    return [case | {"file": unpacked(case["package"], case["path"])} for case in cases]
 
 
 def shared_lookups(untouched, tokens):
