@@ -1,19 +1,13 @@
 """Passages for a query, and places for an exact text."""
 
-import pickle
 import re
 
 import pytest
 
 from tests.support.reading import FILLER, html, show, text_file, view_of
-from websearch_cli.document import excerpts, rank_pages, scan, select
+from websearch_cli.document import select
 from websearch_cli.document.query.matching import literal_pattern
 from websearch_cli.extract.build.compose import Part, compose
-
-
-def across(pages, query, *also):
-    scanners = {f"result {n}": scan(page, [query, *also]) for n, page in enumerate(pages, 1)}
-    return rank_pages(scanners, query, also)
 
 
 def definitions(**terms):
@@ -124,7 +118,7 @@ def test_a_name_that_is_not_on_the_page_is_reported_with_the_nearest():
     page = html(FILLER + terms_of([("core.autocrlf", "Converts."), ("core.editor", "Edits.")]))
     warnings = show(page, query="core.autocrlff").warnings
     assert (
-        warnings["terms_absent"] == "Not in the page: core.autocrlff. The page has core.autocrlf."
+        warnings["terms_absent"] == 'Not in the page: "core.autocrlff". The page has core.autocrlf.'
     )
     assert "--also" in warnings["weak_match"]
     assert show(page, query="core.autocrlf").warnings == {}
@@ -134,7 +128,7 @@ def test_a_weak_match_says_so_and_shows_more():
     page = html("".join(f"<h2>S{n}</h2><p>One widget, number {n}.</p>" for n in range(70)))
     weak, strong = show(page, query="widget zebra giraffe"), show(page, query="widget")
     assert (set(weak.warnings), strong.warnings) == ({"terms_absent", "weak_match"}, {})
-    assert weak.warnings["terms_absent"] == "Not in the page: zebra, giraffe."
+    assert weak.warnings["terms_absent"] == 'Not in the page: "zebra", "giraffe".'
     assert len(weak.content) > len(strong.content)
 
 
@@ -206,24 +200,6 @@ def test_one_long_line_is_searched_like_any_other_text():
     page = text_file("a.txt", "word, " * 20_000 + "zebra, " + "word, " * 20_000)
     for view in ({"query": "zebra"}, {"find": "zebra"}):
         assert "word, zebra, word" in show(page, 1000, **view).content
-
-
-def test_pages_are_ranked_together_and_one_without_a_match_gives_its_opening():
-    pages = [
-        html(f"<h1>Horses</h1><p>They neigh.</p>{FILLER}"),
-        html(f"{FILLER}<h2>A</h2><p>Stripes are in fashion.</p>"),
-        html(f"{FILLER}<h2>B</h2><p>A zebra has stripes.</p>"),
-    ]
-    selections = pickle.loads(pickle.dumps(across(pages, "zebra stripes")[0]))
-    tight = excerpts(selections, 60)
-    assert [(e.content, e.truncated) for e in tight] == [
-        ("[Its passages did not fit.]", True),
-        ("[Its passages did not fit.]", True),
-        ("[…]\n\n## B {#b}\n\nA zebra has stripes.", False),
-    ]
-    first, second, _ = excerpts(selections, None)
-    assert first.content.startswith("# Horses {#horses}\n\nThey neigh.")
-    assert (first.content[-3:], "in fashion" in second.content) == ("[…]", True)
 
 
 def test_a_short_page_keeps_its_order_and_a_rule_is_no_gap():

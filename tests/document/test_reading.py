@@ -122,3 +122,28 @@ def test_two_ways_to_choose_are_refused_before_the_download(fetch, web):
     run = fetch("--query", "a", "--outline")
     assert (run.code, web.seen) == (2, [])
     assert "--query and --outline cannot be used together" in run.err
+
+
+@pytest.mark.parametrize("flag", ["--find", "--query"])
+@pytest.mark.parametrize("box", ["<aside class=sidebar>{}</aside>", "<footer>{}</footer>"])
+def test_all_visible_text_is_searched_before_anything_is_called_absent(wsearch, web, flag, box):
+    beside = box.format("<a href=/l>License: AGPL-3.0</a>")
+    web.pages["/"] = page(f"<main><h1>Tool</h1>{PROSE}</main>{beside}")
+    fetch = ("fetch", "--allow-private", f"{web.url}/", "--json")
+    assert "AGPL" not in wsearch(*fetch).out
+    run = wsearch(*fetch, flag, "AGPL")
+    assert "License: AGPL-3.0" in run.json["pages"][0]["content"]
+    assert run.warnings == ["beyond_main"]
+    assert "beyond_main" not in wsearch(*fetch, flag, "zebra").warnings
+
+
+def test_a_query_that_matches_nothing_costs_under_1000_tokens(wsearch, web):
+    web.pages["/"] = page("".join(f"<h2>Part {n}</h2><p>Its text.</p>" for n in range(400)))
+    run = wsearch("fetch", "--allow-private", f"{web.url}/", "--query", "zebra")
+    assert "## Part 0 {#part-0}" in run.out
+    assert len((run.out + run.err).encode()) < 4000
+
+
+def test_a_short_answer_is_not_said_to_be_cut(fetch):
+    run = fetch("--query", "ON_ERROR_ROLLBACK")
+    assert ("Errors are ignored" in run.out, "Cut" in run.out, run.err) == (True, False, "")

@@ -10,7 +10,7 @@ from ..models.selection import Passages, Selection
 from ..text import one_line
 from .excerpt.builder import ExcerptBuilder
 from .excerpt.labels import body
-from .index import Check, DocumentIndex
+from .index import DID_NOT_FIT, Check, DocumentIndex, Span
 from .query.answer import Passage, answer
 from .query.matching import Scanner
 from .query.notices import absent_notices, match_notices, weak_notice
@@ -22,7 +22,6 @@ from .query.words import words_of
 _LATEST_FIRST_RANK = 10
 _OPENING_CHARS = 300
 _PAGES_READ = "the main text of any page read"
-_DID_NOT_FIT = "[Its passages did not fit.]"
 
 
 class Section(NamedTuple):
@@ -35,6 +34,7 @@ class Section(NamedTuple):
     title: str
     # Its best passage, on one line.
     snippet: str
+    # 1 for the best.
     score: float
     selection: Selection
 
@@ -110,26 +110,34 @@ def rank_sections(
     passages = [
         p for p, source in zip(found.passages, originals, strict=True) if source == p.source
     ]
-    best: dict[tuple[int, int | None], Passage] = {}
+    chosen: dict[tuple[int, int | None], list[Passage]] = {}
     builders: dict[tuple[int, int | None], ExcerptBuilder] = {}
     for rank, passage in enumerate(passages):
         doc = scanners[passage.source].doc
         key = (passage.source, _section_of(doc, passage.piece.span.block))
-        if key not in best and len(best) < limit:
-            best[key], builders[key] = passage, ExcerptBuilder(doc, links=False)
+        if key not in chosen and len(chosen) < limit:
+            chosen[key], builders[key] = [], ExcerptBuilder(doc, links=False)
+        if key in chosen:
+            chosen[key].append(passage)
         # A section that did not make the list goes with the best one of its page.
-        for home in [key] if key in best else [k for k in best if k[0] == passage.source][:1]:
+        for home in [key] if key in chosen else [k for k in chosen if k[0] == passage.source][:1]:
             _add(builders[home], passage, rank, is_match=True)
     sections = []
-    for (source, label), passage in best.items():
-        doc, span = scanners[source].doc, passage.piece.span
+    for (source, label), own in chosen.items():
+        doc, selection = scanners[source].doc, _selection(builders[source, label])
         anchor = None if label is None else doc.blocks[label].anchors[0]
         title = "" if label is None else doc.blocks[label].label
-        snippet = one_line(doc.visible(span.start, span.end))
-        selection = _selection(builders[source, label])
-        sections.append(Section(source, anchor, title, snippet, passage.piece.worth, selection))
+        snippet = _snippet(doc, [passage.piece.span for passage in own])
+        sections.append(Section(source, anchor, title, snippet, own[0].piece.worth, selection))
     is_weak = bool(found.weak or found.unanswered)
     return RankedSections(sections, [term.text for term in found.absent], is_weak)
+
+
+def _snippet(doc: DocumentIndex, spans: Sequence[Span]) -> str:
+    """The best of the spans on one line. Code reads badly there, so prose comes first."""
+    index, start, end = min(spans, key=lambda span: doc.blocks[span.block].kind == "code")
+    first, last = doc.blocks[index].inner or (start, end)
+    return one_line(doc.visible(max(start, first), min(end, last)))
 
 
 def _originals(scanners: Sequence[Scanner], passages: Sequence[Passage]) -> list[int]:
@@ -171,6 +179,6 @@ def _opening(doc: DocumentIndex, source: int) -> Iterator[Passage]:
 
 
 def _selection(builder: ExcerptBuilder, header: str = "") -> Selection:
-    placeholder = _DID_NOT_FIT if builder.steps else ""
+    placeholder = DID_NOT_FIT if builder.steps else ""
     passages = Passages(tuple(builder.steps), header, placeholder=placeholder)
     return Selection(builder.doc.document, passages)

@@ -18,6 +18,7 @@ LABELS = frozenset({"heading", "term", "post", "callout", "table"})
 HIDDEN = "\0"
 # Marks what an excerpt leaves out.
 GAP = "[…]"
+DID_NOT_FIT = "[Its passages did not fit.]"
 
 MOST_ALIASES = 12
 

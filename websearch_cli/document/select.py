@@ -8,7 +8,7 @@ from ..models.responses import Notice
 from ..models.selection import Passages, Reading, Scope, Selection, View
 from ..text import clip
 from .excerpt.builder import ExcerptBuilder
-from .index import GAP, Check, DocumentIndex
+from .index import DID_NOT_FIT, GAP, Check, DocumentIndex
 from .outline import outline_of, overview
 from .scopes import Scoped, scopes_for
 
@@ -144,4 +144,4 @@ def _query(
         check()
         for spans in passage.steps:
             builder.add(spans, rank, passage.piece.group)
-    return Selection(doc.document, Passages(tuple(builder.steps))), notices
+    return Selection(doc.document, Passages(tuple(builder.steps), placeholder=DID_NOT_FIT)), notices

@@ -2,24 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..document import Scanner, fill_results, rank_pages, scan
+from ..document import fill_results
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..models.responses import Notice, SearchResponse
 from ..text import clip
 from .loading import Loaded, load
 from .page_view import page_notices
-from .parallel import SLOW_PAGE_SECONDS, read_all, too_slow, with_grace
+from .parallel import read_all, too_slow, with_grace
 
+if TYPE_CHECKING:
+    from ..document.query.matching import Scanner
+
+# A search does not wait longer than this for a slow page.
+SLOW_PAGE_SECONDS = 4.0
 # Beside a page's own passages, a long snippet mostly repeats them.
 _SNIPPET_BESIDE_CONTENT = 200
 
 
 class _Scanned(NamedTuple):
     loaded: Loaded
-    scanner: Scanner
+    scanner: "Scanner"
 
 
 def add_content(
@@ -31,11 +36,16 @@ def add_content(
 
     def read(url: str, context: CallContext) -> _Scanned:
         loaded = load(url, context)
+        # Imported late, so that the requests leave first.
+        from ..document.across import scan
+
         return _Scanned(loaded, scan(loaded.document, [response.query, *also], check))
 
     page_context = context.with_deadline(context.deadline.within(SLOW_PAGE_SECONDS))
     urls = [result.url for result in response.results]
     outcomes = read_all(urls, page_context, read, in_search=True)
+    from ..document.across import rank_pages
+
     scanners = {
         f"result {result.rank}": outcome.scanner
         for result, outcome in zip(response.results, outcomes, strict=True)

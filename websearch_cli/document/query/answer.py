@@ -1,8 +1,7 @@
 """Answering queries from one or several documents, and saying how well that went."""
 
 from collections.abc import Iterator, Sequence
-from heapq import merge, nlargest
-from operator import itemgetter
+from heapq import heappop, heappush, nlargest
 from typing import NamedTuple
 
 from ..definitions import DEFINES
@@ -12,13 +11,15 @@ from .matching import Scanner
 from .passages import Piece, pieces, steps_of
 from .prompts import questions_in
 from .ranking import Match, Ranker, term_weights
-from .terms import Term, parse_query
+from .terms import Term, is_plain_words, parse_query
 
 # A match is weak if no passage holds this share of the weight of any wording.
 _WEAK_COVERAGE = 0.5
-# The other wordings count in full from the point where the page lacks a third of the query.
-_ALSO_PER_LACK = 3
+# If no passage holds more of a query than this, it is a paraphrase: other wordings count in full.
+_PARAPHRASE_COVERAGE = 2 / 3
 _LEAST_ALSO = 0.25
+# The part of the budget that any other query keeps to itself, in case the wordings are off.
+_OWN_SHARE = 2 / 3
 # A piece worth less than this share of the best is noise, unless the match is weak.
 _RELEVANT_SHARE = 0.3
 _ALWAYS_KEPT = 8
@@ -64,7 +65,12 @@ class _Ranking:
     def coverage(self, wording: Sequence[Term]) -> float:
         """The largest share of a wording that one of the best matches holds."""
         keys = {term.key for term in wording}
-        numbers = [number for number, term in enumerate(self.terms) if term.key in keys]
+        numbers = [
+            number
+            for number, term in enumerate(self.terms)
+            if term.key in keys
+            and (not term.is_linking or any(hits.spread[number] for hits in self.hits))
+        ]
         shares = (self.rankers[n].coverage(match.span, numbers) for match, n in self.best())
         return max(shares, default=0.0) if numbers else 0.0
 
@@ -77,7 +83,8 @@ def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[s
     asked = dict.fromkeys(text for query in queries for text in questions_in(query))
     questions = list(asked or queries)
     wordings = list(map(parse_query, also))
-    found, turns = Answer([], questions, [], [], []), []
+    found = Answer([], questions, [], [], [])
+    turns: list[tuple[float, Iterator[Passage]]] = []
     for question in questions:
         terms = parse_query(question)
         ranking = _Ranking(scanners, terms)
@@ -85,7 +92,11 @@ def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[s
         found.absent.extend(term for term in absent if term not in found.absent)
         is_named = len(absent) < sum(t.part_of is None and t.kind != "phrase" for t in terms)
         coverage = (1.0 if ranking.defines() else ranking.coverage(terms)) if is_named else 0.0
+        share = 1.0
         if wordings:
+            if is_named and (coverage > _PARAPHRASE_COVERAGE or not is_plain_words(question)):
+                turns.append((_OWN_SHARE, _passages(ranking, is_weak=False)))
+                share -= _OWN_SHARE
             ranking = _Ranking(scanners, _with_wordings(terms, wordings, coverage))
             coverage = max(coverage, *map(ranking.coverage, wordings))
         is_weak = coverage < _WEAK_COVERAGE
@@ -97,9 +108,24 @@ def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[s
                 from .semantic import with_nearest
 
                 ranking.matches = [with_nearest(ranking.hits[0], question, ranking.matches[0])]
-        turns.append(_passages(ranking, is_weak=is_weak))
-    found.passages.extend(passage for _, passage in merge(*turns, key=itemgetter(0)))
+        turns.append((share, _passages(ranking, is_weak=is_weak)))
+    found.passages.extend(_in_turns(turns))
     return found
+
+
+def _in_turns(turns: Sequence[tuple[float, Iterator[Passage]]]) -> Iterator[Passage]:
+    """Merge lists of passages, so that each has its share of the text wherever that is cut."""
+    waiting, seen = [(0.0, number) for number in range(len(turns))], set()
+    while waiting:
+        used, number = heappop(waiting)
+        share, passages = turns[number]
+        if passage := next(passages, None):
+            span = passage.piece.span
+            if (passage.source, span) not in seen:
+                seen.add((passage.source, span))
+                used += (span.end - span.start) / share
+                yield passage
+            heappush(waiting, (used, number))
 
 
 def absent_terms(scanners: Sequence[Scanner], terms: Sequence[Term]) -> list[Term]:
@@ -120,7 +146,7 @@ def _with_wordings(
     terms: Sequence[Term], wordings: Sequence[Sequence[Term]], coverage: float
 ) -> list[Term]:
     """Add the other wordings' terms. The better the query itself matches, the less they count."""
-    share = min(max(_ALSO_PER_LACK * (1 - coverage), _LEAST_ALSO), 1.0)
+    share = min(max((1 - coverage) / (1 - _PARAPHRASE_COVERAGE), _LEAST_ALSO), 1.0)
     joined = {term.key: term for term in terms}
     for wording in wordings:
         for term in wording:
@@ -128,8 +154,8 @@ def _with_wordings(
     return list(joined.values())
 
 
-def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[tuple[int, Passage]]:
-    """The passages worth showing, the best first, each after the length of those before it."""
+def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[Passage]:
+    """The passages worth showing, the best first. The best is worth 1."""
     found = [pieces(*pair) for pair in zip(ranking.hits, ranking.matches, strict=True)]
     ranked = sorted(
         ((piece, source) for source, own in enumerate(found) for piece in own),
@@ -137,10 +163,11 @@ def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[tuple[int, Passag
     )
     length, sources = 0, set[int]()
     for rank, (piece, source) in enumerate(ranked):
-        least = ranked[0][0].worth * _RELEVANT_SHARE / (2 if rank < _ALWAYS_KEPT else 1)
-        is_relevant = rank < _MOST_PIECES and piece.worth >= least
+        worth = piece.worth / ranked[0][0].worth
+        least = _RELEVANT_SHARE / (2 if rank < _ALWAYS_KEPT else 1)
+        is_relevant = rank < _MOST_PIECES and worth >= least
         if source not in sources or (length < _MOST_CHARS_IF_WEAK if is_weak else is_relevant):
             steps = steps_of(ranking.hits[source], piece, ranking.weights)
-            yield length, Passage(source, piece, steps)
+            yield Passage(source, piece._replace(worth=worth), steps)
             length += piece.span.end - piece.span.start
             sources.add(source)

@@ -12,10 +12,10 @@ _MOST_NAMED = 8
 
 def absent_notices(absent: Sequence[str], place: str, nearest: str | None = None) -> list[Notice]:
     """The warning that `place`, such as "the page", lacks these words, if there are any."""
-    words = ", ".join(clip(word, 60) for word in absent[:_MOST_NAMED])
     end = ", …" if len(absent) > _MOST_NAMED else "."
     offer = f" The page has {nearest}." if nearest else ""
-    return [Notice("terms_absent", f"Not in {place}: {words}{end}{offer}")] if absent else []
+    message = Message(f"Not in {place}: ", quoted(absent[:_MOST_NAMED]), end, offer)
+    return [Notice("terms_absent", message)] if absent else []
 
 
 def match_notices(found: Answer, place: str, *, has_also: bool) -> Iterator[Notice]:
@@ -37,9 +37,9 @@ def weak_notice(subject: str, *, has_also: bool) -> Notice:
 
 
 def _advice(has_also: bool) -> str:
-    if has_also:
-        return " Try other words."
-    return Message(" Add", Advice(", with ", Option("also"), ","), " words that the text may use.")
+    retry = " Try other words."
+    also = Advice(" Add ", Option("also"), " with words that the text may use.", otherwise=retry)
+    return retry if has_also else Message(also)
 
 
 def quoted(texts: Sequence[str]) -> Message:

@@ -8,8 +8,8 @@ _MOST_QUESTIONS = 12
 # What marks a sentence as an order to a model. "extract files" and "Extract a tarball" are tasks.
 _ORDER_SIGN = (
     r"^(?:Extract|Explain|Describe|Quote|Provide|Identify)\b(?! an? )"
-    r"|^(?:List|Find|Show|Give|Return) .*\.$"
-    r"|(?i:^(?:please|summari[sz]e|(?:tell|give|show) me|(?:can|could) you)\b"
+    r"|^(?:List|Find|Show|Give|Return|Get) .*(?:\.$|, and | the page$)"
+    r"|(?i:^(?:please|summari[sz]e|extract all|(?:tell|give|show) me|(?:can|could) you)\b"
     r"|\bthis (?:page|article)\b|\S \S+ \(?verbatim\b(?! \w))"
 )
 _VERB = (
@@ -18,7 +18,8 @@ _VERB = (
 )
 _ORDER = (
     rf"(?i)^(?:(?:please|also|then|and|just|only|briefly|(?:can|could) you),? )*{_VERB}"
-    r"(?: (?:me|the|all|any|every|exact|complete|full|relevant|information|details)(?![\w-]))*"
+    r"(?: (?:me|the|all|any|every|exact|complete|full|relevant|information|details|about"
+    r"|(?:text|list|section) (?:of|on|about))(?![\w-]))*"
 )
 # How to answer, not what about.
 _MANNER = (
@@ -29,7 +30,10 @@ _MANNER = (
     r"|(?:this|the) (?:page|article|docs|documentation)(?: says?)?)(?![\w-])"
 )
 # By themselves, these ask for the page and not for a part of it.
-_NO_TOPIC = "content contents entire everything following key main overview points summary text"
+_NO_TOPIC = (
+    "article content contents entire everything following key main overview page points summary "
+    "text"
+)
 _SENTENCE_BREAK = r"(?<=[a-z)`]{2}\.) +(?=[A-Z(\d])|(?<=[?;]) +|(?<=？)|\n"
 _FIRST_ITEM = r"(?m)(?:^|: )\(?1[.)] "
 _ITEM_MARK = r"(?<!\S)(?:\(?\d{1,2}\)|\d{1,2}\.(?= \D)) +|^[-*•] +"
@@ -80,7 +84,7 @@ def _parts(sentence: str, *, instructs: bool) -> list[str]:
         joint = rf"(?:,|,? and) (?={_QUESTION_WORD})"
         if instructs:
             joint += rf"|,? and (?=the |{_VERB} the )"
-            joint += r"|, (?:and )?" if " and " in listed else ""
+            joint += r"|, (?:and )?" if colon or " and " in listed else ""
         parts = re.split(joint, listed)
     if instructs:
         subject, *parts = (re.sub(_MANNER, "", re.sub(_ORDER, "", p)) for p in (subject, *parts))

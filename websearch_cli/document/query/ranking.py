@@ -68,8 +68,14 @@ def link_penalty(doc: DocumentIndex, chunk: Span) -> float:
     """What to multiply a chunk's worth by: less than 1 if it is little but links."""
     links = doc.document.links
     first, last = (bisect_left(links, at, key=by_start) for at in (chunk.start, chunk.end))
-    if first == last or doc.blocks[chunk.block].kind in LABELS:
+    if first == last:
         return 1.0
+    if (kind := doc.blocks[chunk.block].kind) in LABELS:
+        # An index is made of terms that have links in place of definitions.
+        last = doc.last_alias(chunk.block)
+        following = doc.blocks[last + 1 : last + 2]
+        is_entry = kind == "term" and all(each.kind in ("term", "heading") for each in following)
+        return _MOSTLY_LINKS if is_entry else 1.0
     linked = sum(link.label_end - link.label_start for link in links[first:last])
     other = chunk.end - chunk.start - sum(link.end - link.start for link in links[first:last])
     return _MOSTLY_LINKS if linked > other - 10 else 1.0

@@ -17,13 +17,12 @@ from ..excerpt.labels import is_label
 from ..index import Check
 from .hits import DocumentHits
 from .ranking import Match, link_penalty
+from .terms import is_plain_words
 
 _TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
 _WEIGHTS = "weights/l2_supercat_256.safetensors"
 # The model knows English. Names are divided at their capitals.
 _WORD = r"[A-Z]?[a-z]{1,30}|[A-Z]{1,30}(?![a-z])"
-# A need put in the user's own words. Names, symbols and pasted messages are meant literally.
-_PLAIN_WORDS = r"[A-Za-z][A-Za-z0-9'’,-]*+(?:\s++[A-Za-z0-9][A-Za-z0-9'’,-]*+)++[?.]?"
 _MOST_NEAREST = 120
 # More text than this would take over half a second.
 _MOST_CHARS = 700_000
@@ -45,7 +44,7 @@ def model_folder() -> Path | None:
 
 def with_nearest(hits: DocumentHits, query: str, matches: list[Match]) -> list[Match]:
     """The matches by words and the chunks nearest in meaning, as one ranking, the best first."""
-    if not re.fullmatch(_PLAIN_WORDS, query.strip()):
+    if not is_plain_words(query):
         return matches
     if sum(end - start for start, end in hits.scopes) > _MOST_CHARS:
         return matches

@@ -19,8 +19,11 @@ _LINKING_WORDS = (
     "above across after against all along among another around because before below between both "
     "difference differences during each either else every example instead inside more most other "
     "over own same since such through under unless until upon use used using versus via vs whether "
-    "while within without exact find give list mentioned relevant show specific tell"
+    "while within without describe exact explain extract find give list mentioned relevant "
+    "show specific tell"
 )
+# A need put in the user's own words. Names, symbols and pasted messages are meant literally.
+_PLAIN_WORDS = r"[A-Za-z][A-Za-z0-9'’,-]*+(?:\s++[A-Za-z0-9][A-Za-z0-9'’,-]*+)++[?.]?"
 
 # Timestamps, addresses, paths and ids differ each time that an error is logged, so no page is
 # said to lack them.
@@ -44,10 +47,17 @@ class Term(NamedTuple):
         return self.text if self.kind == "literal" else self.text.lower()
 
     @property
+    def is_linking(self) -> bool:
+        return not self.is_name and self.text.lower() in _LINKING_WORDS.split()
+
+    @property
     def is_significant(self) -> bool:
         """True if a page that lacks it lacks something that was asked for."""
-        is_linking = not self.is_name and self.text.lower() in _LINKING_WORDS.split()
-        return self.part_of is None and self.weight == 1.0 and not is_linking
+        return self.part_of is None and self.weight == 1.0 and not self.is_linking
+
+
+def is_plain_words(query: str) -> bool:
+    return bool(re.fullmatch(_PLAIN_WORDS, query.strip()))
 
 
 def parse_query(query: str) -> list[Term]:
