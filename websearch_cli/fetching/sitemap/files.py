@@ -12,7 +12,8 @@ from ...net.threads import BackgroundTask
 from ...text import plural
 from ...version import __version__
 from ..errors import RefusedError
-from ..page_cache import CachedPage, Form, MayFollow
+from ..page_cache import CachedPage, Form
+from ..reply import MayFollow
 from ..safe_urls import shown_url
 from .entries import (
     MAX_ENTRIES,

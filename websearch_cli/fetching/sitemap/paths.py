@@ -11,8 +11,7 @@ from urllib.parse import unquote
 
 from ...document import fold, rarity, stem, words_of
 
-# What a word is worth in a path's folders or a page's title, against 1 in the last segment.
-_IN_FOLDER = 0.5
+# What a word is worth if it is found in another part of the path, or in the title.
 _ELSEWHERE = 0.7
 # The share of the wrong name that a path must account for, and of the best path's score.
 _LEAST_OF_NAME = 0.3
@@ -31,6 +30,11 @@ _FOLDER_PAGE = r"(?i)(?<=\w)/(?:index|readme|overview|intro|introduction)$"
 class _Words(NamedTuple):
     name: tuple[str, ...]
     folders: tuple[str, ...]
+
+    @property
+    def in_folder(self) -> float:
+        """What a folder's word is worth. All together count no more than one word of the name."""
+        return 1 / max(len(self.folders), 2)
 
 
 def closest_paths(
@@ -67,9 +71,11 @@ class _Comparison:
         of_name = self._covered(wanted.name, other.name, elsewhere)
         if not other.name or of_name < _LEAST_OF_NAME * self._weight(wanted.name):
             return 0.0
-        recall = of_name + _IN_FOLDER * self._covered(wanted.folders, other.folders, other.name)
+        recall = of_name + wanted.in_folder * self._covered(
+            wanted.folders, other.folders, other.name
+        )
         precision = self._covered(other.name, wanted.name, wanted.folders)
-        precision += _IN_FOLDER * self._covered(other.folders, wanted.folders, wanted.name)
+        precision += other.in_folder * self._covered(other.folders, wanted.folders, wanted.name)
         score = recall / self._whole(wanted) * (1 + precision / self._whole(other)) / 2
         versions = set(re.findall(_VERSION, path))
         return score * _OTHER_VERSION if versions - self._versions else score
@@ -84,7 +90,7 @@ class _Comparison:
         return total
 
     def _whole(self, words: _Words) -> float:
-        return self._weight(words.name) + _IN_FOLDER * self._weight(words.folders)
+        return self._weight(words.name) + words.in_folder * self._weight(words.folders)
 
     def _weight(self, words: Sequence[str]) -> float:
         counts = (min(self._holding[word] or 1, self._count) for word in words)

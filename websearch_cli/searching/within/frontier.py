@@ -1,5 +1,6 @@
 """The pages of a site that are known, and which of them to read next."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
@@ -14,6 +15,8 @@ from ...urls import page_key
 _MAX_LINKS = 50_000
 # What a link's words are worth beside an index that lists every page.
 _LINK_BESIDE_INDEX = 0.5
+# The link to a page that lists the others.
+_LIST = r"(?i)(?:\w+ )?index|(?:table of )?contents|site ?map"
 
 
 class Frontier:
@@ -28,6 +31,7 @@ class Frontier:
         self._waiting: dict[str, str] = {}
         self._met: set[str] = set()
         self._links: dict[IndexEntry, None] = {}
+        self._lists: set[str] = set()
         self.disallowed = 0
         self._meet(entry.url for entry in site.listed.entries)
         self.ranking = rank_entries(site.listed.entries, query, also, site.listed.words)
@@ -46,6 +50,7 @@ class Frontier:
         own = self._site.scope.select(links)[: max(_MAX_LINKS - len(self._links), 0)]
         self._links.update(dict.fromkeys(own))
         self._meet(link.url for link in own)
+        self._lists.update(self._key(link.url) for link in own if re.fullmatch(_LIST, link.title))
 
     def mark_read(self, url: str) -> None:
         self._met.add(self._key(url))
@@ -67,7 +72,9 @@ class Frontier:
             scores[page] = max(self._listed.get(page, 0.0), weight * scores.get(page, 0.0))
         best = self._take(sorted(scores, key=lambda page: (-scores[page], page)), count - nearest)
         # A URL with parameters is often one of endless views of the same content.
-        found_first = sorted(self._waiting, key=lambda page: not page.endswith("?"))
+        found_first = sorted(
+            self._waiting, key=lambda p: (p not in self._lists, not p.endswith("?"))
+        )
         return best + self._take(found_first, count - len(best))
 
     def _take(self, pages: Iterable[str], count: int) -> list[str]:

@@ -45,7 +45,7 @@ def search_within(context: CallContext, request: SearchRequest) -> SearchRespons
         hint = Message("Try again", Advice(", with a longer ", Option("timeout")), ".")
         raise WsearchError("network", "The site was not searched in time.", hint) from None
     if walk.failures and not walk.read:
-        raise walk.failures[0]
+        raise next(iter(walk.failures.values()))
     if walk.site.failure and not walk.known:
         raise walk.site.failure
     results, notices = [], list[Notice]()
@@ -131,7 +131,9 @@ def _shortfall(walk: Walk, max_pages: int, context: CallContext) -> str:
     elif disallowed := walk.frontier.disallowed:
         reasons.append(f" robots.txt disallows {disallowed}.")
     if walk.failures:
-        reasons.append(Message(f" {len(walk.failures)} failed. First: ", walk.failures[0].message))
+        url, error = next(iter(walk.failures.items()))
+        failed = f" {len(walk.failures)} failed, such as {shown_url(context, url)}: "
+        reasons.append(Message(failed, error.message))
     unread = walk.frontier.matching if walk.by_text_index else walk.frontier.waiting
     if unread and walk.is_out_of_time:
         reasons.append(Message(" The time ran out", Advice("; raise ", Option("timeout")), "."))

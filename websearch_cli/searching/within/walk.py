@@ -26,12 +26,15 @@ _LARGE_MANUAL_PAGES, _CLOSE_SHARE = 100, 0.65
 # A walk reads this many pages and then chooses again. Some are the nearest, not the best.
 _ROUND, _NEAREST_IN_ROUND = 12, 4
 # A walk that cannot read every page ends when this many rounds bring no better answer.
-_PATIENCE = 2
-_SLOW_PAGE_SECONDS = 15.0
+_PATIENCE = 3
+# A stalled page holds up its round for this long, or for a quarter of a long timeout.
+_ROUND_SECONDS = 15.0
 # The share of the time that reading may take. The rest is for ranking.
 _FOR_READING = 0.85
 # A walk keeps the pages of this many sections from one round to the next.
 _KEPT_SECTIONS = 20
+# So many characters on each side of a link may say where it leads.
+_BESIDE_LINK = 120
 
 
 class Question(NamedTuple):
@@ -55,10 +58,11 @@ class Walk:
         self.frontier = Frontier(self.site, question.query, question.also, self._may_read)
         self.pages: list[Loaded] = []
         self.found = RankedSections([], [], is_weak=True)
-        self.failures: list[WsearchError] = []
+        self.failures: dict[str, WsearchError] = {}
         self.cached = self.files.cached
         # True if an index of the whole text chose the pages, so that the others need no reading.
         self.by_text_index = False
+        self._is_index_stale = False
         self.tried = 0
         self._read: set[str] = set()
         self._absent: list[str] | None = None
@@ -82,20 +86,24 @@ class Walk:
         return not self._reading.deadline.left()
 
     def run(self) -> None:
-        # Such an index holds words, but no symbols.
-        if self.site.listed.has_text and any(map(str.isalnum, self._question.query)):
+        if self.site.listed.has_text and not self._is_beyond_index():
             urls = self._best_pages()
             self._read_pages(urls, with_links=False)
-            # An index whose pages are all gone is out of date.
-            self.by_text_index = bool(self._read or self.failures or not urls)
+            self._is_index_stale = bool(urls) and not self._read and not self.failures
+            self.by_text_index = not self._is_index_stale
         if not self.by_text_index:
             self._follow_links()
         self._rank(self._question.limit)
 
+    def _is_beyond_index(self) -> bool:
+        """Sphinx's index holds no symbols, and some versions leave out numbers."""
+        query, also, *_ = self._question
+        has_words = any(map(str.isalpha, "".join([query, *also])))
+        return bool(self.site.listed.words) and not has_words and not self.frontier.matching
+
     def _best_pages(self) -> list[str]:
-        *_, limit, max_pages = self._question
-        room = _REQUESTS_WITH_TEXT_INDEX - self.files.count - 2  # The page and robots.txt.
-        most = min(max(_BEST_PAGES, limit), max(room, _FEWEST_BEST_PAGES), max_pages)
+        limit = self._question.limit
+        most = min(max(_BEST_PAGES, limit), self._pages_left())
         is_large = self.frontier.waiting > _LARGE_MANUAL_PAGES
         urls = self.frontier.take_listed(min(max(_FEWEST_BEST_PAGES, limit - 1), most))
         return urls + self.frontier.take_listed(most - len(urls), _CLOSE_SHARE if is_large else 0)
@@ -105,40 +113,51 @@ class Walk:
         if not self.site.failure and self._pages_left():
             self.frontier.mark_read(self.site.url)
             self._read_pages([self.site.url], with_links=True)
+        is_listed = self.site.is_whole and self.frontier.ranking.named
+        if is_listed and len(self._question.query.split()) == 1:
+            urls = self.frontier.take_listed(min(_FEWEST_BEST_PAGES, self._pages_left()))
+            self._read_pages(urls, with_links=True)
+            self._rank(self._question.limit)
+            if not self.found.is_weak:
+                return
         idle_rounds = 0
         while count := min(_ROUND, self._pages_left()):
             urls = self.frontier.take_promising(count, count * _NEAREST_IN_ROUND // _ROUND)
-            earlier, failed = len(self.pages), len(self.failures)
+            earlier = len(self.pages)
             self._read_pages(urls, with_links=True)
-            new_failures = self.failures[failed:]
-            if len(new_failures) == len(urls) or any(e.code == "rate_limit" for e in new_failures):
+            failures = [self.failures[url] for url in urls if url in self.failures]
+            if len(failures) == len(urls) or any(e.code == "rate_limit" for e in failures):
                 return
-            if self.frontier.waiting > self._pages_left():
+            if self.frontier.waiting > self._pages_left() > 0:
                 self._rank(max(_KEPT_SECTIONS, self._question.limit))
                 sections, _, is_weak = self.found
                 idle_rounds = 0 if is_weak or sections[0].document >= earlier else idle_rounds + 1
-                is_defined = self.site.is_whole and self.frontier.ranking.named and not is_weak
                 self.pages = [self.pages[n] for n in sorted({s.document for s in sections})]
-                if idle_rounds == _PATIENCE or is_defined:
+                if idle_rounds == _PATIENCE or (is_listed and not is_weak):
                     return
 
     def _pages_left(self) -> int:
-        return 0 if self.is_out_of_time else self._question.max_pages - self.tried
+        most = self._question.max_pages
+        if self.site.listed.has_text and not self._is_index_stale:
+            room = _REQUESTS_WITH_TEXT_INDEX - self.files.count - 2  # The page and robots.txt.
+            most = min(most, max(room, _FEWEST_BEST_PAGES))
+        return 0 if self.is_out_of_time else most - self.tried
 
     def _read_pages(self, urls: Sequence[str], *, with_links: bool) -> None:
-        def read(url: str, context: CallContext) -> tuple[Loaded, list[tuple[str, str]]]:
+        def read(url: str, context: CallContext) -> tuple[Loaded, list[IndexEntry]]:
             page = load(with_login_of(self._url, url), context, may_follow=self._may_follow)
-            return page, load_links(page, context) if with_links else []
+            return page, _links_of(page, context) if with_links else []
 
         totals = Totals(self.tried + len(urls), self.tried - len(self.failures), len(self.failures))
         self._context.report(Update(totals, "pages"))
         self.tried += len(urls)
-        deadline = self._reading.deadline.within(_SLOW_PAGE_SECONDS)
-        for outcome in read_all(urls, self._context.with_deadline(deadline), read):
+        seconds = max(_ROUND_SECONDS, self._context.settings.timeout / 4)
+        context = self._context.with_deadline(self._reading.deadline.within(seconds))
+        for url, outcome in zip(urls, read_all(urls, context, read), strict=True):
             if isinstance(outcome, WsearchError):
                 # A dead link, or one that leaves the site, is not a page that was missed.
                 if not isinstance(outcome, MissingPageError | LeavesScopeError):
-                    self.failures.append(outcome)
+                    self.failures[url] = outcome
                     self.cached = False
                 continue
             page, links = outcome
@@ -147,7 +166,7 @@ class Walk:
                 self._read.add(key)
                 self.frontier.mark_read(page.final_url)
                 self.pages.append(page)
-                self.frontier.add_links(IndexEntry(*link) for link in links)
+                self.frontier.add_links(links)
 
     def _rank(self, limit: int) -> None:
         query, also, *_ = self._question
@@ -170,6 +189,21 @@ class Walk:
 
     def _may_read_index(self, url: str) -> bool:
         return any(site.holds(url) for site in self.files.sites) and self._may_read(url)
+
+
+def _links_of(page: Loaded, context: CallContext) -> list[IndexEntry]:
+    """Return the page's links, each with the words beside it, which often say where it leads."""
+    text, links, beside = page.document.text, page.document.links, []
+    ends = [0, *(link.end for link in links)]
+    starts = [*(link.start for link in links[1:]), len(text)]
+    for link, earlier, later in zip(links, ends, starts, strict=False):
+        before = text[max(earlier, link.start - _BESIDE_LINK) : link.start].rpartition("\n")[2]
+        words = before + text[link.end : min(later, link.end + _BESIDE_LINK)]
+        beside.append(IndexEntry(link.url, text[link.label_start : link.label_end], text=words))
+    in_text = {link.url for link in links}
+    return [
+        IndexEntry(*link) for link in load_links(page, context) if link[0] not in in_text
+    ] + beside
 
 
 class LeavesScopeError(WsearchError):
