@@ -86,7 +86,7 @@ def test_suggestions_come_from_the_sites_indexes_or_folders(site, suggested, fil
 def test_the_look_keeps_to_its_requests_and_to_robots_txt(site, suggested):
     site.files["/robots.txt"] = f"User-agent: *\nDisallow: /*.inv\nSitemap: {SITE}/all.xml"
     site.files["/all.xml"] = sitemap_index(*(f"{SITE}/{n}.xml" for n in range(40)))
-    site.files |= {f"/{n}.xml": sitemap(f"{SITE}/{n}/retries") for n in range(40)}
+    site.files |= {f"/{n}.xml": sitemap(f"{SITE}/part{n}/retries") for n in range(40)}
     assert len(suggested("/a/b/c/d/retry")) == 5
     assert len(site.seen) == 1 + suggestions.MAX_REQUESTS
 

@@ -17,9 +17,9 @@ _FIELD_WEIGHTS = (1.5, 0.7, 1.0)
 # The share of its page's text that counts for a place in the page.
 _FROM_PAGE = 0.8
 # What a word is worth in a word index, whose rarity is among pages and so smaller.
-_IN_PAGE = 3.0
+_IN_PAGE = 6.0
 # A long reference page holds every word, but also most answers, so its size counts for less.
-_SIZE_EFFECT = 0.5
+_SIZE_EFFECT = 0.25
 _NAME_SEPARATORS = (".", "::", "#", "/")
 # How many letters a stemmer of another language may have taken off a word, and must have left.
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 4

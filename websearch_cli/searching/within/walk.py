@@ -87,13 +87,10 @@ class Walk:
 
     def run(self) -> None:
         if self.site.listed.has_text and not self._is_beyond_index():
-            urls = self._best_pages()
-            self._read_pages(urls, with_links=False)
-            self._is_index_stale = bool(urls) and not self._read and not self.failures
-            self.by_text_index = not self._is_index_stale
+            self._follow_text_index()
         if not self.by_text_index:
             self._follow_links()
-        self._rank(self._question.limit)
+            self._rank(self._question.limit)
 
     def _is_beyond_index(self) -> bool:
         """Sphinx's index holds no symbols, and some versions leave out numbers."""
@@ -101,12 +98,19 @@ class Walk:
         has_words = any(map(str.isalpha, "".join([query, *also])))
         return bool(self.site.listed.words) and not has_words and not self.frontier.matching
 
-    def _best_pages(self) -> list[str]:
-        limit = self._question.limit
+    def _follow_text_index(self) -> None:
+        limit, take = self._question.limit, self.frontier.take_listed
         most = min(max(_BEST_PAGES, limit), self._pages_left())
-        is_large = self.frontier.waiting > _LARGE_MANUAL_PAGES
-        urls = self.frontier.take_listed(min(max(_FEWEST_BEST_PAGES, limit - 1), most))
-        return urls + self.frontier.take_listed(most - len(urls), _CLOSE_SHARE if is_large else 0)
+        least_share = _CLOSE_SHARE if self.frontier.waiting > _LARGE_MANUAL_PAGES else 0
+        urls = take(min(max(_FEWEST_BEST_PAGES, limit - 1), most))
+        urls += take(most - len(urls), least_share)
+        self._read_pages(urls, with_links=False)
+        self._rank(limit)
+        if self.found.is_weak and (urls := take(min(_BEST_PAGES, self._pages_left()))):
+            self._read_pages(urls, with_links=False)
+            self._rank(limit)
+        self._is_index_stale = bool(self.tried) and not self._read and not self.failures
+        self.by_text_index = not self._is_index_stale
 
     def _follow_links(self) -> None:
         self.frontier.add_links(self.site.links)
