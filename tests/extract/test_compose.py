@@ -71,3 +71,13 @@ def test_loading_imports_no_parser():
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout.strip() == "set()"
+
+
+def test_a_body_in_rst_has_its_sections_and_links_and_no_comments():
+    body = "Use\n===\n\n.. unseen\n\nSee `the guide <a.html>`_.\n"
+    document = compose("T", [Part("text", body=body, syntax="rst", base_url="https://b.example/")])
+    assert_well_formed(document)
+    assert (
+        " ".join(document.text.split()) == "# T ## Use See [the guide](https://b.example/a.html)."
+    )
+    assert path_to(document, "See") == ["T", "Use"]

@@ -222,3 +222,10 @@ def test_indented_text_stands_under_its_label_across_a_page_break():
         "   bit 0x04  Set for a lion,\n      or a lynx.",
         "   bit 0x08\n      Set for a mule.",
     ]
+
+
+def test_a_picture_embedded_in_markdown_is_left_out_unless_all_is_wanted():
+    text = f"![chart](data:image/png;base64,{'A' * 5000})\n"
+    short = convert(text, "text/markdown", full=False)
+    assert (short.text, short.is_abridged) == ("![chart](data:…)\n", True)
+    assert convert(text, "text/markdown", full=True).text == text

@@ -87,8 +87,9 @@ def test_rst_comments_are_dropped():
         (f"<p><b>{BYLINE}</b>", "html"),
         (f"<p>a<br>**{BYLINE}**", "html"),
         (f"a\n\n**{BYLINE}**", "text"),
+        (f"**{BYLINE}** {{#issuecomment-9}}", "markdown"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_body_cannot_forge_a_post_line(body, syntax):
     written = post(body, syntax)

@@ -1,6 +1,10 @@
 """The formats. Each is a module with `convert(file: File) -> Document`, and a line here.
 
 The line says which files the format accepts, so that its module is imported only for those.
+To write Markdown, hand `Part`s to `build.compose`, as `text/notebook.py` does. To keep the file's
+own text, add spans to a `build.tree.BlockTree`, as `text/source_code.py` does. Either takes
+`file.check`, which holds the deadline and the size bound. A file that breaks the format's rules
+gets a notice or a `WsearchError`. Raise `serialize.VERSION`, so that cached files are read anew.
 """
 
 import re

@@ -8,7 +8,7 @@ from typing import Any
 from ..models.document import Block, Document, Link
 
 # Raise it when the format or any extractor's output changes, so that cached pages are read anew.
-VERSION = 7
+VERSION = 8
 _MAGIC = b"wsearch document %d\n" % VERSION
 
 

@@ -1,10 +1,13 @@
 """What reading costs: hostile pages, files of growing size, and an OpenAPI file's operations.
 
-python -m tests.scripts.benchmarks.formats stress | linear | openapi FILE
+python -m tests.scripts.benchmarks.formats stress | linear | openapi FILE.json
 """
 
+import functools
 import json
 import multiprocessing
+import operator
+import re
 import statistics
 import sys
 import time
@@ -108,20 +111,45 @@ def linear():
         print(f"{name}: {large:.2f} s a megabyte, {large / usual:.2f} times the rate at a tenth")
 
 
+def required_names(root, operation):
+    """The required parameters and outermost body fields, by a reading of the file's own."""
+
+    def resolve(node):
+        while "$ref" in node:
+            node = functools.reduce(operator.getitem, node["$ref"].split("/")[1:], root)
+        return node
+
+    parameters = [resolve(parameter) for parameter in operation.get("parameters", ())]
+    contents = resolve(operation.get("requestBody", {})).get("content", {}).values()
+    bodies = [*contents, *(parameter for parameter in parameters if parameter["in"] == "body")]
+    names = [p["name"] for p in parameters if p.get("required") and p["in"] != "body"]
+    return names + [
+        n for body in bodies for n in resolve(body.get("schema", {})).get("required", ())
+    ]
+
+
 def openapi(path):
+    text = Path(path).read_text("utf-8")
     started = time.process_time()
-    document = read(Path(path).read_text("utf-8"), Path(path).name)
-    print(f"{time.process_time() - started:.1f} s")
+    document = read(text, Path(path).name)
+    print(f"{len(text) / 1e6:.1f} MB in {time.process_time() - started:.1f} s")
     headings = [block for block in document.blocks if block.kind == "heading" and block.level < 4]
     ends = [*(block.start for block in headings[1:]), len(document.text)]
-    sizes = [
-        tokens_in(size_of(document.text[block.start : end]))
-        for block, end in zip(headings, ends, strict=True)
-        if " /" in block.label
-    ]
-    small = sum(size < 1500 for size in sizes) / len(sizes)
-    median = statistics.median(sizes)
-    print(f"{len(sizes)} operations: median {median:.0f} tokens, {small:.1%} under 1,500")
+    sections = {
+        b.label: document.text[b.start : end] for b, end in zip(headings, ends, strict=True)
+    }
+    root, sizes, complete = json.loads(text), [], 0
+    for route, item in root["paths"].items():
+        for method in item.keys() & {"get", "put", "post", "patch", "delete", "head", "options"}:
+            section = sections[f"{method.upper()} {route}"]
+            sizes.append(tokens_in(size_of(section)))
+            names = required_names(root, item[method])
+            complete += all(re.search(rf"- `{re.escape(n)}` .*required", section) for n in names)
+    print(
+        f"{len(sizes)} operations, {complete} with every required field, "
+        f"{sum(size < 1500 for size in sizes)} under 1,500 tokens, "
+        f"median {statistics.median(sizes):.0f}, largest {max(sizes)}"
+    )
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ class Part(NamedTuple):
     # A heading's words, or a post's author and date.
     label: str = ""
     body: str = ""
-    syntax: Literal["markdown", "html", "text", "code"] = "markdown"
+    syntax: Literal["markdown", "html", "rst", "text", "code"] = "markdown"
     anchors: tuple[str, ...] = ()
     # For a post, how deeply it is nested as a reply. A heading of depth 0 is just under the title.
     depth: int = 0
@@ -87,6 +87,10 @@ def _write_body(
         from ..text.markdown_links import Base
 
         body = from_markdown(text, Base(part.base_url, part.root_url), check)
+    elif part.syntax == "rst":
+        from ..text.rst import from_rst
+
+        body = from_rst(text, part.base_url, check)
     else:
         body = from_text(text, check)
     # An author's heading must not take the anchor of a later post.
@@ -131,8 +135,8 @@ def _write_linked(writer: MarkdownWriter, text: str, block: Block, links: Sequen
     position = block.start
     for link in links:
         writer.append(text[position : link.start])
-        opening = text[link.start : link.label_end]
-        markup = f"{opening}{'' if opening[0] == '!' else ']'}({link.url})"
+        label = text[link.label_start : link.label_end]
+        markup = f"{label}({link.url})" if text[link.start] == "!" else f"[{label}]({link.url})"
         writer.append(markup, [shifted(link, -link.start)._replace(end=len(markup))])
         position = link.end
     writer.append(text[position : block.end])

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from ...models.document import Block
 
-# A line that is bold from end to end, after any marks of quotes, lists and replies.
+# A line that is bold from end to end, but for marks of quotes, lists and replies, and an anchor.
 _BOLD_LINE = (
     r"(?m)^(?P<margin>(?:[^\w\n*]|\* |\d{1,9}[.)] )*+)(?P<marks>\*\*|__)"
     r"(?P<words>[*_]?(?:(?!(?P=marks))[\s\S]|(?P=marks)[^\w\n]{0,5}(?P=marks))++)"
-    r"(?P=marks)(?P<end>[^\w\n]*+)$"
+    r"(?P=marks)(?P<end>(?:\{#[^{}\n]*+\}|[^\w\n])*+)$"
 )
 # What an author's line has and a plain subheading lacks: a date, a role or a dot between facts.
 _BYLINE = r"[\d(·•∙⋅‧・]"

@@ -13,7 +13,7 @@ from ..build.tree import BlockTree
 from ..file import File
 from .changelog import ReleaseLevel, version_lines
 from .lines import Lines
-from .markdown_html import without_comments
+from .markdown_html import without_comments, without_embedded_files
 from .markdown_links import Base, find_links, plain_text
 from .markdown_syntax import parse_blocks
 from .plain import comment_notices, paragraphs
@@ -28,11 +28,12 @@ _LONGEST_TERM = 200
 
 
 def convert(file: File) -> Document:
-    front = re.match(_FRONT_MATTER, file.text)
+    source = file.text if file.full else without_embedded_files(file.text)
+    front = re.match(_FRONT_MATTER, source)
     head = front[0] if front else ""
     # Blank lines stand in for the front matter, so that line numbers hold.
     margin = "\n" * head.count("\n")
-    body = without_comments(margin + file.text[len(head) :], file.check, keep_lines=True)
+    body = without_comments(margin + source[len(head) :], file.check, keep_lines=True)
     text = head + body[len(margin) :]
     versions = version_lines(file.name, body, file.check)
     document = _document(text, body, Base(file.url, file.root_url), file.check, versions)
@@ -41,7 +42,8 @@ def convert(file: File) -> Document:
     return document._replace(
         title=fields.get("title") or next(headings, None),
         published=iso_date(fields.get("date", "")),
-        notices=comment_notices(file.text, text),
+        is_abridged=source != file.text,
+        notices=comment_notices(source, text),
     )
 
 

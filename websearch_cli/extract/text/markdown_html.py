@@ -1,4 +1,4 @@
-"""The HTML within Markdown: dropping its comments, and keeping its tags from being live."""
+"""The HTML within Markdown: dropping comments and embedded files, and disarming tags."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,6 +16,7 @@ _COMMENT = r"<!(?=--).*?(?P<closed>-->|\Z)"
 # A link definition that leads nowhere is Markdown's own way to write a comment.
 _EMPTY_DEFINITION = r"""(?m)^ {0,3}\[[^\[\]\n]*+\]: *+(?:#|<>) ++["'(].*+$"""
 _TAG_START = r"<(?=[a-zA-Z/!?])(?!https?://[^\s<>]*+>)"
+_DATA_URL = r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]{400,}+"
 _CODE = ("fence", "code_block")
 
 
@@ -38,6 +39,11 @@ def without_comments(text: str, check: Check, *, keep_lines: bool) -> str:
         return re.sub(f"(?s){literal}|{_COMMENT}", shown, source)
 
     return _edit_prose(text, parse_blocks(text, check)[0], drop)
+
+
+def without_embedded_files(text: str) -> str:
+    """The text with each long `data:` URL, such as a picture's, cut to `data:…`."""
+    return re.sub(_DATA_URL, "data:…", text)
 
 
 def escape_tags(text: str) -> str:

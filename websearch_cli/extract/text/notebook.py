@@ -11,8 +11,8 @@ from ..build.compose import Part, compose
 from ..file import File
 from .json_schema import mapping, sequence, string
 from .json_text import by_key, not_parsed
+from .markdown_html import without_embedded_files
 
-_DATA_URL = r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]*+"
 # What IPython prints for an object whose real output is in another format.
 _PLACEHOLDER = r"<[\w.]+ (?:object|at 0x|size ).*>\s*"
 
@@ -89,4 +89,4 @@ def _output_code(text: str) -> Part:
 
 def _text(value: Any) -> str:
     """A string, which a notebook may store as a list of lines, without any embedded files."""
-    return re.sub(_DATA_URL, "data:…", string(value) or "".join(map(string, sequence(value))))
+    return without_embedded_files(string(value) or "".join(map(string, sequence(value))))

@@ -1,7 +1,7 @@
 """reStructuredText, kept as it is. docutils cannot say where a block ends, so lines are read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -32,13 +32,19 @@ _DEEPEST = 30
 
 
 def convert(file: File) -> Document:
-    text, url, check = file.text, file.url, file.check
-    reader = _Reader(text, file)
+    versions = version_lines(file.name, file.text, file.check)
+    document = from_rst(file.text, file.url, file.check, versions)
+    return document._replace(notices=comment_notices(file.text, document.text))
+
+
+def from_rst(text: str, url: str, check: Check, versions: Container[int] = ()) -> Document:
+    """`versions` numbers the lines that head a changelog's releases."""
+    reader = _Reader(text, check, versions)
     reader.read()
     if reader.comments:  # Their lines are left blank, so that line numbers hold.
         lines = enumerate(text.split("\n"))
         text = "\n".join("" if number in reader.comments else line for number, line in lines)
-        reader = _Reader(text, file)
+        reader = _Reader(text, check, versions)
         reader.read()
     blocks = reader.tree.finish()
     links = [
@@ -48,10 +54,7 @@ def convert(file: File) -> Document:
         for link in _links(text, block.start, block.end, url, check)
     ]
     title = next((block.label for block in blocks if block.kind == "heading"), None)
-    notices = comment_notices(file.text, text)
-    return Document(
-        text, blocks, tuple(links), "rst", title, syntax="rst", is_verbatim=True, notices=notices
-    )
+    return Document(text, blocks, tuple(links), "rst", title, syntax="rst", is_verbatim=True)
 
 
 def _links(text: str, start: int, end: int, base: str, check: Check) -> Iterator[Link]:
@@ -73,13 +76,13 @@ def _identifier(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, text: str, file: File) -> None:
-        self.tree = BlockTree(file.check)
+    def __init__(self, text: str, check: Check, versions: Container[int]) -> None:
+        self.tree = BlockTree(check)
         # The numbers of the lines that comments take up.
         self.comments: set[int] = set()
         self._lines = Lines(text)
         self._indents = self._lines.indents()
-        self._versions = version_lines(file.name, text, file.check)
+        self._versions = versions
         self._open: list[int] = []
         self._release = ReleaseLevel()
         self._styles: list[tuple[str, bool]] = []
