@@ -145,10 +145,12 @@ def test_a_bad_line_can_be_mended_from_the_command(wsearch, config):
     assert wsearch("config").code == 0
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_saved_on_windows(wsearch, config, encoding):
-    config.write_text("num_results = 2\n", encoding, newline="\r\n")
-    Path(".env").write_text(f'BRAVE_API_KEY="{KEY}"\nnot a line\n', encoding, newline="\r\n")
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
+)
+def test_files_saved_on_other_systems(wsearch, config, encoding, end):
+    config.write_text("num_results = 2\n", encoding, newline=end)
+    Path(".env").write_text(f'# Keys\nBRAVE_API_KEY="{KEY}"\nnot a line\n', encoding, newline=end)
     run = wsearch("q", "--json")
     assert (run.json["provider"], run.json["count"], run.err) == ("brave", 2, "")
     wsearch("config", "set", "country", "de")

@@ -74,7 +74,7 @@ def _rewrite(change: Callable[[Table], None]) -> None:
     try:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with FileLock(f"{path}.lock", timeout=30, mode=0o600):
-            text = read_text(path).replace("\r\n", "\n")
+            text = read_text(path)
             parse_config(text, path)
             document = tomlkit.parse(text)
             change(document)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from io import StringIO
 
 import platformdirs
 
@@ -19,7 +20,7 @@ def config_path() -> str:
 
 
 def read_text(path: str, errors: str = "strict") -> str:
-    """A settings file's text; a missing file is an empty one."""
+    """A settings file's text, with line ends made uniform. A missing file is an empty one."""
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -27,7 +28,7 @@ def read_text(path: str, errors: str = "strict") -> str:
             raise WsearchError(
                 "config", f"{path} is over 1 MB.", "Check that it is the right file."
             )
-        return decode_saved(data, errors)
+        return StringIO(decode_saved(data, errors), newline=None).read()
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except UnicodeDecodeError as error:
