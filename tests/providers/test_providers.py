@@ -24,6 +24,12 @@ def test_the_contract_covers_every_provider():
     assert list(NAMES) == [name for name, provider in PROVIDERS.items() if "web" in provider.roles]
 
 
+def test_a_filter_that_a_provider_does_not_declare_is_warned_of(search, monkeypatch):
+    monkeypatch.delattr(PROVIDERS["exa"], "filters")
+    run = search("exa", "q", "--news", "--safe", "strict", "--freshness", "day", "--country", "de")
+    assert run.warnings == ["filter"] * 4
+
+
 @every_provider
 @pytest.mark.parametrize("flags", [[], ["--news"]])
 def test_results_come_in_one_shape(search, web, name, flags):

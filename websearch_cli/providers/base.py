@@ -14,7 +14,7 @@ from ..models.service import Account, ProviderQuery, Role
 from ..net.retry import advertised_rate, retry_after
 from ..text import clip, one_line
 from ..urls import host_of
-from .filters import base_language_notices, unapplied_notices
+from .filters import FILTERS, base_language_notices, unapplied_notices
 from .parsing import Reply, ShapeError, json_or_none, text_at, value_at
 from .places import missing_country_notices
 from .registry import REGISTRY, account_name
@@ -56,7 +56,8 @@ class Provider(ABC):
     qualifiers_count_toward_limits: ClassVar[bool] = True
     # True when `[name]` in the query restricts it to a tag.
     tags_in_query: ClassVar[bool] = False
-    takes_location: ClassVar[bool] = False
+    # Those of `FILTERS` that `request` sends. The user is warned of any other.
+    filters: ClassVar[frozenset[str]] = frozenset()
     # True when only `pt` of `pt-BR` can be sent.
     drops_language_region: ClassVar[bool] = False
     # The header that carries the key as it is. None sends it as a bearer token.
@@ -79,12 +80,12 @@ class Provider(ABC):
         """Build the search request."""
 
     @abstractmethod
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        """The filters that the request leaves out, named as the fields of ProviderQuery."""
-
-    @abstractmethod
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         """Parse a successful reply that arrived at `now`. Raise ShapeError if it is malformed."""
+
+    def unsupported(self, query: ProviderQuery) -> set[str]:
+        """The fields of this query that the request leaves out. Add to them if that varies."""
+        return set(FILTERS - self.filters)
 
     def site_terms(self, query: ProviderQuery) -> list[str]:
         """What is added to the query's text to stand for its site filters."""
@@ -165,8 +166,7 @@ class Provider(ABC):
 
     def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         """A warning for each filter that was asked for and is not applied as asked."""
-        # No provider takes a location unless it says so, so that none ignores one silently.
-        unsupported = self.unsupported(query) | (set() if self.takes_location else {"location"})
+        unsupported = self.unsupported(query)
         notices = unapplied_notices(self.name, query, unsupported)
         if self.drops_language_region and "language" not in unsupported:
             notices += base_language_notices(self.name, query)

@@ -13,7 +13,7 @@ from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import one_line
 from .base import Provider, present
-from .filters import is_traditional_chinese
+from .filters import FILTERS, is_traditional_chinese
 from .parsing import Reply, list_at, questions, result, results, text_at, texts_at, value_at
 from .places import location_country, location_parts
 
@@ -49,7 +49,7 @@ class Brave(Provider):
     max_chars = 400
     max_words = 50
     sites_in_query = True
-    takes_location = True
+    filters = FILTERS
     question_source = "faq"
     error_paths = ("error.meta.errors.0.msg", "error.detail")
 

@@ -40,9 +40,6 @@ class Context7(Source):
         params = [("query", text or hints[0][1]), ("type", "json"), *hints]
         return self.get(f"/api/v3/search?{urlencode(params)}")
 
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        return super().unsupported(query) | {"period", "dates"}
-
     def pause(self, response: HttpResponse) -> float | None:
         return retry_after(429, response.headers) if response.status == 429 else None
 

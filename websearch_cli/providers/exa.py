@@ -23,6 +23,7 @@ class Exa(PageProvider):
     default_url = "https://api.exa.ai"
     key_header = "x-api-key"
     default_price = 0.007
+    filters = frozenset({"country", "period", "dates", "news", "safe"})
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         first, last = date_bounds(query)
@@ -39,9 +40,6 @@ class Exa(PageProvider):
             "moderation": query.safe in ("moderate", "strict") or None,
         }
         return self.post("/search", body)
-
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        return {"language"}
 
     def max_cost(self, query: ProviderQuery) -> float:
         extra = max(0, query.limit - _RESULTS_INCLUDED)

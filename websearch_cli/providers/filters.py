@@ -6,6 +6,8 @@ from ..messages import Message, Option
 from ..models.responses import Notice
 from ..models.service import ProviderQuery
 
+# The fields of ProviderQuery that depend on the provider. Sites can also be enforced afterwards.
+FILTERS = frozenset({"country", "language", "location", "period", "dates", "news", "safe"})
 _PERIOD_DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
 # For each field of ProviderQuery: its option, and what follows if a provider lacks it.
 _CONSEQUENCES = {

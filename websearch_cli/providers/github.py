@@ -40,6 +40,7 @@ _SECONDARY_WAIT = 60.0
 class GithubApi(Source):
     default_url = "https://api.github.com"
     max_chars = 256
+    filters = frozenset({"period", "dates"})
     qualifiers = (
         "repo|org|user|is|type|in|label|state|reason|author|assignee|mentions|involves|commenter"
         "|milestone|comments|reactions|created|updated|closed|merged|pushed|draft|review|linked|no"

@@ -28,6 +28,7 @@ class HackerNews(Source):
     name = "hackernews"
     default_url = "https://hn.algolia.com"
     max_chars = 128  # Algolia takes 512 bytes, and a character has up to four.
+    filters = frozenset({"period", "dates", "news"})
 
     def get(self, path: str, params: Json | None = None, accept: str = "") -> HttpRequest:
         return super().get(f"/api/v1{path}", params, accept)
@@ -43,9 +44,6 @@ class HackerNews(Source):
             "numericFilters": ",".join(filters) or None,
         }
         return self.get("/search", params)
-
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        return super().unsupported(query) - {"news"}
 
     def last_page(self, query: ProviderQuery) -> int:
         return MAX_RESULTS // query.limit

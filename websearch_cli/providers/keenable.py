@@ -32,6 +32,7 @@ class Keenable(PageProvider):
     # Beyond a key's free 100,000 requests a month. Replies state what was really charged.
     default_price = 0.004
     default_rate = 10.0
+    filters = frozenset({"period", "dates"})
 
     def headers(self) -> dict[str, str]:
         return super().headers() | {"X-Keenable-Title": "wsearch"}
@@ -55,7 +56,7 @@ class Keenable(PageProvider):
         return self.post(self._path("search"), body, query.refused)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
-        left_out = {"country", "language", "news", "safe"}
+        left_out = super().unsupported(query)
         if not _site_field(query) or any("/" in site for site in query.sites):
             left_out.add("sites")
         if len(_excluded_hosts(query)) < len(query.excluded_sites):

@@ -10,7 +10,7 @@ from ..models.http import HttpRequest, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..urls import http_url
-from .filters import base_language
+from .filters import FILTERS, base_language
 from .parsing import Reply, list_at, questions, result, results, text_at, texts_at, value_at
 from .places import google_location, location_country
 from .reader import PageProvider, PageReply
@@ -32,7 +32,7 @@ class Scavio(PageProvider):
     default_concurrency = 1
     max_chars = 500
     sites_in_query = True
-    takes_location = True
+    filters = FILTERS - {"dates"}
     drops_language_region = True
     question_source = "paa"
 
@@ -62,8 +62,9 @@ class Scavio(PageProvider):
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
         if self._tutorial_form:
-            return {"language", "location", "period", "dates", "news", "safe"}
-        return {"location", "period", "dates", "safe"} if query.news else {"dates"}
+            return set(FILTERS - {"country"})
+        not_for_news = {"location", "period", "safe"} if query.news else set()
+        return super().unsupported(query) | not_for_news
 
     def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         notices = super().filter_notices(query)

@@ -31,6 +31,7 @@ class Searxng(Provider):
     needs_key = False
     default_rate = 20.0
     sites_in_query = True
+    filters = frozenset({"country", "language", "period", "news", "safe"})
 
     def request(self, query: ProviderQuery) -> HttpRequest:
         params = {
@@ -53,7 +54,7 @@ class Searxng(Provider):
     def unsupported(self, query: ProviderQuery) -> set[str]:
         # A country can only be sent as the region of a language.
         carried = (_locale(query) or "").lower().endswith(f"-{query.country}")
-        return {"dates"} if carried else {"dates", "country"}
+        return super().unsupported(query) | (set() if carried else {"country"})
 
     def last_page(self, query: ProviderQuery) -> int:
         return sys.maxsize

@@ -23,7 +23,7 @@ class Serper(Provider):
     key_header = "X-API-KEY"
     default_price = 0.001
     sites_in_query = True
-    takes_location = True
+    filters = frozenset({"country", "language", "location", "period", "news"})
     drops_language_region = True
     question_source = "paa"
 
@@ -38,9 +38,6 @@ class Serper(Provider):
             "tbs": query.period and f"qdr:{query.period[0]}",
         }
         return self.post("/news" if query.news else "/search", body)
-
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        return {"dates", "safe"}
 
     def filter_notices(self, query: ProviderQuery) -> list[Notice]:
         refusals = {

@@ -30,9 +30,6 @@ class Source(Provider):
     # The remedy when a site reader's request is answered with 404.
     missing_hint: ClassVar[str] = "Check the URL, or search for the page."
 
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        return {"country", "language", "news", "safe"}
-
     def page_size(self, query: ProviderQuery) -> int | None:
         return query.limit
 

@@ -48,9 +48,6 @@ class Sourcegraph(Source):
         params = {"q": text, "v": "V3", "t": "keyword", "display": count}
         return self.get("/.api/search/stream", params, "text/event-stream")
 
-    def unsupported(self, query: ProviderQuery) -> set[str]:
-        return super().unsupported(query) | {"period", "dates"}
-
     def interpret(self, response: HttpResponse, query: ProviderQuery, received: float) -> Reply:
         if events := _events(response.body):
             response = response._replace(body=json.dumps({"events": events}).encode())

@@ -43,6 +43,7 @@ class StackOverflow(Source):
     name = "stackoverflow"
     default_url = "https://api.stackexchange.com"
     max_chars = 240
+    filters = frozenset({"period", "dates"})
     qualifiers = "user|is|score|answers|views|created|closed|hasaccepted|isaccepted|isanswered"
     tags_in_query = True
     default_rate = 15.0  # More than 30 a second from one address are dropped.

@@ -8,7 +8,7 @@ from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.service import ProviderQuery
 from .base import stated_wait, try_again
-from .filters import base_language, is_traditional_chinese
+from .filters import FILTERS, base_language, is_traditional_chinese
 from .parsing import Reply, plain_results, text_at, value_at
 from .places import country_names
 from .reader import PageProvider, PageReply
@@ -48,6 +48,7 @@ class Tavily(PageProvider):
     default_price = 0.008
     default_rate = 1.6  # A development key allows 100 a minute.
     max_chars = 400
+    filters = FILTERS - {"location"}
     # Never `error.message`: the keyless one urges an agent to make a payment.
     error_paths = ("detail.error", "detail.0.msg", "detail")
 
@@ -87,7 +88,7 @@ class Tavily(PageProvider):
             "sites": not sites.sent,
             "excluded_sites": _some_not_excluded(query, sites),
         }
-        return {name for name, is_left_out in left_out.items() if is_left_out}
+        return super().unsupported(query) | {name for name in left_out if left_out[name]}
 
     def read(self, data: Json, query: ProviderQuery, now: datetime) -> Reply:
         items = data.get("results")
