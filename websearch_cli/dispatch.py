@@ -10,9 +10,6 @@ from .models.requests import TOOL_OPTIONS, FetchRequest, QuestionsRequest, Reque
 from .models.responses import FetchResponse, Notice, QuestionsResponse, Response, SearchResponse
 from .privacy import redact
 
-# Warnings that quote what was looked for in a page. Changing a word would make them false.
-QUOTING = ("not_found", "terms_absent")
-
 
 def execute(context: CallContext, request: Request) -> Response:
     """Return the whole response, before any limit on its size."""
@@ -52,7 +49,7 @@ def redact_response(
 ) -> Response:
     """Word a response's warnings and errors for the caller, without secrets, in place."""
     response.warnings[:] = [
-        Notice(code, worded(text, caller, own_keys, "off" if code in QUOTING else "credentials"))
+        Notice(code, worded(text, caller, own_keys, "credentials"))
         for code, text in response.warnings
     ]
     if isinstance(response, FetchResponse):

@@ -3,6 +3,7 @@
 import builtins
 import shlex
 import webbrowser
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +85,12 @@ def test_the_hint_to_search_can_be_pasted(wsearch, web, typed):
 def test_no_hint_to_search_where_a_command_was_meant(wsearch, typed):
     run = wsearch(*typed.split())
     assert (run.code, "To search" in run.err) == (2, False)
+
+
+def test_a_hash_in_a_files_path_is_not_a_fragment(wsearch):
+    Path("C#").mkdir()
+    Path("C#/intro.md").write_text("Words.\n\n## Setup\n\nSteps.\n\n## Use\n\nMore.\n")
+    whole = wsearch("fetch", "./C#/intro.md", "--json").json
+    assert (whole["warnings"], whole["pages"][0]["content"][:6]) == ([], "Words.")
+    assert "Words" not in wsearch("fetch", "./C#/intro.md#setup").out
+    assert "Steps" in wsearch("fetch", "./C#/intro.md#setup").out

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.data import ROOT
+from tests.support.extraction import pdf_bytes, pdf_text, pdf_writer
 from tests.support.proxy import tunnel
 from tests.support.searx import DOCS
 from tests.support.server import Reply, Server, certified, page
@@ -51,6 +52,8 @@ def world(web, env, tmp_path):
     ]
     web.questions = lambda query: [f"{query[:40]} {n}?" for n in range(2)]
     Path("Queries.csv").write_text("Top queries,Clicks\nheat pump,10\nheat pump cost,5\n")
+    Path("CHANGELOG.md").write_text("## 2.0\n\n- Second.\n\n## 1.0\n\n- First.\n")
+    Path("manual.pdf").write_bytes(pdf_bytes(pdf_writer(pdf_text("A manual."))))
     with (
         Server(python_docs, context) as docs,
         tunnel("http", docs.server_port) as (proxy, _),
@@ -80,6 +83,14 @@ def test_the_shell_examples_run(world, path):
     code, screen = run_on_terminal(script_of(path))
     assert code == 0, screen[-1500:]
     assert "+ wsearch" in screen
+
+
+@pytest.mark.skipif(not DOCS.exists(), reason="needs python3.11-doc")
+def test_the_readmes_question_gives_the_output_that_it_shows(world):
+    command, *shown = blocks(ROOT / "README.md", "console")[0].splitlines()
+    printed = subprocess.check_output(["bash", "-c", command.removeprefix("$ ")], text=True)
+    # The last line counts the pages, which differ among builds of the manual.
+    assert printed.splitlines()[:-1] == shown[:-1]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import re
 from tests.support.data import ROOT
 from websearch_cli.cli.completion import script
 from websearch_cli.cli.routing import build
+from websearch_cli.models.warning_codes import WARNING_CODES
 from websearch_cli.providers import PROVIDERS
 from websearch_cli.settings.table import GENERAL, SETTINGS
 
@@ -25,6 +26,9 @@ def blocks():
     fields = [name.partition(".")[2] for name in SETTINGS if name.startswith("brave.")]
     shown = ("base_url", "price", "concurrency")
     return {
+        "warnings": table(
+            ["Code", "Meaning"], [[f"`{code}`", text] for code, text in WARNING_CODES.items()]
+        ),
         "settings": table(
             ["Setting", "Default", "Meaning"],
             [[f"`{s.name}`", default(s.name), s.help] for s in GENERAL]

@@ -47,7 +47,7 @@ def _integer(description: str, low: int, high: int, setting: str | None = None) 
 
 
 class LocalFile(NamedTuple):
-    """A file or standard input that the command line has read. `name` is as it was typed."""
+    """A file or standard input that the command line has read. `name` stands for its URL."""
 
     name: str
     body: bytes

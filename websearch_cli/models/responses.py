@@ -29,7 +29,7 @@ def _with_field_names(record: type[T]) -> type[T]:
 
 @_with_field_names
 class Notice(NamedTuple):
-    """A warning."""
+    """A warning. Its code is one of `WARNING_CODES`."""
 
     code: str
     message: str

@@ -101,12 +101,12 @@ def fetch(
       wsearch fetch https://docs.python.org/3/ --map -q asyncio.gather
     """
     gc.enable()
-    files = tuple(_read(word) for word in dict.fromkeys(urls) if re.match(_PATH, word))
+    files = {word: _read(word) for word in dict.fromkeys(urls) if re.match(_PATH, word)}
     urls = _with_results(urls)
-    _check_urls([word for word in urls if not re.match(_PATH, word)])
+    _check_urls([word for word in urls if word not in files])
     request = parse_request(
         FetchRequest,
-        urls=urls,
+        urls=[files[word].name if word in files else word for word in urls],
         query=query,
         also=also,
         find=find,
@@ -124,7 +124,7 @@ def fetch(
         max_tokens=max_tokens,
         no_cache=no_cache,
         timeout=timeout,
-    )._replace(files=files)
+    )._replace(files=tuple(files.values()))
     chosen = chosen_format(output_format, as_json, _FORMATS)
     if target := lists.output_target(output, force, resume):
         from ..batch import run_batch
@@ -135,9 +135,11 @@ def fetch(
 
 
 def _read(typed: str) -> LocalFile:
-    """Read standard input or a file. A `#` starts a fragment, unless a file is so named."""
-    path = os.path.expanduser(typed)
-    return LocalFile(typed, o.read_bytes(path if os.path.exists(path) else path.partition("#")[0]))
+    """Read standard input or a file. The last `#` starts a fragment, unless a file is so named."""
+    is_whole_name = "#" not in typed or os.path.exists(os.path.expanduser(typed))
+    path, mark, fragment = (typed, "", "") if is_whole_name else typed.rpartition("#")
+    name = path.replace("#", "%23") + mark + fragment
+    return LocalFile(name, o.read_bytes(os.path.expanduser(path)))
 
 
 def _check_urls(words: list[str]) -> None:
