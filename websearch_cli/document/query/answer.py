@@ -13,6 +13,8 @@ from .prompts import questions_in
 from .ranking import Match, Ranker, term_weights
 from .terms import Term, is_plain_words, parse_query
 
+# So many chunks are scored closely: in all, and at least in each document.
+_FINALISTS, _FEWEST_FINALISTS = 120, 40
 # A match is weak if no passage holds this share of the weight of any wording.
 _WEAK_COVERAGE = 0.5
 # If no passage holds more of a query than this, it is a paraphrase: other wordings count in full.
@@ -56,7 +58,8 @@ class _Ranking:
         self.hits = [DocumentHits(scanner, terms) for scanner in scanners]
         self.weights = term_weights(terms, self.hits)
         self.rankers = [Ranker(each, self.weights) for each in self.hits]
-        self.matches = [ranker.best() for ranker in self.rankers]
+        count = max(_FINALISTS // max(len(scanners), 1), _FEWEST_FINALISTS)
+        self.matches = [ranker.best(count) for ranker in self.rankers]
 
     def best(self) -> list[tuple[Match, int]]:
         """The few matches that are shown first, each with the number of its document."""
@@ -156,7 +159,12 @@ def _with_wordings(
 
 def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[Passage]:
     """The passages worth showing, the best first. The best is worth 1."""
-    found = [pieces(*pair) for pair in zip(ranking.hits, ranking.matches, strict=True)]
+    scores = (match.score for own in ranking.matches for match in own)
+    lowest = min(nlargest(_MOST_PIECES, scores), default=0.0)
+    found = [
+        pieces(hits, [match for match in own if match.score >= lowest] or own[:1])
+        for hits, own in zip(ranking.hits, ranking.matches, strict=True)
+    ]
     ranked = sorted(
         ((piece, source) for source, own in enumerate(found) for piece in own),
         key=lambda pair: -pair[0].worth,

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from heapq import nlargest
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from .. import definitions
@@ -14,9 +15,6 @@ from .bm25 import rarity, saturation
 from .hits import USUAL_CHARS, DocumentHits
 from .terms import Term
 from .words import STOP_WORDS, words_of
-
-# Only this many chunks get the slower second look.
-_FINALISTS = 120
 
 # What a term is worth to a chunk, where one hit in the chunk itself is about 1.
 _IN_LABEL = 0.7
@@ -85,18 +83,20 @@ class Ranker:
     def __init__(self, hits: DocumentHits, weights: Sequence[float]) -> None:
         self.hits, self.doc, self.weights = hits, hits.doc, weights
         self._has_posts = any(block.kind == "post" for block in self.doc.blocks)
+        self._asked = [number for number, term in enumerate(hits.terms) if term.is_significant]
         self._labels: dict[int, dict[int, float]] = {}
 
-    def best(self) -> list[Match]:
-        """The best chunks, the best first."""
-        rough, discounts, posted = {}, {}, set[str]()
+    def best(self, count: int) -> list[Match]:
+        """The best chunks, the best first. Only so many get the slower second look."""
+        rough, posted = [], set[str]()
         for chunk in sorted(self.hits.candidates()):
             self.hits.check()
-            score = self._weighted(self._values(chunk, self._defined(chunk)))
-            discounts[chunk] = self._thread_discount(chunk, posted)
-            rough[chunk] = score * link_penalty(self.doc, chunk) * discounts[chunk]
-        finalists = map(self._match, nlargest(_FINALISTS, rough, key=rough.__getitem__))
-        matches = (match._replace(score=match.score * discounts[match.span]) for match in finalists)
+            defined = self._defined(chunk)
+            values = self._values(chunk, defined)
+            discount = self._thread_discount(chunk, posted)
+            score = self._weighted(values) * link_penalty(self.doc, chunk) * discount
+            rough.append((score, chunk, defined, values, discount))
+        matches = (self._match(*each[1:]) for each in nlargest(count, rough, key=itemgetter(0)))
         return sorted(matches, key=lambda match: (-match.score, match.span))
 
     def _thread_discount(self, chunk: Span, posted: set[str]) -> float:
@@ -116,22 +116,21 @@ class Ranker:
         ]
         return _ONLY_ASKED if ends and all(end and end[0] in "?？" for end in ends) else 1.0
 
-    def _match(self, chunk: Span) -> Match:
-        terms, defined = self.hits.terms, self._defined(chunk)
-        values = self._values(chunk, defined)
-        penalty = link_penalty(self.doc, chunk)
+    def _match(
+        self, chunk: Span, defined: dict[int, float], values: dict[int, float], discount: float
+    ) -> Match:
+        terms, penalty = self.hits.terms, link_penalty(self.doc, chunk)
         score = self._weighted(values) + self._pairs(chunk)
         names = [strength for number, strength in defined.items() if terms[number].is_name]
         if is_named := self._is_named(chunk, values):
             # It must outrank the version or class above it, which holds only a part of the query.
             score += _NAME_DEFINED * self._weighted(dict.fromkeys(values, 1.0))
         defines = 1.0 if is_named else max(names, default=0.0) * penalty
-        return Match(score * penalty, chunk, defines, is_named)
+        return Match(score * penalty * discount, chunk, defines, is_named)
 
     def _is_named(self, chunk: Span, values: dict[int, float]) -> bool:
         """True for the label of a section or list, if it and those above it spell out the query."""
-        doc, own = self.doc, self.hits.frequencies(chunk)
-        asked = [number for number, term in enumerate(self.hits.terms) if term.is_significant]
+        doc, own, asked = self.doc, self.hits.frequencies(chunk), self._asked
         if len(asked) < 2 or not all(number in values for number in asked):
             return False
         if not (is_label(doc, chunk) or announces_list(doc, chunk)):
