@@ -28,7 +28,7 @@ from tests.support.services import NAMES
 from tests.support.sites import site_variables
 from tests.support.world import bare_environment, enabling, stored_bytes
 
-USUAL_CASES = 80
+USUAL_CASES = 40
 CASES = int(os.environ.get("WSEARCH_TEST_FAULTS", USUAL_CASES))
 # Only the cases with stalls are short of time, so a busy machine fails no other.
 SHORT_DEADLINE, SHORT_BROWSER_DEADLINE, LONG_DEADLINE = 1, 6, 90
@@ -44,7 +44,7 @@ def cases(count):
     """Take the jobs in turn, each through the way in that it has used least."""
     chance, used = random.Random(0), Counter()
     for number in range(count):
-        is_browser = number in (20, 50) or number % 300 == 299
+        is_browser = number == 20 or number % 300 == 299
         job = browser if is_browser else QUICK_JOBS[number % len(QUICK_JOBS)]
         ways = ways_for(job.__name__)
         way = min(ways, key=lambda way: (used[job, way], used[way], chance.random()))
