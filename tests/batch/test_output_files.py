@@ -78,6 +78,16 @@ def test_the_target_is_checked_before_anything_is_paid(wsearch, web, arguments, 
     assert (set(Path().iterdir()), Path("old.csv").read_text()) == (before, "query\nmine")
 
 
+@pytest.mark.parametrize(
+    "reading", [("fetch", "./a.md"), ("fetch", "./a.md#two"), ("--batch", "same.md")]
+)
+def test_the_input_is_never_replaced_by_its_results(wsearch, reading):
+    Path("a.md").write_text(text := "# One\n\nFirst.\n\n# Two\n\nSecond.")
+    Path("same.md").hardlink_to("a.md")
+    run = wsearch(*reading, "-o", "a.md", "--force")
+    assert (run.code, "itself" in run.err, Path("a.md").read_text()) == (2, True, text)
+
+
 def test_force_replaces_a_file_only_with_results(wsearch, web):
     Path("real.csv").write_text("mine")
     Path("link.csv").symlink_to("real.csv")

@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from ..batch.destination import Destination, claim
@@ -50,7 +50,8 @@ def run_batch(
     with ExitStack() as stack:
         destination = stack.enter_context(claim(target.path)) if target else None
         if target and destination:
-            _check_destination(destination, target, source, is_list=is_list)
+            _refuse_own_input(destination, request, source)
+            _check_destination(destination, target, is_list=is_list)
         client = stack.enter_context(Client())
         if destination and not is_list:
             return _save_response(client, request, destination, Printer(chosen, verbose=verbose))
@@ -98,14 +99,24 @@ def _check_formats(
         raise WsearchError("usage", message, "The extension names the format; drop the option.")
 
 
-def _check_destination(
-    destination: Destination, target: OutputTarget, source: ListSource | None, *, is_list: bool
+def _refuse_own_input(
+    destination: Destination, request: Request, source: ListSource | None
 ) -> None:
+    inputs = [source.path] if source else []
+    if isinstance(request, FetchRequest):
+        inputs = [name for typed, _ in request.files for name in (typed, typed.partition("#")[0])]
+    for path in map(os.path.expanduser, inputs):
+        with suppress(OSError):
+            # Not by name: on macOS and Windows, list.csv is also List.csv.
+            if destination.path.samefile(path):
+                message = f"{destination.name} is the {'list' if source else 'input'} itself."
+                raise WsearchError("usage", message, "Give -o another file.")
+
+
+def _check_destination(destination: Destination, target: OutputTarget, *, is_list: bool) -> None:
     if target.resume and not is_list:
         message = "--resume continues a --batch, or a fetch."
         raise WsearchError("usage", message, "To replace the file, use --force.")
-    if source and os.path.realpath(source.path) == str(destination.path):
-        raise WsearchError("usage", f"{target.path} is the list itself.", "Give -o another file.")
     if destination.exists() and not (target.force or target.resume):
         state = "already exists" if destination.path.exists() else "was begun and not finished"
         resuming = ", or --resume to continue it" if is_list else ""
