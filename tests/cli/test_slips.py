@@ -94,3 +94,10 @@ def test_a_hash_in_a_files_path_is_not_a_fragment(wsearch):
     assert (whole["warnings"], whole["pages"][0]["content"][:6]) == ([], "Words.")
     assert "Words" not in wsearch("fetch", "./C#/intro.md#setup").out
     assert "Steps" in wsearch("fetch", "./C#/intro.md#setup").out
+
+
+def test_urls_from_a_file_that_windows_saved_are_read(wsearch, web):
+    web.pages["/a"] = page("<p>Text")
+    run = wsearch("fetch", "\ufeffhttp://a.example/a\r", "\r", "--json")
+    assert [(p["url"], p["content"]) for p in run.json["pages"]] == [("http://a.example/a", "Text")]
+    assert wsearch("fetch", "\r").code == 2

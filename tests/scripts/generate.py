@@ -65,7 +65,7 @@ def files():
         )
     derived[ROOT / ".env.example"] = (
         "# Copy to .env and fill in a key. Keep .env out of git: a tracked one is ignored.\n"
-        "# It reads only keys from there, when no enabled provider can do the job.\n"
+        "# wsearch reads only these keys from there. See docs/settings.md.\n"
     ) + "".join(
         f"{p.key_variables[0]}=\n"
         for p in PROVIDERS.values()

@@ -101,6 +101,8 @@ def fetch(
       wsearch fetch https://docs.python.org/3/ --map -q asyncio.gather
     """
     gc.enable()
+    # `$(cat urls.txt)` passes on a saved file's BOM and carriage returns.
+    urls = [url for word in urls if (url := word.strip("\ufeff\r\n \t"))]
     files = {word: _read(word) for word in dict.fromkeys(urls) if re.match(_PATH, word)}
     urls = _with_results(urls)
     _check_urls([word for word in urls if word not in files])
