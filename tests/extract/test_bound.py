@@ -164,6 +164,14 @@ def test_work_is_bounded_by_the_size_of_the_input(monkeypatch):
         small()
 
 
+@pytest.mark.parametrize(("name", "piece"), [("a.md", "- - - - a\n"), ("a.txt", "a\n\n" * 10)])
+def test_a_file_of_too_many_pieces_is_refused(name, piece, monkeypatch):
+    monkeypatch.setattr(check, "_MOST_PIECES", 200)
+    convert(piece * 5, "", name)
+    with pytest.raises(TooLargeError, match="too many"):
+        convert(piece * 50, "", name)
+
+
 def test_aliases_that_multiply_leave_an_api_file_as_it_is():
     text = "openapi: 3.0.0\npaths: {}\nx0: &s0 {description: " + "word " * 400 + "}\n"
     for n in range(1, 12):

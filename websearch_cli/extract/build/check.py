@@ -14,6 +14,8 @@ SPARE_CHARACTERS = 200_000
 # Processor time, so that a busy machine refuses nothing. Real files take about a second a megabyte.
 _SECONDS_PER_MEGABYTE = 10
 _SPARE_SECONDS = 4
+# A block or a parser's token takes up to 400 bytes of memory, and may come from two of input.
+_MOST_PIECES = 1_000_000
 
 
 def no_deadline() -> None:
@@ -48,6 +50,12 @@ class Check:
         """Raise if a document of this size would be too large."""
         if characters > SPARE_CHARACTERS + GROWTH * self._input_size:
             raise _refusal(f"would grow to over {GROWTH} times its size when read")
+
+
+def require_few(pieces: int) -> None:
+    """Raise if this many blocks or tokens would take too much memory."""
+    if pieces > _MOST_PIECES:
+        raise _refusal("has too many paragraphs, items and rows to read")
 
 
 def checked(items: Iterable[T], check: Check) -> Iterator[T]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from ...models.document import Block, BlockKind
-from .check import STEPS_PER_CHECK, Check, checked
+from .check import STEPS_PER_CHECK, Check, checked, require_few
 
 
 def slug(title: str) -> str:
@@ -47,6 +47,7 @@ class BlockTree:
         index = len(self.blocks)
         if index % STEPS_PER_CHECK == 0:
             self._check()
+            require_few(index)
         if kind == "heading":
             self._close_while(lambda block: block.kind != "heading" or block.level >= level)
         parent = self._open[-1] if self._open else None

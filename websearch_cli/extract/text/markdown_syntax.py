@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.token import Token
 
-from ..build.check import Check, checked
+from ..build.check import Check, checked, require_few
 
 # Docusaurus and VitePress close a call-out with `:::`; MkDocs indents its body under `!!!`.
 _DIRECTIVE = r"""(:{3,}|!!!|\?\?\?\+?|===) *(?:([a-zA-Z][\w-]*)|(?="))[ \["]*(.*?)[\]" ]*"""
@@ -45,6 +45,7 @@ def _parser() -> MarkdownIt:
 def _poll(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
     """Match nothing, but give the check its turn."""
     next(state.env["steps"])
+    require_few(len(state.tokens))
     return False
 
 
