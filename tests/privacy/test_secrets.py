@@ -11,6 +11,7 @@ from tests.support.secrets import fill, survives
 from websearch_cli.privacy import redact, secrets
 from websearch_cli.privacy.personal import identifiers
 from websearch_cli.privacy.plain import is_plain
+from websearch_cli.privacy.redact import rule_applies
 
 CONNECTIONS = r"""
 https://app.example.org/callback?state=x&code=<<mixed>><<mixed>>
@@ -240,6 +241,16 @@ curl: (22) https://example.org/feed?key=<<hex>>
 rejected,<<base64>>,eu-west-1
 HTTP_X_API_KEY => <<hex>>
 | smtp_password | <<symbols>> |
+TypeError: Headers.append: "<<mixed>><<newline>>" is an invalid header value.
+deepl.Translator("<<uuid>>:fx")
+algoliasearch('LATENCY123', '<<hex>>')
+kubectl create secret generic db --from-literal=pw=<<human>>
+rtmp://live.twitch.tv/app/live_123456_<<mixed>> failed to connect
+define('DB_PASSWORD', 'supersecret<<lower>>');
+process.env.SESSION_SECRET || '<<phrase>>'
+session({ secret: '<<phrase>>' })
+wifi password <<human>> not accepted on ubuntu
+jwt <<symbols>> fails
 """
 HARMLESS = r"""
 ${DB_PASSWORD:?required}
@@ -248,6 +259,13 @@ gitlab-ci-token:$CI_JOB_TOKEN@gitlab.com
 https://gitlab-ci-token:$CI_JOB_TOKEN@gitlab.com/a/b.git
 deploy-token:${TOKEN}@registry.example.org/v2
 PASSWORD=%1
+fields = ("password", "first_name")
+os.getenv("TOKEN_TYPE", "bearer")
+The client '550e8400-e29b-41d4-a716-446655440000' does not have authorization
+Cipher.getInstance("AES/CBC/PKCS5Padding")
+password_encryption = scram-sha-256
+ERC20 token 0xdAC17F958D2ee523a2206206994597C13D831ec7 transfer reverted
+client.open_by_key("1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms")
 set DB_PASSWORD=%~2
 IDENTIFIED BY 'new_password'
 ALTER USER app WITH PASSWORD 'NewPassword'
@@ -410,9 +428,21 @@ def test_no_rule_is_skipped_for_plain_words(monkeypatch):
         for rule in (*secrets.RULES, *identifiers.RULES)
         for phrase in (*rule.cues, *re.findall("[A-Za-z ]{3,}", getattr(rule, "pattern", "")))
     }
-    texts = [f"{lead}{word.strip()} me kqzjxwvb1 x" for word in words for lead in ("", "create a ")]
+    texts = [f"{lead}{word.strip()} me walrus x" for word in words for lead in ("", "create a ")]
     texts += [text.replace(" me ", " ") for text in texts]
     plain = list(filter(is_plain, texts))
     monkeypatch.setattr(sys.modules[redact.__module__], "is_plain", lambda text: False)
     assert len(plain) > 100
     assert [text for text in plain if redact(text).kinds] == []
+
+
+def test_cues_only_save_time():
+    """Whatever a rule finds, its cues and its precheck must let it look for."""
+    texts = [fill(line)[0] for line in lines(CONNECTIONS, COMMANDS, FILES, CODE, LABELS, ANYWHERE)]
+    missed = [
+        (text, rule.cues)
+        for text in texts
+        for rule in secrets.RULES
+        if not rule_applies(rule, text.lower()) and any(rule.find(text))
+    ]
+    assert missed == []

@@ -57,9 +57,7 @@ def redact(
                 kinds["api_key"] = None
         lowered = text.lower()
         for rule in _rules(text, level, language):
-            if not any(map(lowered.__contains__, rule.cues)):
-                continue
-            if rule.precheck and not rule.precheck(lowered):
+            if not rule_applies(rule, lowered):
                 continue
             if findings := _without_kept(list(rule.find(text)), text, keep):
                 text = _cut(text, ((f.cut_from, f.end, f.filler) for f in findings))
@@ -68,6 +66,12 @@ def redact(
             return Redaction(text if kinds else original, list(kinds))
     # Only text crafted to defeat the rules gets here, so none of it is safe to send.
     return Redaction("", list(kinds))
+
+
+def rule_applies(rule: "Rule | Scanner", lowered: str) -> bool:
+    """Return False if the rule can find nothing, so that its pattern need not be compiled."""
+    has_cue = any(map(lowered.__contains__, rule.cues))
+    return has_cue and (not rule.precheck or rule.precheck(lowered))
 
 
 def took_most(original: str, redacted: Redaction) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from ..plain import NAME_CUES
-from ..rule import QUOTED, Match, Rule, after, before
+from ..rule import QUOTED, QUOTES, Match, Rule, after, before, contains_any
 from .values import OTHER_PASS, SURELY_SECRET, is_code, is_placeholder, is_prose, is_random
 
 # Names that surely hold a secret. Those with other meanings too, such as `pass` and `key`, are left
@@ -29,6 +29,8 @@ _SIGN = (
     # Or the name is itself a value, as in Kubernetes' lists of name and value.
     r"|[\"']?[\s,]{1,40}+[\"']?(?:Parameter)?value[\"']? ?[:=] ?)"
 )
+# A default for a setting: `env.JWT_SECRET || "..."`, `getenv("DB_PASSWORD", "...")`.
+_DEFAULT = r"(?P<sign>(?:[\"'][)\]])? ?(?:\|\||\?\?|\?:) ?|(?P<as_argument>[\"'], ?))"
 # `&`, `;` and `,` end a value only if another field or a space follows.
 _BARE = (
     r"(?P<value>(?:[^\s\"'`&;,\\]|\\(?![nr\"'])|'(?=\w)"
@@ -83,7 +85,16 @@ def _is_quoted_secret(match: Match) -> bool:
         return not (" " in value and re.search(is_message, value))
     # Parsers and language models have tokens too.
     is_word = name.endswith("token") and not (is_random(value) or re.search(r"\d{3}", value))
-    return len(value) >= 8 and not (is_word or " " in value or is_code(value))
+    is_phrase = " " in value and not (name.endswith("secret") and value.islower())
+    return len(value) >= 8 and not (is_word or is_phrase or is_code(value))
+
+
+def _is_default_secret(match: Match) -> bool:
+    """A list of names has commas too, so an argument must follow a call's first."""
+    is_first = re.search(
+        r"(?:env\w*|define|get\w*|fetch|put|set\w*)\([\"'][\w.]+$", before(match, 80)
+    )
+    return bool(is_first or not match["as_argument"]) and _is_quoted_secret(match)
 
 
 def _is_bare_secret(match: Match) -> bool:
@@ -135,9 +146,10 @@ def _has_sign_after_name(text: str) -> bool:
 
 
 RULES = tuple(
-    Rule("password", NAME_CUES, pattern, check, precheck=_has_sign_after_name)
-    for pattern, check in (
-        (_NAME + _SIGN + QUOTED, _is_quoted_secret),
-        (rf"{_NAME}(?P<separator>{_SIGN})(?![bru]?[\"']){_BARE}", _is_bare_secret),
+    Rule("password", NAME_CUES, _NAME + rest, check, precheck=precheck)
+    for rest, check, precheck in (
+        (_SIGN + QUOTED, _is_quoted_secret, _has_sign_after_name),
+        (_DEFAULT + QUOTED, _is_default_secret, contains_any(QUOTES)),
+        (rf"(?P<separator>{_SIGN})(?![bru]?[\"']){_BARE}", _is_bare_secret, _has_sign_after_name),
     )
 )

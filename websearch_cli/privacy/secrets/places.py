@@ -31,14 +31,21 @@ _XML_NAME = (
     r"|secret|token|credentials?|(?:api|access|secret|private|account|shared)[_.-]?key)"
 )
 # What stands before a password in files, SQL and commands, and is no phrase of a question.
-_BEFORE_PASSWORD = (
-    r"(?:requirepass|masterauth|bindpw|rootpw|auth_pass|auth-pass \S{1,40}|wpa-psk|key-string"
-    r"|pre-shared-key|(?:store|key|AuthLDAPBind)Password|snmp-server community"
-    r"|ENV \w{0,60}?(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|SECRET|ACCESS)_KEY)"
-    r"|(?:machine (?:localhost|[\w-]{1,63}+\.[\w.-]{1,200}+)(?:\s{1,40}login \S{1,128}+)?"
-    r"|default login \S{1,128}+)\s{1,40}password)[ \t]{1,20}(?![=:])"
-    r"|(?i:(?:create|alter|grant|connect to) [^;\n]{1,120}? identified by) "
-    r"(?i:(?!values|random))|pass\w{0,4}[ =][\"']?pass:"
+# Each line has the words that may start it, and a pattern for the rest.
+_GAP = r"[ \t]{1,20}(?![=:])"
+_BEFORE_PASSWORD = {
+    ("requirepass", "masterauth", "bindpw", "rootpw", "auth_pass", "wpa-psk", "key-string"): _GAP,
+    ("pre-shared-key", "storePassword", "keyPassword", "AuthLDAPBindPassword"): _GAP,
+    ("snmp-server community",): _GAP,
+    ("auth-pass ",): rf"\S{{1,40}}{_GAP}",
+    ("ENV ",): r"\w{0,60}?(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|SECRET|ACCESS)_KEY)"
+    + _GAP,
+    ("machine ",): r"(?:localhost|[\w-]{1,63}+\.[\w.-]{1,200}+)(?:\s{1,40}login \S{1,128}+)?"
+    rf"\s{{1,40}}password{_GAP}",
+    ("default login ",): rf"\S{{1,128}}+\s{{1,40}}password{_GAP}",
+}
+_IDENTIFIED_BY = (
+    r"(?i:(?:create|alter|grant|connect to) [^;\n]{1,120}? identified by (?!values|random))"
 )
 _BEFORE_QUOTED_PASSWORD = (
     r"(?i:identified (?:(?:with|via) [\w']{1,40} )?(?:by|as|using)(?: password| values)?+[ (]"
@@ -104,6 +111,11 @@ def _is_login_argument(match: Match) -> bool:
 def _has_session_cookie(match: Match) -> bool:
     values = (pair.partition("=")[2] for pair in value_of(match).split(";"))
     return len(match[0]) >= SURELY_SECRET or any(is_random(value, 10) for value in values)
+
+
+def _rule_after(words: tuple[str, ...], start: str) -> Rule:
+    cues, pattern = tuple(map(str.lower, words)), rf"\b{start}{ARGUMENT}"
+    return Rule("password", cues, pattern, is_password_argument, positional=True)
 
 
 RULES = (
@@ -212,18 +224,12 @@ RULES = (
         r"\$(?:[156y]|2[abxy]|apr1|argon2(?:id|i|d))\$"
         r"(?P<value>(?:[\w./=,+]{0,21}+\$){0,6}+[\w./+]{22}[\w./+$]*+)",
     ),
-    Rule(
-        "password",
-        (
-            *("requirepass", "masterauth", "bindpw", "rootpw", "_pass", "-pass", "-psk", "env "),
-            *("key-string", "shared-key", "epassword", "ypassword", "dpassword", "snmp-server"),
-            *("machine ", "default login", "identified by", "pass:"),
-        ),
-        rf"\b(?:{_BEFORE_PASSWORD}){ARGUMENT}",
-        is_password_argument,
-        precheck=contains_any((*NAME_CUES, "auth", "snmp-", "identified")),
-        positional=True,
+    *(
+        _rule_after(words, f"(?:{'|'.join(words)}){rest}")
+        for words, rest in _BEFORE_PASSWORD.items()
     ),
+    _rule_after(("identified by",), _IDENTIFIED_BY),
+    _rule_after(("pass:",), r"pass\w{0,4}[ =][\"']?pass:"),
     Rule(
         "password",
         ("pass", "psk", "identified", "securestring"),

@@ -60,6 +60,7 @@ _OPTIONS = {
     "twine": "-p",
     "skopeo buildah podman": "--creds: --src-creds: --dest-creds:",
     "nuget": "-k",
+    "codecov doctl": "-t",
 }
 PASSWORD_OPTIONS = {
     program: tuple(options.split())

@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..plain import COMMAND_CUES, LABEL_CUES, SHORTEST_TOKEN
-from ..rule import ALWAYS, QUOTES, Finding, Scanner, has_long_word
+from ..plain import NAME_CUES, SHORTEST_PASSWORD, SHORTEST_TOKEN
+from ..rule import ALWAYS, Finding, Scanner, has_long_word
 from .values import (
     OTHER_PASS,
     count_rare_pairs,
@@ -21,25 +21,33 @@ from .values import (
     oddness,
 )
 
+# Labels besides those that `NAME_CUES` covers. A hint may go on, as `auth` does in `authorize`.
+_SECRET_WORDS = ("bearer", "unseal", "appid", "jwt", "hmac")
+_HINT_WORDS = ("login", "logon", "signin", "sig", "signature", "salt", "cookie", "client", "bind")
+_HINT_WORDS += ("fernet", "aes", "redis", "certificate")
+_HINT_STEMS = ("auth", "header", "connect", "init", "cipher", "crypt")
 # Whole words, also as parts of a name such as `dbPassword`.
 _LABELS = (
     r"(?P<password>\w*pass(?:word|wd|phrase|code|wort)s?|(?:db|key|store|user|root)?(?:pass|pwd?)"
     r"|passe|psk|kennwort|contrase\w+|clave|mdp)"
-    r"|(?P<secret>\w*(?:secrets?|token|apikey)|cred(?:ential)?s?|bearer|unseal|appid|jwt|hmac"
+    rf"|(?P<secret>\w*(?:secrets?|token|apikey)|cred(?:ential)?s?|{'|'.join(_SECRET_WORDS)}"
     r"|(?:api|access|private|secret|signing|master|license|licence|encryption|auth) keys?)"
-    r"|(?P<hint>key|auth\w*|log[io]n|signin|sig|signature|salt|session|cookie|header|client"
-    r"|connect\w*|init\w*|bind|\w*crypt\w*|cipher\w*|fernet|aes|redis|keystore|certificate"
-    r"|input value)"
+    rf"|(?P<hint>key|keystore|session|input value|{'|'.join(_HINT_WORDS)}"
+    rf"|(?:en|de|b|s)?(?:{'|'.join(_HINT_STEMS)})\w*)"
     r"|(?P<public>\w*[ug]uid|ids?|[cks]id|clsid|sha|md|\w*hash\w*|digest|\w*sum|h|crc|etag|integrity"
     r"|fingerprint|thumbprint|serial|nonce|commit|rev\w*|ref|tree|version|build|trace\w*|span|ray"
     r"|request|req|correlation|tenant|subscription|account|identifier|application|project|job|task"
     r"|order|tx|transaction|address|contract|wallet|peer|node|pod|container|image|volume|device"
     r"|file|path|name|user(?:name)?|role|host|database|table|column|model|symbol|function|class"
     r"|(?:public|pub|cache|primary|foreign|partition|idempotency|gpg|kms|host|socket|same|duplicate"
-    r"|page|next|continuation|sync|recv) (?:keys?|token)|pubkey|cursor|rsa|ed|ssh|base|boundary"
-    rf"|{OTHER_PASS})"
+    r"|page|next|continuation|sync|recv|site|publishable|by) (?:keys?|token)|pubkey|sitekey|cursor"
+    rf"|rsa|ed|ssh|base|boundary|accept|mint|{OTHER_PASS})"
 )
 _REACH = 120
+# How many words may stand between a label and a short random string.
+_NEAR = {"password": 2, "secret": 2, "hint": 0}
+# `password Winter1990 was rejected` holds a password, and `password Outlook2016` a product.
+_VERDICT = r" (?:is|was|(?:not )?accepted|rejected|refused|(?:does|did)(?:n't| not)|but)\b"
 _QUOTE = r"(?:[\"'`“”‘’]|&quot;)"
 # What sets a value off: a sign, a verb, or the user's name before it.
 _SET_OFF = (
@@ -47,17 +55,21 @@ _SET_OFF = (
     r"|\b(?:user(?:name)?|login|enable)\b.{1,60}\s(?:pass\w*|secret)(?: \d)?)\s*$"
 )
 # Commands and protocols that take a password among their next few words.
+_COMMAND_WORDS = ("passwd", "_user", "net use", "isql", "alias set", "secret set", "secrets set")
+_COMMAND_WORDS += ("--secret", "http-basic", "cf auth", "obscure", "airportnetwork", "SecureString")
 _COMMAND = (
-    r"(?:passwd|[_-]pass\w+|_user|net user?|isql|(?:alias|secrets?) set|--secret|http-basic|cf auth"
-    r"|obscure|airportnetwork|connect to \w+ user|SecureString|\b(?:AUTH|PASS|LOGIN)"
+    rf"(?:{'|'.join(_COMMAND_WORDS)}|[_-]pass\w+|connect to \w+ user|\b(?:AUTH|PASS|LOGIN)"
     r"|(?:setx|#define) \w*(?:PASS|KEY|TOKEN|SECRET))\S*(?: \S+){0,5} $| -[uU] ?\S+ -[pP] $"
 )
+_CUES = (*NAME_CUES, *_SECRET_WORDS, *_HINT_WORDS, *_HINT_STEMS, *_COMMAND_WORDS, "input", " -u")
 # In a path, these come before a key. Anything else there is taken for the id of a page.
 _BEFORE_KEY_IN_PATH = (
     r"(?i)(?:(?://[\w.:-]+|/api|/ws)/v\d+"
     r"|/(?:(?:api)?-?key|token|secret|\w*hooks?|ping|push|reset\S*)"
     r"|//[\w.-]*(?:\b(?:api|rpc|hooks?|ping)\b|mainnet|testnet|quiknode)[\w.:-]*(?:/[a-z]*[^\Ws])?)/$"
 )
+# A constructor's first argument, or the one after an account's id.
+_CREDENTIAL_ARGUMENT = rf"(?:[A-Z]\w+\(|\({_QUOTE}[A-Z][A-Z\da-f]+{_QUOTE}, ?)\w?{_QUOTE}$"
 _DIGEST = r"(?i)(?:0x)?[\da-f-]+"
 # Mangled symbols, ids that are prefixed with their kind, alphabets, SSH's public keys, IPFS's ids.
 _OTHER_RANDOM = (
@@ -104,12 +116,12 @@ def _find_passwords(text: str) -> Iterator[Finding]:
     for word in re.finditer(r"(?:(?!&quot;|\\[rn\"'])[^\s\"'`“”‘’]){6,}+", text):
         start, end = word.span()
         is_quoted = bool(re.search(rf"{_QUOTE} ?$", text[max(start - 7, 0) : start])) and bool(
-            re.match(rf"(?:\\[rn])*\\?{_QUOTE}(?![:\w])", text[end : end + 12])
+            re.match(rf"(?:\\[rn]|\n)*\\?{_QUOTE}(?![:\w])", text[end : end + 12])
         )
         if not is_quoted:
             # Leave out `name=`, `user:` or `${NAME:-` before the value, and punctuation after it.
             head = re.match(
-                r"(?:[$({\[-]*(?:[a-zA-Z_.-]{3,60}\d?\w?|[A-Z\d_]{3,60})(?:=|:-?|/))*[(\[]?",
+                r"(?:[$({\[-]*(?:[a-zA-Z_.-]{3,60}\d?\w?|[A-Z\d_]{3,60}|pw)(?:=|:-?|/))*[(\[]?",
                 word[0],
             )
             start, end = (
@@ -139,6 +151,13 @@ def _is_password(value: str, lead: str, rest: str, is_quoted: bool) -> bool:
         return True
     if kind in ("password", "secret") and distance == 0 and (has_symbol or is_scrambled):
         return True
+    if (
+        is_scrambled
+        and value.isalnum()
+        and oddness(value) >= 0.5
+        and distance <= _NEAR.get(kind, -1)
+    ):
+        return True
     # Small letters and a number, as in `server01`, are more often a name.
     if not is_made_up or (value.islower() and not has_symbol and not is_scrambled):
         return False
@@ -146,7 +165,8 @@ def _is_password(value: str, lead: str, rest: str, is_quoted: bool) -> bool:
         # A call's first argument is a user, a host or a message, unless it is random.
         is_argument = is_quoted and (is_scrambled or re.search(r",\s*\w?.$", lead))
         return bool(is_argument or re.search(r"(?i)(?:auth|login)[=: ]+\w+[:/]$", lead))
-    return kind in ("password", "secret") and is_set_off
+    is_judged = distance == 0 and bool(re.match(_VERDICT, rest))
+    return kind in ("password", "secret") and (is_set_off or is_judged)
 
 
 def _find_keys(text: str) -> Iterator[Finding]:
@@ -164,9 +184,11 @@ def _find_keys(text: str) -> Iterator[Finding]:
 
 def _is_opaque(value: str) -> bool:
     if re.fullmatch(_DIGEST, value):
-        is_gpg_fingerprint = len(value) == 40 and value.isupper()
-        return is_random(value, 24) and len(set(value)) > 8 and not is_gpg_fingerprint
-    is_joined = re.search(r"(?:\b|_)[A-Za-z][a-z]{3,}[-_/]|^[A-Z]+_[A-Z\d_]+$", value)
+        is_public = re.fullmatch(r"[\dA-F]{40}|0x\w{40}", value)  # GPG's, or Ethereum's address
+        return is_random(value, 24) and len(set(value)) > 8 and not is_public
+    is_joined = re.search(
+        r"(?:\b|_)[A-Za-z][a-z]{3,}[-_/]|[A-Z][a-z]{6}$|^[A-Z]+_[A-Z\d_]+$", value
+    )
     return not is_placeholder(value) and oddness(value) >= (0.55 if is_joined else 0.38)
 
 
@@ -177,7 +199,7 @@ def _is_key(value: str, lead: str, rest: str) -> bool:
     is_quoted = bool(re.search(rf"{_QUOTE} ?$", lead))
     if re.fullmatch(_DIGEST, value):
         # Code that needs a hash or an id seldom spells it out in a call.
-        stands_alone = "-" not in value and bool(re.search(rf"[A-Z]\w+\(\w?{_QUOTE}$", lead))
+        stands_alone = "-" not in value and bool(re.search(_CREDENTIAL_ARGUMENT, lead))
     else:
         stands_alone = value not in (value.lower(), value.upper()) and oddness(value) >= 0.5
     is_public = re.match(_OTHER_RANDOM, value) or re.search(
@@ -186,6 +208,8 @@ def _is_key(value: str, lead: str, rest: str) -> bool:
     if (stands_alone and not is_public) or re.search(_COMMAND, lead):
         return True
     if kind == "hint":
+        if re.fullmatch(_DIGEST, value) and "-" in value:  # Clients and sessions have UUIDs too.
+            return distance <= 1 and bool(re.search(r"(?i)(?:[(=]|key|login|auth)\W*$", lead))
         return distance <= (3 if is_quoted else 1)
     is_set_off = is_quoted or bool(re.search(r"(?::|\bis)\s*$", lead))
     return kind in ("password", "secret") and (distance <= 2 or is_set_off)
@@ -206,16 +230,13 @@ def _is_key_in_url(value: str, lead: str, rest: str) -> bool:
     return (kind in ("password", "secret") and distance == 0) or bool(is_key and kind != "public")
 
 
-def _may_hold_password(text: str) -> bool:
-    """Return True if there is a label or a quote, and a word that is no word."""
+def _has_odd_word(text: str) -> bool:
     words = (word.strip(".,:?") for word in text.split())
-    cues = (*LABEL_CUES, *COMMAND_CUES, *QUOTES, "_user", " -u", "http-basic", "airportnetwork")
-    return any(map(text.__contains__, cues)) and any(
-        len(word) >= 6 and (not word.isalpha() or count_rare_pairs(word) >= 2) for word in words
-    )
+    long_words = (word for word in words if len(word) >= SHORTEST_PASSWORD)
+    return any(not word.isalpha() or count_rare_pairs(word) >= 2 for word in long_words)
 
 
 RULES = (
-    Scanner("password", ALWAYS, _find_passwords, precheck=_may_hold_password),
+    Scanner("password", tuple(map(str.lower, _CUES)), _find_passwords, precheck=_has_odd_word),
     Scanner("api_key", ALWAYS, _find_keys, precheck=has_long_word),
 )

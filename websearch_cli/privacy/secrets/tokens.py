@@ -36,6 +36,7 @@ _VENDOR_TOKENS = {
     "AKCp": r"[A-Za-z0-9]{60}",
     # Chat, mail and workspaces
     "xoxa xoxb xoxe xoxo xoxp xoxr xoxs": r"[-.][\w.-]{15,}+",
+    "live_": r"\d{6,12}_[A-Za-z0-9]{10}",
     "xapp-": r"\d-[\w-]{20}",
     "SG.": r"[\w-]{16,32}\.[\w-]{30}",
     "SK key-": r"[a-f0-9]{32}\b",
@@ -68,6 +69,7 @@ _UNPREFIXED_TOKENS = {
     ".atlasv1.": r"[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60}",  # Terraform
     ":aa": r"\d{8,10}:AA[\w-]{30}",  # Telegram
     "-us": r"[a-f0-9]{32}-us\d{1,2}\b",  # Mailchimp
+    ":fx": r"[a-f0-9-]{36}:fx\b",  # DeepL
     ".": r"[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27}",  # Discord
 }
 

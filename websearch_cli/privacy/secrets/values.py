@@ -20,7 +20,7 @@ _PLACEHOLDER = (
     r"|(?:your|insert|enter|replace)[ _-].*|.*[_-]here|\W+"
     r"|[\w-]{0,12}(?:x{3,}|\*{3,}\w{0,4}|\.{3}|…)"
     r"|\$\{.*|\$\(.*|\$\d|\$env:\w+|\{\{.*|<.*>|<[a-z _-]+|<%.*|#\{.*|\[[a-z _]+\]|\{\d\}"
-    r"|%\(\w+\)s|%[sdrv]|%~?\d|%\w+%|![a-z_]+!|(?-i:__[A-Z_]+__|@[A-Z_]+@)"
+    r"|%\(\w+\)s|%[sdrv]|%~?\d|%\w+%|![a-z_]+!|(?-i:__[A-Z_]+__|@[A-Z_]+@|ENC[\[(].*)"
 )
 # A variable may be followed by the rest of a URL or path.
 _VARIABLE_REFERENCE = r"(?:\$([A-Za-z_]\w*)|\{([\w.]+)(?:![rs])?\}?)(?:[@/:][a-z$][\w./:${}-]*)?"
@@ -35,7 +35,8 @@ _EXPRESSION = (
 )
 # Things that mix letters and digits as passwords do.
 _TECHNICAL_TERM = (
-    r"(?i)(?:base|(?:hmac)?sha|md|utf|aes|[hrep]s|rsa|x|pkcs|pbkdf|argon|oauth|tlsv?|sslv?|ipv|https?"
+    r"(?i)[\w/-]+Padding|(?:[a-z]+-){0,2}"
+    r"(?:base|(?:hmac)?sha|md|utf|aes|[hrep]s|rsa|x|pkcs|pbkdf|argon|oauth|tlsv?|sslv?|ipv|https?"
     r"|win(?:dows)?|u?int|float|python|java|latin|iso|cp|wpa|ed|v|(?:sec|brainpool)p|prime)"
     r"[_-]?\d[\d.]*(?:(?-i:[a-z]{1,3})\d?|with\w+|(?:[_-][a-z\d]{1,7}){1,2})?|\d+-[a-z-]+"
     r"|(?-i:[A-Z]{1,6}-?\d{3,7}(?:-\d+)?)|0x[\da-f]{1,16}|\d+(?:st|nd|rd|th|[kmg]b|bits?|chars?)"
@@ -45,7 +46,7 @@ _TECHNICAL_TERM = (
 # Before "pass", these make it no password.
 OTHER_PASS = (
     r"(?:by|com|sur|tres|over|under|low|high|band|multi|last|kee|render|sub|ask|get|first|second"
-    r"|one|two|forward|backward|proxy|cgi|wsgi|grpc|num|all|must|should|test)[ _-]?pass"
+    r"|one|two|forward|backward|proxy|cgi|wsgi|grpc|num|all|must|should|test|llvm)[ _-]?pass"
 )
 # Words that programmers join to a name: `python3-dev`, `DB2_HOST`.
 _SLUG = r"(?:[a-z]+\d?[_-])+[a-z]*\d?|(?:[A-Z]+\d?_)+[A-Z]*\d?"
