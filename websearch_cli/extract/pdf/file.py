@@ -52,9 +52,3 @@ def _run_worker(body: bytes, check: Check) -> tuple[int, bytes]:
         finally:
             worker.kill()
     return worker.returncode, exchange.result()[0]
-
-
-def from_pdf(body: bytes, check: Check) -> Document:
-    from ...models.http import Download
-
-    return convert(File(Download("", "", body), check_deadline=check))
