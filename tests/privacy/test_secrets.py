@@ -251,6 +251,11 @@ process.env.SESSION_SECRET || '<<phrase>>'
 session({ secret: '<<phrase>>' })
 wifi password <<human>> not accepted on ubuntu
 jwt <<symbols>> fails
+AssertionError: expected '<<hex>>' to equal undefined (process.env.API_KEY)
+using <<human>> as the password for root
+FormatException: The input '<<base64>>' is not a valid Base-64 string
+nmcli dev wifi connect Home password <<human>>
+SecretID: <<uuid>>
 """
 HARMLESS = r"""
 ${DB_PASSWORD:?required}
@@ -264,6 +269,12 @@ os.getenv("TOKEN_TYPE", "bearer")
 The client '550e8400-e29b-41d4-a716-446655440000' does not have authorization
 Cipher.getInstance("AES/CBC/PKCS5Padding")
 password_encryption = scram-sha-256
+Error 111 connecting to redis-7c9f8d6b5-xk2lp:6379
+cipher ECDHE-RSA-AES256-GCM-SHA384 not supported
+certificate signed by unknown authority "R3X1TestCA"
+password: "%env(DB_PASSWORD)%"
+user.password || "not set"
+if not info(name, token=token).private:
 ERC20 token 0xdAC17F958D2ee523a2206206994597C13D831ec7 transfer reverted
 client.open_by_key("1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms")
 set DB_PASSWORD=%~2

@@ -81,7 +81,7 @@ def _is_quoted_secret(match: Match) -> bool:
     if is_regex or name == bare or (name != match["name"].lower() and bare.endswith(name)):
         return False  # The second is a constant for the name: ACCESS_TOKEN = "accessToken".
     if match["password"] or match["short"]:
-        is_message = r"(?i)\b(?:required|invalid|incorrect|must|cannot|field|password)\b"
+        is_message = r"(?i)\b(?:required|invalid|incorrect|must|cannot|not|too|field|password)\b"
         return not (" " in value and re.search(is_message, value))
     # Parsers and language models have tokens too.
     is_word = name.endswith("token") and not (is_random(value) or re.search(r"\d{3}", value))
@@ -105,7 +105,7 @@ def _is_bare_secret(match: Match) -> bool:
         return True
     if not _names_secret(match) or is_placeholder(whole) or is_placeholder(value):
         return False
-    if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value):
+    if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+|[a-z_]+\)\.[a-z_].*", value):  # A constant or a variable
         return False
     is_password = bool(match["password"] or match["short"])
     # In a shell, `DB_PASSWORD=...` and `--password=...` take a literal, whatever it looks like.

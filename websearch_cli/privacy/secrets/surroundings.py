@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..plain import NAME_CUES, SHORTEST_PASSWORD, SHORTEST_TOKEN
+from ..plain import LABEL_CUES, SHORTEST_PASSWORD, SHORTEST_TOKEN
 from ..rule import ALWAYS, Finding, Scanner, has_long_word
 from .values import (
     OTHER_PASS,
@@ -21,19 +21,20 @@ from .values import (
     oddness,
 )
 
-# Labels besides those that `NAME_CUES` covers. A hint may go on, as `auth` does in `authorize`.
+# Labels besides those that `NAME_CUES` covers.
 _SECRET_WORDS = ("bearer", "unseal", "appid", "jwt", "hmac")
-_HINT_WORDS = ("login", "logon", "signin", "sig", "signature", "salt", "cookie", "client", "bind")
-_HINT_WORDS += ("fernet", "aes", "redis", "certificate")
-_HINT_STEMS = ("auth", "header", "connect", "init", "cipher", "crypt")
+_HINT_WORDS = ("login", "logon", "signin", "sig", "signature", "salt", "cookie", "header")
+# Parts of the names of functions that take a secret. In a sentence they prove nothing.
+_CALL_STEMS = ("client", "connect", "init", "bind", "crypt", "cipher", "aes", "fernet", "redis")
 # Whole words, also as parts of a name such as `dbPassword`.
 _LABELS = (
     r"(?P<password>\w*pass(?:word|wd|phrase|code|wort)s?|(?:db|key|store|user|root)?(?:pass|pwd?)"
     r"|passe|psk|kennwort|contrase\w+|clave|mdp)"
     rf"|(?P<secret>\w*(?:secrets?|token|apikey)|cred(?:ential)?s?|{'|'.join(_SECRET_WORDS)}"
-    r"|(?:api|access|private|secret|signing|master|license|licence|encryption|auth) keys?)"
-    rf"|(?P<hint>key|keystore|session|input value|{'|'.join(_HINT_WORDS)}"
-    rf"|(?:en|de|b|s)?(?:{'|'.join(_HINT_STEMS)})\w*)"
+    r"|(?:api|access|private|secret|signing|master|licen[cs]e|activation|encryption|auth) ?keys?"
+    r"|secret id)"
+    rf"|(?P<hint>key|keystore|auth(?!or$|ority)\w*|input value|(?:{'|'.join(_HINT_WORDS)})s?)"
+    rf"|(?P<call>session|certificate|(?:en|de|b|s)?(?:{'|'.join(_CALL_STEMS)})\w*)"
     r"|(?P<public>\w*[ug]uid|ids?|[cks]id|clsid|sha|md|\w*hash\w*|digest|\w*sum|h|crc|etag|integrity"
     r"|fingerprint|thumbprint|serial|nonce|commit|rev\w*|ref|tree|version|build|trace\w*|span|ray"
     r"|request|req|correlation|tenant|subscription|account|identifier|application|project|job|task"
@@ -45,7 +46,7 @@ _LABELS = (
 )
 _REACH = 120
 # How many words may stand between a label and a short random string.
-_NEAR = {"password": 2, "secret": 2, "hint": 0}
+_NEAR = {"password": 3, "secret": 2, "hint": 0}
 # `password Winter1990 was rejected` holds a password, and `password Outlook2016` a product.
 _VERDICT = r" (?:is|was|(?:not )?accepted|rejected|refused|(?:does|did)(?:n't| not)|but)\b"
 _QUOTE = r"(?:[\"'`“”‘’]|&quot;)"
@@ -55,25 +56,31 @@ _SET_OFF = (
     r"|\b(?:user(?:name)?|login|enable)\b.{1,60}\s(?:pass\w*|secret)(?: \d)?)\s*$"
 )
 # Commands and protocols that take a password among their next few words.
-_COMMAND_WORDS = ("passwd", "_user", "net use", "isql", "alias set", "secret set", "secrets set")
-_COMMAND_WORDS += ("--secret", "http-basic", "cf auth", "obscure", "airportnetwork", "SecureString")
+_COMMAND_WORDS = (
+    *("passwd", "_user", "net use", "isql", "alias set", "secret set", "secrets set", "--secret"),
+    *("http-basic", "cf auth", "obscure", "airportnetwork", "wifi connect", "SecureString"),
+)
 _COMMAND = (
     rf"(?:{'|'.join(_COMMAND_WORDS)}|[_-]pass\w+|connect to \w+ user|\b(?:AUTH|PASS|LOGIN)"
     r"|(?:setx|#define) \w*(?:PASS|KEY|TOKEN|SECRET))\S*(?: \S+){0,5} $| -[uU] ?\S+ -[pP] $"
 )
-_CUES = (*NAME_CUES, *_SECRET_WORDS, *_HINT_WORDS, *_HINT_STEMS, *_COMMAND_WORDS, "input", " -u")
+_CUES = (*LABEL_CUES, *_SECRET_WORDS, *_HINT_WORDS, *_CALL_STEMS, *_COMMAND_WORDS)
+_SYNTAX_CUES = ("input_value", " -u", "('", '("')
+_IN_CALL = rf"(?:\w\((?:[^()]*, ?)?|\w ?= ?)\w?{_QUOTE}$"
 # In a path, these come before a key. Anything else there is taken for the id of a page.
 _BEFORE_KEY_IN_PATH = (
     r"(?i)(?:(?://[\w.:-]+|/api|/ws)/v\d+"
     r"|/(?:(?:api)?-?key|token|secret|\w*hooks?|ping|push|reset\S*)"
     r"|//[\w.-]*(?:\b(?:api|rpc|hooks?|ping)\b|mainnet|testnet|quiknode)[\w.:-]*(?:/[a-z]*[^\Ws])?)/$"
+    r"|/bot\d+:$"
 )
 # A constructor's first argument, or the one after an account's id.
-_CREDENTIAL_ARGUMENT = rf"(?:[A-Z]\w+\(|\({_QUOTE}[A-Z][A-Z\da-f]+{_QUOTE}, ?)\w?{_QUOTE}$"
+_CREDENTIAL_ARGUMENT = rf"(?:\b[A-Z]\w+\(|\({_QUOTE}[A-Z][A-Z\da-f]+{_QUOTE}, ?)\w?{_QUOTE}$"
 _DIGEST = r"(?i)(?:0x)?[\da-f-]+"
 # Mangled symbols, ids that are prefixed with their kind, alphabets, SSH's public keys, IPFS's ids.
 _OTHER_RANDOM = (
-    r"_*_[ZR][A-Z\d]|[a-z]{2,8}[_-][A-Za-z\d]{14,29}$|sha\d+-|.*(?i:abcdefg)|AAAA|Qm\w{44}$"
+    r"_*_[ZR][A-Z\d]|[a-z]{2,8}[_-][A-Za-z\d]{14,29}$|(?:sha\d+|nonce)-"
+    r"|.*(?i:abcdefg)|AAAA|Qm\w{44}$"
 )
 
 
@@ -98,14 +105,27 @@ def _words(text: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])", text)]
 
 
+def _labels_after(rest: str) -> Iterator[_Label]:
+    """Yield the labels of a value that comes first, as in `"..." is not a valid token`."""
+    words = _words(re.split(r"[\n,;]|\.\s", rest)[0])
+    for label in _labels(words):
+        if label.kind in ("password", "secret") and not re.search(r"\w[\"']? ?[=:]", rest):
+            yield _Label(label.kind, max(len(words) - label.distance - 2, 2))
+
+
 def _label_of(lead: str, rest: str) -> _Label:
     """Return the label that says most about a value between these two texts."""
     labels = list(_labels(_words(lead)))
     if labels and labels[0].kind == "public" and labels[0].distance == 0:
         return labels[0]
-    # `"..." is not a valid token`
-    if verdict := re.match(rf"{_QUOTE}? (?:is|was) (?:not |an? |invalid |valid )+([\w ]+)", rest):
-        labels += _labels(_words(verdict[1])[:2])
+    is_in_call = bool(re.search(_IN_CALL, lead))
+    labels = [
+        label._replace(kind="hint") if label.kind == "call" else label
+        for label in labels
+        if label.kind != "call" or is_in_call
+    ]
+    if not any(label.kind == "public" and label.distance <= 2 for label in labels):
+        labels += _labels_after(rest)
     # `KEYSTORE_PASSWORD` says more than the `key` after it, and any label more than none.
     ranks = ("password", "secret", "hint", "public")
     return min(labels, key=lambda it: ranks.index(it.kind), default=_Label("none", _REACH))
@@ -151,13 +171,10 @@ def _is_password(value: str, lead: str, rest: str, is_quoted: bool) -> bool:
         return True
     if kind in ("password", "secret") and distance == 0 and (has_symbol or is_scrambled):
         return True
-    if (
-        is_scrambled
-        and value.isalnum()
-        and oddness(value) >= 0.5
-        and distance <= _NEAR.get(kind, -1)
-    ):
-        return True
+    if is_scrambled and value.isalnum() and oddness(value) >= 0.5 and kind != "public":
+        is_credential = len(value) >= 12 and re.search(_CREDENTIAL_ARGUMENT, lead)
+        if is_credential or distance <= _NEAR.get(kind, -1):
+            return True
     # Small letters and a number, as in `server01`, are more often a name.
     if not is_made_up or (value.islower() and not has_symbol and not is_scrambled):
         return False
@@ -237,6 +254,8 @@ def _has_odd_word(text: str) -> bool:
 
 
 RULES = (
-    Scanner("password", tuple(map(str.lower, _CUES)), _find_passwords, precheck=_has_odd_word),
+    Scanner(
+        "password", (*map(str.lower, _CUES), *_SYNTAX_CUES), _find_passwords, precheck=_has_odd_word
+    ),
     Scanner("api_key", ALWAYS, _find_keys, precheck=has_long_word),
 )

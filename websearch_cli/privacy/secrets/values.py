@@ -20,7 +20,7 @@ _PLACEHOLDER = (
     r"|(?:your|insert|enter|replace)[ _-].*|.*[_-]here|\W+"
     r"|[\w-]{0,12}(?:x{3,}|\*{3,}\w{0,4}|\.{3}|…)"
     r"|\$\{.*|\$\(.*|\$\d|\$env:\w+|\{\{.*|<.*>|<[a-z _-]+|<%.*|#\{.*|\[[a-z _]+\]|\{\d\}"
-    r"|%\(\w+\)s|%[sdrv]|%~?\d|%\w+%|![a-z_]+!|(?-i:__[A-Z_]+__|@[A-Z_]+@|ENC[\[(].*)"
+    r"|%\(\w+\)s|%[sdrv]|%~?\d|%[\w():]+%|![a-z_]+!|(?-i:__[A-Z_]+__|@[A-Z_]+@|ENC[\[(].*)"
 )
 # A variable may be followed by the rest of a URL or path.
 _VARIABLE_REFERENCE = r"(?:\$([A-Za-z_]\w*)|\{([\w.]+)(?:![rs])?\}?)(?:[@/:][a-z$][\w./:${}-]*)?"
