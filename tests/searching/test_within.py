@@ -78,6 +78,28 @@ def test_a_word_that_the_text_index_lacks_is_no_result(site, ask):
     assert (found["paths"], list(found["warnings"])) == ([], ["terms_absent"])
 
 
+def test_a_page_that_only_the_index_matches_is_named(site, ask):
+    site.files["/docs/searchindex.js"] = search_index({"net": ("Net", "ubertrag")})
+    assert f"{SITE}/docs/net.html" in ask("Übertragung")["warnings"]["no_match"]
+
+
+@pytest.mark.parametrize("query", ["8443", ":="])
+def test_what_sphinx_does_not_index_is_looked_for_in_25_requests(site, ask, query):
+    site.files["/docs/searchindex.js"] = SPHINX
+    site.files["/docs/0.html"] = article("Ports", "Write port := 8443 in the file.")
+    site.otherwise = lambda seen: article("Other") if ".html" in seen.path else endless(seen)
+    assert ask(query)["paths"] == ["/docs/0.html#details"]
+    assert len(site.seen) <= 25
+
+
+def test_a_weak_match_reads_on_down_the_index(site, ask):
+    words = "backoff jitter ceiling"
+    site.files["/docs/searchindex.js"] = search_index({str(n): ("T", words) for n in range(10)})
+    site.files |= {f"/docs/{n}.html": article("T", f"Backoff, part {n}.") for n in range(9)}
+    site.files["/docs/9.html"] = article("T", "The backoff has jitter and a ceiling.")
+    assert ask(words)["paths"][0] == "/docs/9.html#details"
+
+
 def test_a_deep_url_with_many_matches_takes_at_most_25_requests(site, ask):
     site.files["/searchindex.js"] = search_index({f"a/b/{n}": ("T", "note") for n in range(40)})
     site.files |= {f"/a/b/{n}.html": article("T", f"A note, number {n}.") for n in range(40)}
@@ -140,6 +162,21 @@ def test_an_index_of_names_chooses_the_page(site, ask, kind):
     assert ask("backoff", "--max-requests", "2")["paths"] == [f"/docs/{path}#details"]
 
 
+def test_a_name_that_the_index_lists_reads_only_its_pages(site, ask):
+    others = (f"{n} std:doc -1 {n}.html Other" for n in range(30))
+    site.files["/docs/objects.inv"] = inventory("backoff py:data 1 net.html#details -", *others)
+    site.otherwise = lambda seen: article("Other") if ".html" in seen.path else endless(seen)
+    found = ask()
+    assert (found["paths"], found["coverage"]["read"]) == (["/docs/net.html#details"], 2)
+
+
+def test_the_words_beside_a_link_say_where_it_leads(site, ask):
+    rows = [f"<li><a href={n}>Part {n}</a>: more notes" for n in range(30)]
+    rows[20] = "<li><a href=net.html>Part 20</a>: all about backoff"
+    site.files["/docs/"] = page(f"<main><h1>Home</h1><ul>{''.join(rows)}</ul></main>")
+    assert "/docs/net.html#details" in ask("backoff", "--max-requests", "2")["paths"]
+
+
 def test_a_walk_takes_the_most_promising_link_first(site, ask):
     site.files["/docs/"] = article("Home", "Hi.", *map(str, range(30)), "backoff")
     site.files["/docs/backoff"] = article("Network", ANSWER)
@@ -197,7 +234,7 @@ def test_a_page_that_fails_makes_the_search_incomplete(site, ask, failure, no_ba
     site.files |= {"/docs/": article("Home", "Hi.", "net.html"), "/docs/net.html": failure}
     found = ask()
     assert (found["paths"], found["coverage"]) == ([], {"read": 1, "known": 2})
-    assert "1 failed" in found["warnings"]["site_incomplete"]
+    assert f"1 failed, such as {SITE}/docs/net.html" in found["warnings"]["site_incomplete"]
     site.files["/docs/searchindex.js"] = SPHINX
     assert ask("backoff", "--no-cache")["code"] in ("provider", "network")
 
@@ -213,6 +250,21 @@ def test_what_was_read_in_time_is_ranked(site, ask):
 def test_a_wrong_url_is_an_error_and_not_a_search_of_the_whole_site(site, ask, reply):
     site.files |= {"/typo/": reply, "/": article("Front", ANSWER, "/docs/net.html")}
     assert ask(url="/typo/")["code"] == "rejected"
+
+
+def test_a_wrong_url_comes_with_suggestions(site, wsearch):
+    site.files["/"] = article("Front", "Hi.", "/tutorial/")
+    result = wsearch("search", "--within", f"{SITE}/tutorials/", "backoff")
+    assert (result.code, f"{SITE}/tutorial/" in result.out + result.err) == (1, True)
+
+
+def test_a_batch_downloads_each_page_once(site, wsearch, tmp_path):
+    site.files["/docs/searchindex.js"] = SPHINX
+    (questions := tmp_path / "questions.txt").write_text("backoff\nattempt\nbackoff attempt\n")
+    result = wsearch("search", "--within", f"{SITE}/docs/", "--batch", str(questions), "--json")
+    rows = map(json.loads, result.out.splitlines())
+    assert [row["results"][0]["url"] for row in rows] == [f"{SITE}/docs/net.html#details"] * 3
+    assert len(site.paths()) == len(set(site.paths()))
 
 
 def test_a_login_reaches_the_sites_pages_but_not_the_output(site, wsearch):

@@ -245,6 +245,12 @@ def test_a_query_with_an_unknown_word_gives_few_links_and_the_way_on(site, mappe
     assert f"--within {SITE}/" in found["warnings"]["terms_absent"]
 
 
+def test_one_pages_members_do_not_fill_the_list(site, mapped):
+    members = [f"Request.f{n} py:method 1 api.html#$ -" for n in range(20)]
+    site.files["/objects.inv"] = inventory("api std:doc -1 api.html API", *members)
+    assert len(mapped("/", "-q", "a request")["paths"]) == 5
+
+
 def test_a_query_is_ranked_by_the_text_index_and_its_other_wordings(site, mapped):
     pages = {"a": ("First", "backoff attempt"), "b": ("Second", "color")}
     site.files["/searchindex.js"] = search_index(pages)

@@ -16,6 +16,7 @@ PATHS = [
     "/guide/configuration.html",
     "/guide/rate-limits.html",
     "/api/TaskGroup.html",
+    "/api/TaskList.html",
     "/api/v1/users",
     "/api/v2/users",
     "/blog/2019/hello",
@@ -31,6 +32,7 @@ PATHS = [
         ("/guide/confgiuration.html", "/guide/configuration.html"),
         ("/guide/limit_rate", "/guide/rate-limits.html"),
         ("/api/task-group/index.html", "/api/TaskGroup.html"),
+        ("/api/Taskgroup.html", "/api/TaskGroup.html"),
         ("/v2/user", "/api/v2/users"),
     ],
 )
@@ -83,7 +85,8 @@ def test_suggestions_come_from_the_sites_indexes_or_folders(site, suggested, fil
     assert suggested("/en/v2/retry.html") == [("/en/v2/topics/retries.html", "Retrying")]
 
 
-def test_the_look_keeps_to_its_requests_and_to_robots_txt(site, suggested):
+def test_the_look_keeps_to_its_requests_and_to_robots_txt(site, suggested, monkeypatch):
+    monkeypatch.setattr(suggestions, "MAX_SECONDS", 30)
     site.files["/robots.txt"] = f"User-agent: *\nDisallow: /*.inv\nSitemap: {SITE}/all.xml"
     site.files["/all.xml"] = sitemap_index(*(f"{SITE}/{n}.xml" for n in range(40)))
     site.files |= {f"/{n}.xml": sitemap(f"{SITE}/part{n}/retries") for n in range(40)}

@@ -1,6 +1,7 @@
 """Listing the pages under a URL or, with a query, the pages and anchors that match it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urldefrag, urljoin, urlsplit
@@ -16,11 +17,13 @@ from .discovery import Site, discover, parser_for
 from .entries import IndexEntry, SiteIndex
 from .files import IndexFiles
 from .robots import Robots
-from .scope import Scope, pages_of, place_key
+from .scope import Scope, is_anchor, pages_of, place_key
 
 # An entry that scores under this share of the best is noise.
 _RELEVANT_SHARE = 0.3
 _MOST_MATCHES = 30
+# Every member of a class matches the words of its name.
+_MOST_IN_PAGE = 5
 # Without one of the query's words, the rest of it matches too much.
 _MOST_PARTIAL_MATCHES = 5
 
@@ -86,6 +89,7 @@ def _without_index(site: Site) -> str:
 def _matches(
     index: SiteIndex, query: str, also: Sequence[str], url: str, notices: list[Notice]
 ) -> list[IndexEntry]:
+    from ...document.query.notices import quoted
     from .ranking import rank_entries
 
     ranked, scores, absent, named = rank_entries(index.entries, query, also, index.words)
@@ -100,20 +104,25 @@ def _matches(
         message = f"None of the {len(index.entries):,} entries listed matches the query."
         notices.append(Notice("no_match", message + way_on))
     elif absent:
-        notices.append(Notice("terms_absent", f"No entry holds: {', '.join(absent)}." + way_on))
+        notices.append(
+            Notice("terms_absent", Message("No entry holds ", quoted(absent), ".", way_on))
+        )
     most = _MOST_PARTIAL_MATCHES if absent and not also else _MOST_MATCHES
-    return _distinct(relevant, max(most, named))
+    return _distinct(relevant, most, named)
 
 
-def _distinct(entries: Sequence[IndexEntry], most: int) -> list[IndexEntry]:
+def _distinct(entries: Sequence[IndexEntry], most: int, named: int) -> list[IndexEntry]:
     """Return the first entry for each place. A section may have several anchors, but one title."""
     kept: list[IndexEntry] = []
-    places, titles = set[tuple[str, str]](), set[tuple[str, str]]()
-    for entry in entries:
-        place, title = place_key(entry.url), (page_key(entry.url), entry.title)
-        if place not in places and not (entry.title and title in titles):
+    places, titles, in_page = set[tuple[str, str]](), set[tuple[str, str]](), Counter[str]()
+    for number, entry in enumerate(entries):
+        page = page_key(entry.url)
+        place, title = place_key(entry.url), (page, entry.title)
+        has_room = number < named or not is_anchor(entry.url) or in_page[page] < _MOST_IN_PAGE
+        if has_room and place not in places and not (entry.title and title in titles):
             kept.append(entry)
-        if len(kept) == most:
+            in_page[page] += 1
+        if len(kept) == max(most, named):
             break
         places.add(place)
         titles.add(title)

@@ -67,6 +67,8 @@ class _Comparison:
         if not self._wanted.name or not self._ends.search(fold(f"{unquote(path)} {title}")):
             return 0.0
         wanted, other = self._wanted, _words(path)
+        if "".join(other.name) == "".join(wanted.name):  # HashMap, hashmap and hash-map
+            other = other._replace(name=wanted.name)
         elsewhere = other.folders + _split(title)
         of_name = self._covered(wanted.name, other.name, elsewhere)
         if not other.name or of_name < _LEAST_OF_NAME * self._weight(wanted.name):

@@ -182,10 +182,12 @@ def _keys_of(word: str, index: WordIndex) -> list[str]:
     """Return the word's forms in the index, whose stemmer varies by version and language."""
     root = stem(word)
     # Porter's stemmer, unlike its successor, ends "key" and "array" in i.
-    if keys := {word, root, re.sub("y$", "i", root)} & index.words.keys():
+    if keys := {word, fold(word), root, re.sub("y$", "i", root)} & index.words.keys():
         return list(keys)
     shortest = max(len(root) - _LONGEST_ENDING, _SHORTEST_STEM)
-    starts = (word[:length] for length in range(len(word) - 1, shortest - 1, -1))
+    lengths = range(len(word) - 1, shortest - 1, -1)
+    # The German stemmer, for one, takes the accents off.
+    starts = (form[:length] for length in lengths for form in (word, fold(word)))
     return [start for start in starts if start in index.words][:1]
 
 

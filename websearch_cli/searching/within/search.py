@@ -2,8 +2,11 @@
 
 from urllib.parse import quote, urldefrag, urlsplit
 
-from ...document import Section, fill_results
+from ...document import fill_results
+from ...document.across import Section
+from ...document.query.notices import absent_notices
 from ...errors import WsearchError
+from ...fetching.errors import MissingPageError
 from ...fetching.loading import Loaded
 from ...fetching.safe_urls import checked_url, shown_url
 from ...gateway.context import CallContext
@@ -47,7 +50,7 @@ def search_within(context: CallContext, request: SearchRequest) -> SearchRespons
     if walk.failures and not walk.read:
         raise next(iter(walk.failures.values()))
     if walk.site.failure and not walk.known:
-        raise walk.site.failure
+        raise _with_similar_pages(walk.site.failure, url, context)
     results, notices = [], list[Notice]()
     least = _RELEVANT_SHARE * max((section.score for section in walk.found.sections), default=0.0)
     for rank, section in enumerate((s for s in walk.found.sections if s.score >= least), 1):
@@ -56,7 +59,7 @@ def search_within(context: CallContext, request: SearchRequest) -> SearchRespons
         notices += [
             notice.about(page.final_url) for notice in page.notices if notice.code != "next_page"
         ]
-    notices += walk.found._replace(absent=walk.absent).notices(has_also=bool(request.also))
+    notices += _match_notices(walk, has_also=bool(request.also))
     if message := _shortfall(walk, max_pages, context):
         notices.append(Notice("site_incomplete", message))
     response = SearchResponse(
@@ -94,6 +97,14 @@ def _checked_url(context: CallContext, request: SearchRequest) -> str:
     return urldefrag(checked_url(context, request.within or "")).url
 
 
+def _with_similar_pages(error: WsearchError, url: str, context: CallContext) -> WsearchError:
+    from ...fetching.wrong_url import suggest
+
+    if isinstance(error, MissingPageError) and (similar := suggest(url, context)[:3]):
+        return error.replace(hint="Similar pages: " + " ".join(page.url for page in similar))
+    return error
+
+
 def _result(rank: int, section: Section, page: Loaded, with_content: bool) -> Result:
     url = page.final_url
     if section.anchor:
@@ -121,6 +132,17 @@ def _page_title(document: Document) -> str:
     heading = next((block.label for block in document.blocks if block.kind == "heading"), "")
     title = document.title or heading
     return heading if heading and title.startswith(heading) else title
+
+
+def _match_notices(walk: Walk, *, has_also: bool) -> list[Notice]:
+    if not walk.by_text_index:
+        return walk.found._replace(absent=walk.absent).notices(has_also=has_also)
+    notices = absent_notices(walk.absent, "the site's index")
+    if walk.pages and not walk.found.sections:
+        # The index may have another form of a word, or text that is not the page's main text.
+        message = f"The site's index names {walk.pages[0].final_url}, but no passage there matches."
+        notices.append(Notice("no_match", message))
+    return notices + walk.found._replace(absent=[]).notices(has_also=has_also)
 
 
 def _shortfall(walk: Walk, max_pages: int, context: CallContext) -> str:
