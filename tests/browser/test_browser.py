@@ -25,7 +25,7 @@ import pytest
 
 import websearch_cli
 from tests.support.server import Reply, Server, certified, page
-from tests.support.world import finish, start
+from tests.support.world import finish, start, stored_bytes
 from websearch_cli.browser import render as browser
 from websearch_cli.net.deadline import Deadline
 
@@ -169,32 +169,29 @@ def test_a_page_is_followed_through_dialogs_timers_and_redirects(site, render):
     assert PROSE.strip() in read["content"]
 
 
-def test_a_page_that_never_finishes_loading_is_read_with_a_warning(site, render):
+def test_a_page_that_never_finishes_loading_is_read_with_a_warning(site, render, home):
     site.pages["/"] = scripted(f"root.innerHTML = '<p>{PROSE}</p>'; fetch('/poll')")
     site.pages["/poll"] = Reply(fault="stall")
     read = render()
     assert PROSE.strip() in read["content"]
     assert [warning["code"] for warning in read["warnings"]] == ["still_loading"]
-    site.pages["/poll"] = Reply()
-    assert not render()["cached"]
+    assert b"Widgets" not in stored_bytes(home)
 
 
-def test_a_rendered_page_is_cached_apart_from_the_plain_one(site, render, wsearch):
-    site.pages["/"] = WRITES_PROSE
-    first, second = render(), render()
-    assert (first["cached"], second["cached"]) == (False, True)
-    assert second["content"] == first["content"]
-    assert wsearch("fetch", APP).code == 1
-
-
-def test_the_browser_is_a_fallback_only_when_the_user_lists_it(site, wsearch, env):
+def test_the_browser_is_a_fallback_only_when_listed_and_its_page_is_cached_apart(
+    site, render, wsearch, env, home
+):
     site.pages["/"] = WRITES_PROSE
     assert wsearch("fetch", APP).code == 1
     assert not any("Chrome" in seen.headers.get("user-agent", "") for seen in site.seen)
     env(WSEARCH_FETCH_FALLBACK="browser")
-    (read,) = wsearch("fetch", APP, "--json").json["pages"]
-    assert read["via"] == "browser"
-    assert PROSE.strip() in read["content"]
+    (first,) = wsearch("fetch", APP, "--json").json["pages"]
+    assert (first["via"], PROSE.strip() in first["content"]) == ("browser", True)
+    env(WSEARCH_FETCH_FALLBACK=None)
+    second = render()
+    assert (first["cached"], second["cached"], second["content"]) == (False, True, first["content"])
+    assert wsearch("fetch", APP).code == 1
+    assert b"Widgets" in stored_bytes(home)
 
 
 def test_routes_of_one_app_are_rendered_apart_and_few_at_once(site, wsearch, monkeypatch):
@@ -438,10 +435,8 @@ def test_a_missing_extra_or_browser_says_what_to_install(site, wsearch, env, mon
 
 
 @pytest.mark.parametrize("fault", [Reply("", 503), Reply("Lost on the way.", fault="truncate")])
-def test_a_page_whose_data_did_not_arrive_says_so_and_is_not_cached(site, render, fault):
+def test_a_page_whose_data_did_not_arrive_says_so_and_is_not_cached(site, render, home, fault):
     script = f"root.append('{PROSE}'); root.append(await (await fetch('/data')).text())"
     site.pages |= {"/": scripted(script), "/data": fault}
     assert [warning["code"] for warning in render()["warnings"]] == ["requests_failed"]
-    site.pages["/data"] = Reply("The rest.")
-    read = render()
-    assert ("The rest." in read["content"], read["warnings"]) == (True, [])
+    assert b"Widgets" not in stored_bytes(home)

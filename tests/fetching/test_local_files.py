@@ -6,6 +6,7 @@ import pytest
 
 import websearch_cli
 from tests.support.server import Reply
+from tests.support.services import hit
 from tests.support.world import stored_bytes
 
 PAGE = "<title>Notes</title><main><h1>Notes</h1><h2 id=b>Pool</h2><p>Private plans.</p></main>"
@@ -36,11 +37,15 @@ def test_nothing_but_the_command_line_reads_a_file(wsearch, web, form):
     Path("notes.txt").write_text("Private plans.")
     name = form.format(Path("notes.txt").resolve())
     web.pages["/go"] = Reply(status=302, headers={"Location": name})
+    web.hits = [hit(1, url=name), hit(2, url="http://a.example/go")]
     with websearch_cli.Client() as client:
         told = [
             client.handle_tool_call("web_fetch", {"url": name}),
             client.handle_tool_call("web_fetch", {"url": name, "files": [name]}),
+            client.handle_markers(f'CALL:fetch("{name}")'),
             wsearch("fetch", "http://a.example/go"),
+            wsearch("notes", "--content"),
         ]
+    assert all(told)
     assert not any("Private plans" in str(reply) for reply in told)
     assert "Private plans" in wsearch("fetch", "./notes.txt").out

@@ -16,8 +16,6 @@ from .safe_urls import checked_url
 
 T = TypeVar("T")
 
-# A search does not wait longer than this for a slow page.
-SLOW_PAGE_SECONDS = 4.0
 # Time past the deadline for a reader to notice it, close its socket and settle its cost.
 _GRACE_SECONDS = 0.3
 _GLANCE_SECONDS = 0.01

@@ -14,8 +14,8 @@ from ..models.document import Document
 from ..models.http import Download, HttpRequest, HttpResponse
 from ..models.responses import Notice
 from ..providers.base import present
-from ..providers.parsing import ShapeError
-from ..providers.source_base import Source, json_or_none
+from ..providers.parsing import ShapeError, json_or_none
+from ..providers.source_base import Source
 from ..sites.base import Get, SitePage, SiteReader, Steps
 from .errors import MissingPageError
 from .freshness import Stamp, load_stamped, store_stamped
@@ -25,10 +25,6 @@ T = TypeVar("T")
 
 _MAX_MOVES = 2
 _SHARE_OF_TIME = 0.75
-_PRIVATE_HINT = (
-    "Check the URL. If the repository is private, only the user can let a model read it: "
-    "wsearch config set github.private true"
-)
 
 
 class _Moved(NamedTuple):
@@ -97,7 +93,11 @@ class SiteSession:
             try:
                 return self._run(steps(), _without_key(source)), []
             except MissingPageError as error:
-                raise error.replace(hint=_PRIVATE_HINT) from None
+                hint = (
+                    "Check the URL. If the page is private, only the user can let a model read it: "
+                    f"wsearch config set {self.reader.source}.private true"
+                )
+                raise error.replace(hint=hint) from None
         try:
             return self._run(steps(), source), []
         except WsearchError as refusal:

@@ -68,7 +68,9 @@ def readme(repo: str, ref: str | None = None, folder: str = "") -> Steps[list[Pa
     root = page.removesuffix(quote(string_at(reply, "path") or name))
     part = Part("text", body=text, base_url=page, root_url=root if root != page else "")
     heading = Part("heading", line_at(reply, "name"), anchors=("readme",))
-    return [heading, part if re.fullmatch(_MARKDOWN, name) else part._replace(syntax="text")]
+    if not re.fullmatch(_MARKDOWN, name):
+        part = part._replace(syntax="rst" if name.lower().endswith(".rst") else "text")
+    return [heading, part]
 
 
 def gist(gist_id: str) -> Steps[SitePage]:
