@@ -16,9 +16,6 @@ _DATE_META = (
     "pubdate", "publishdate", "publish_date", "parsely-pub-date", "sailthru.date",
 )  # fmt: skip
 _DATE_ELEMENTS = "[itemprop~=datePublished], time[pubdate], time.published, time.dt-published"
-# After a longer wait, the page is meant to be read first.
-_LONGEST_REDIRECT_DELAY = 10
-_LONGEST_REDIRECT_NOTICE = 1000
 
 
 def title_of(page: turbohtml.Document) -> str:
@@ -50,20 +47,6 @@ def published_date(page: turbohtml.Document) -> str | None:
         if len(found) == 1:
             stated.append(found[0].attr("datetime") or found[0].attr("content") or found[0].text)
     return next(filter(None, map(iso_date, stated)), None)
-
-
-def redirect_target(page: turbohtml.Document, url: str) -> str | None:
-    """Where a meta refresh leads, unless it only reloads the page or follows real content."""
-    try:
-        delay, target = page.meta_refresh(base_of(page, url)) or (0, "")
-    except ValueError:
-        return None
-    address = absolute_url(url, target) if target else None
-    if address is None or address.partition("#")[0] in (url.partition("#")[0], base_of(page, url)):
-        return None
-    notice = one_line(page.remove("script, style, template").text)
-    is_notice = delay <= _LONGEST_REDIRECT_DELAY and len(notice) <= _LONGEST_REDIRECT_NOTICE
-    return address if delay <= 1 or is_notice else None
 
 
 def meta_refresh(file: File) -> tuple[str, str, int]:
