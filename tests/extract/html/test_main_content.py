@@ -216,6 +216,17 @@ def test_a_manual_s_short_chapter_beside_a_long_one_is_kept_whole(model_dislikes
     assert "See also" in read(in_template(f'{short}<div class="chapter">{entries}</div>')).text
 
 
+@pytest.mark.parametrize(("beside", "uses_model"), [(0, False), (4, True)])
+def test_a_known_manual_needs_no_model_unless_much_text_stands_beside_it(
+    model_dislikes, beside, uses_model
+):
+    model_dislikes("Never met")
+    manual = f"<div class=body role=main><h1>Tides</h1>{paragraphs(8)}<p>Short.</div>"
+    text = read(in_template(f"{manual}<div class=x>Beside</div>{paragraphs(beside, 50)}")).text
+    assert text.startswith("# Tides")
+    assert ("Short." in text, "link" in text, "Beside" in text) == (True, False, uses_model)
+
+
 def test_a_figure_stays_and_images_in_the_template_go():
     linked = '<div><a href="{}"><img src="/small.png" alt="{}"></a></div>'.format
     figure = linked("/big.png", "Tide heights by month at the old lock")

@@ -12,7 +12,7 @@ from ..dom import item_numbers
 from .boilerplate import declared_boilerplate
 from .scoring import shipped_model
 from .segments import LISTS, SegmentedPage
-from .structure import complete, plain_page_content
+from .structure import complete, manual_content, plain_page_content
 
 # Losing a word of content counts this many times as much as keeping a word of clutter.
 _COST_OF_LOSS = 2
@@ -43,8 +43,9 @@ def main_content(body: Element) -> MainContent:
 def _choose(page: SegmentedPage) -> list[bool]:
     if _is_plain(page):
         return plain_page_content(page)
-    probabilities = shipped_model().probabilities(page)
-    return complete(page, _likeliest(page, probabilities))
+    if keep := manual_content(page):
+        return keep
+    return complete(page, _likeliest(page, shipped_model().probabilities(page)))
 
 
 def _is_plain(page: SegmentedPage) -> bool:

@@ -10,7 +10,9 @@ from .boilerplate import declared_boilerplate
 from .posts import BYLINE, POST, POST_BODY
 from .segments import Box, Segment, SegmentedPage
 
-_DECLARED_BODIES = selector_for("body", "[itemprop=articleBody]")
+_MANUALS = selector_for("manual")
+_DECLARED_BODIES = selector_for("body", _MANUALS, "[itemprop=articleBody]")
+_LEAST_MANUAL_SHARE = 0.8
 # Elements that a writer puts in a text, unlike those that a template puts around it.
 _TEXT_TAGS = HEADING_TAGS | frozenset(
     "p pre table ul ol li dl dt dd blockquote figure figcaption details summary".split()  # noqa: SIM905
@@ -49,6 +51,14 @@ def plain_page_content(page: SegmentedPage) -> list[bool]:
     _keep_headings(page, keep)
     _drop_bylines(page, keep)
     return keep
+
+
+def manual_content(page: SegmentedPage) -> list[bool] | None:
+    """Choose without the model if a known manual's body holds most of the running text."""
+    inside = page.covered(page.select(_MANUALS))
+    prose = [within and s.prose > 0 for s, within in zip(page.segments, inside, strict=True)]
+    size = sum(segment.prose for segment in compress(page.segments, prose))
+    return complete(page, prose) if size > _LEAST_MANUAL_SHARE * page.boxes[0].prose else None
 
 
 def complete(page: SegmentedPage, keep: list[bool]) -> list[bool]:
