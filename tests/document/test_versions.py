@@ -15,14 +15,17 @@ FORMS = [
     ("CHANGELOG.md", "# [v{}](https://example.org/compare/v0.1...v0.2)"),
     ("CHANGES.rst", "Release {}\n----------------------"),
     ("NEWS", "* Noteworthy changes in release {} (2024-02-01) [stable]"),
+    ("CHANGELOG.md", "## Version 0.9 to {}"),
+    ("CHANGELOG.md", "## tool-0.9 --> tool-{}"),
     ("changes.html", "<h2>tool {} (2024-02-01)</h2>"),
+    ("changes.html", "<dl><dt>Tool {}</dt><dd>"),
 ]
 
 
 def changelog(name="CHANGELOG.md", heading="## {}", versions=VERSIONS):
     text = "".join(f"{heading.format(v)}\n\nNote <{v}> here.\n\n" for v in versions)
     if name.endswith(".html"):
-        return html(text.replace("Note <", "Note &lt;"))
+        return html(text.replace("Note <", "Note &lt;").replace("here.", "here.</dl>"))
     return text_file(name, text)
 
 

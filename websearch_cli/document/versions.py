@@ -18,6 +18,9 @@ _VERSION = (
 )
 _DATE = r"\b(?:\d{4}-\d\d?-\d\d?|\d\d?\.\d\d?\.\d{4}|\d+/\d+/\d+|\d\d?:\d\d:\d\d)\b(?!\.\d)"
 _CUE = r"(?:\bv(?:ersion|er)?\.? ?|\breleases? v?|\bchanges (?:with|in) |@)$"
+# A heading that names two versions is about the newer one.
+_BEFORE_OLDER = r"\b(?:from|between)\b\D*$"
+_AFTER_OLDER = r" *(?:to |-+>|→)"
 _PRE_RELEASE = r"[-._ ]?(?:dev|alpha|beta|rc|release|pre|next|canary|snapshot|[abcm]\d)|~"
 
 
@@ -136,7 +139,9 @@ def _named_in(label: str) -> re.Match[str] | None:
         has_cue = bool(re.search(_CUE, before))
         if match[2] != ".x" and (has_cue or "." in match[1] or label.strip(" []():") == match[0]):
             is_numbering = not before and label.startswith(". ", match.end())
-            is_older = re.search(r"\b(?:from|between)\b\D*$", before)
+            is_older = re.search(_BEFORE_OLDER, before) or re.match(
+                _AFTER_OLDER, label[match.end() :]
+            )
             is_remark = before.count("(") > before.count(")")
             found.append(((is_numbering, bool(is_older), is_remark), match))
     return min(found, key=lambda pair: pair[0])[1] if found else None
@@ -144,14 +149,17 @@ def _named_in(label: str) -> re.Match[str] | None:
 
 def _releases(doc: DocumentIndex) -> list[Release]:
     """The headings that start a release, as against those that only mention a version."""
-    for kind in ("heading", "term"):
-        labels = {n: block.label for n, block in enumerate(doc.blocks) if block.kind == kind}
-        named = {n: found for n, label in labels.items() if (found := _named_in(label))}
-        if kind == "term":  # Most terms with a number are signatures.
-            named = {n: found for n, found in named.items() if not _lead(found)}
-        if named:
-            return list(_among(doc, named))
-    return []
+    by_kind: dict[str, dict[int, re.Match[str]]] = {"heading": {}, "term": {}}
+    for index, block in enumerate(doc.blocks):
+        found = _named_in(block.label) if block.kind in by_kind else None
+        # A term's number may be a default in a signature.
+        if found and (
+            block.kind == "heading" or not re.search("[(=]", found.string[: found.start()])
+        ):
+            by_kind[block.kind][index] = found
+    headings, terms = by_kind.values()
+    named = headings if len(headings) > 1 else max(headings, terms, key=len)
+    return list(_among(doc, named)) if named else []
 
 
 def _lead(found: re.Match[str]) -> str:

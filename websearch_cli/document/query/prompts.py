@@ -8,7 +8,7 @@ _MOST_QUESTIONS = 12
 # What marks a sentence as an order to a model. "extract files" and "Extract a tarball" are tasks.
 _ORDER_SIGN = (
     r"^(?:Extract|Explain|Describe|Quote|Provide|Identify)\b(?! an? )"
-    r"|^(?:List|Find|Show|Give|Return|Get) .*(?:\.$|, and | the page$)"
+    r"|^(?:List|Find|Show|Give|Return|Get) (?:.*\.$|(?:the|all) .*(?:, and | the page$))"
     r"|(?i:^(?:please|summari[sz]e|extract all|(?:tell|give|show) me|(?:can|could) you)\b"
     r"|\bthis (?:page|article)\b|\S \S+ \(?verbatim\b(?! \w))"
 )
