@@ -1,10 +1,10 @@
 """How often `fetch --query` keeps the answer, and what a look-up costs.
 
-    python -m tests.scripts.benchmarks.lookups [quality|semantic|speed]
+    python -m tests.scripts.benchmarks.lookups [tuned|held-out|tldr|semantic|speed]
 
-The cases beside this file are model-labelled, and were written before the ranking that they
-measure. Their pages come from Debian packages, which `apt-get download` puts under build/.
-Of the shared sets, the odd-numbered cases were looked at while the ranking was written.
+The cases beside this file are model-labelled. Their pages come from Debian packages, which
+`apt-get download` puts under build/. Those in lookups_held_out.jsonl were written without seeing
+their pages, and nothing is tuned on them. The others and the shared ones have guided the ranking.
 """
 
 import gzip
@@ -37,9 +37,9 @@ URL = "https://example.org/manual/some-page.html"
 MANUALS = ROOT / "build/benchmarks/manuals"
 
 
-def printed(document, query, tokens):
+def printed(document, query, tokens, also=()):
     """All that `fetch --query QUERY --max-tokens TOKENS` writes to stdout."""
-    selection, _ = select(document, view_of(query=query))
+    selection, _ = select(document, view_of(query=query, also=also))
     page = Page(URL, URL, document.title, document=selection, published=document.published)
     return render(fit(fill_pages(FetchResponse([page])), render, TokenLimit(tokens, chosen=True)))
 
@@ -50,28 +50,27 @@ def converted(path):
     return to_document(Download(URL, "text/html", body))
 
 
-def kept(cases, tokens):
-    """For each case with a `file`, whether its answer and its context are both shown."""
+def kept(cases, tokens, wordings=None):
+    """How many cases of each kind have their answer and its context shown, and of how many."""
     scorer = shared_module("quality/score_lookups.py")
-    outputs = (printed(converted(case["file"]), case["query"], tokens) for case in cases)
-    return [all(scorer.kept(case, output)) for case, output in zip(cases, outputs, strict=True)]
-
-
-def shares(cases, tokens):
     by_kind = defaultdict(list)
-    for case, is_kept in zip(cases, kept(cases, tokens), strict=True):
-        by_kind[case["kind"]].append(is_kept)
-        by_kind["all"].append(is_kept)
-    return {kind: round(statistics.mean(rows), 3) for kind, rows in sorted(by_kind.items())}
+    for case, also in zip(cases, wordings or [()] * len(cases), strict=True):
+        output = printed(converted(case["file"]), case["query"], tokens, also)
+        by_kind[case["kind"]].append(all(scorer.kept(case, output)))
+    return {kind: (sum(rows), len(rows)) for kind, rows in sorted(by_kind.items())}
 
 
-def shared_cases(untouched):
+def wrong_wordings(cases):
+    """For each case, those of another. One on the same page misleads most, so it is preferred."""
+    for number, case in enumerate(cases):
+        others = [other for other in cases if other is not case and other.get("also")]
+        others = [other for other in others if other["file"] == case["file"]] or others
+        yield others[number % len(others)]["also"]
+
+
+def shared_cases():
     cases = shared_module("quality/score_lookups.py").load_cases(shared("quality/lookups"))
-    return [
-        case | {"file": shared(f"quality/lookups/pages/{case['page']}.gz")}
-        for case in cases
-        if (int(case["id"][-2:]) % 2 == 0) == untouched
-    ]
+    return [case | {"file": shared(f"quality/lookups/pages/{case['page']}.gz")} for case in cases]
 
 
 def unpacked(package, path):
@@ -88,13 +87,9 @@ def own_cases(name):
     return [case | {"file": unpacked(case["package"], case["path"])} for case in cases]
 
 
-def shared_lookups(untouched, tokens):
-    return shares(shared_cases(untouched), tokens)
-
-
-def shared_passages(untouched):
+def shared_passages(step=1):
     scorer = shared_module("quality/score_passages.py")
-    cases = scorer.load_cases(shared("quality/passages/cases.jsonl.gz"))[int(untouched) :: 2]
+    cases = scorer.load_cases(shared("quality/passages/cases.jsonl.gz"))[::step]
 
     def choose(text, question, budget):
         document = to_document(Download(URL, "text/markdown", text.encode()))
@@ -107,29 +102,39 @@ def without_semantic():
     return patch.object(semantic, "model_folder", lambda: None)
 
 
-def quality():
+@without_semantic()
+def report(name, cases):
+    print(f"{name}, the query alone:", kept(cases, 600))
+    print("  with its wordings:", kept(cases, 600, [case.get("also", ()) for case in cases]))
+    print("  with another case's:", kept(cases, 600, list(wrong_wordings(cases))))
+
+
+def tuned():
+    report("Shared look-ups", shared_cases())
+    report("Own look-ups", own_cases("lookups.jsonl") + own_cases("paraphrases.jsonl"))
     with without_semantic():
-        for untouched, name in ((False, "looked at"), (True, "untouched")):
-            print(f"shared look-ups, {name}:", shared_lookups(untouched, 600))
-            print(f"shared passages, {name}:", shared_passages(untouched))
-        print("own look-ups:", shares(own_cases("lookups.jsonl"), 600))
+        print("Shared passages:", shared_passages())
+
+
+def held_out():
+    report("Held-out look-ups", own_cases("lookups_held_out.jsonl"))
+
+
+@without_semantic()
+def tldr():
+    cases = shared_module("quality/score_lookups.py").load_cases(shared("quality/tldr"))
+    files = (unpacked("git-doc", f"usr/share/doc/git-doc/{case['page']}") for case in cases)
+    cases = [case | {"kind": "tldr", "file": file} for case, file in zip(cases, files, strict=True)]
+    print(kept(cases, 600))
 
 
 def with_and_without_semantic():
     assert semantic.model_folder(), "Install the semantic extra."
-    cases = [*shared_cases(True), *own_cases("lookups.jsonl"), *own_cases("paraphrases.jsonl")]
+    cases = own_cases("lookups_held_out.jsonl")
     for tokens in (600, 1500):
         with without_semantic():
-            before = kept(cases, tokens)
-        rows = defaultdict(list)
-        for case, *pair in zip(cases, before, kept(cases, tokens), strict=True):
-            rows["paraphrases" if case["kind"] == "paraphrase" else "others"].append(tuple(pair))
-        for kind, pairs in rows.items():
-            old, new = map(sum, zip(*pairs, strict=True))
-            lost = pairs.count((True, False))
-            print(f"{tokens} tokens, {len(pairs)} {kind}: {old} kept, then {new}; {lost} lost")
-    print("shared passages, untouched:", shared_passages(True))
-    print("shared look-ups, untouched:", shared_lookups(True, 600))
+            print(f"{tokens} tokens:", kept(cases, tokens))
+        print("  with the extra:", kept(cases, tokens))
 
 
 def cpu_seconds(command, env):
@@ -199,6 +204,7 @@ def look_up(document):
 
 
 if __name__ == "__main__":
-    parts = {"quality": quality, "semantic": with_and_without_semantic, "speed": speed}
+    parts = {"tuned": tuned, "held-out": held_out, "tldr": tldr}
+    parts |= {"semantic": with_and_without_semantic, "speed": speed}
     for part in sys.argv[1:] or parts:
         parts[part]()
