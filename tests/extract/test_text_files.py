@@ -32,6 +32,7 @@ def rst(text):
         ("page", "", "<!DOCTYPE html><p>x", "html"),
         ("saved.html", "", "<p>x", "html"),
         ("README.md", "", "<div align=center>\n\n# A", "markdown"),
+        ("-", "", "# News\r\r## 1.0\r", "markdown"),
         ("NEWS", "", "# News\r\n\r\n## 1.0\r\n", "markdown"),
         ("-", "", "---\ntags:\n  - a\n---\n\n# A\n\n## B", "markdown"),
         ("-", "", "# A comment\n\nkind: Pod\nspec:\n  a: 1", "yaml"),

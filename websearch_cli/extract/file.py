@@ -37,7 +37,7 @@ class File:
         # How many characters of `text` stand for bytes that the charset does not have.
         self.undecoded = 0
         # The start of the file as text, to tell its format by.
-        self.head = self._decode(page.body[:4096])
+        self.head = re.sub(r"\r\n?", "\n", self._decode(page.body[:4096]))
         self.media_type = page.content_type.partition(";")[0].strip().lower()
         if self.media_type in ("", "application/octet-stream") and self._looks_like_html():
             self.media_type = "text/html"

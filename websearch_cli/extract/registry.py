@@ -28,14 +28,14 @@ _CODE_EXTENSIONS = (
 )
 # A `#` line alone may be a comment, as in robots.txt.
 _MARKDOWN_START = (
-    r"\s*(?:#+ |---\s+\w+:|\S.*\n===)(?s:.*?)(?:\n```|\]\((?:https?://|/)|\n\r?\n##+ [\w\[])"
+    r"\s*(?:#+ |---\s+\w+:|\S.*\n===)(?s:.*?)(?:\n```|\]\((?:https?://|/)|\n\n##+ [\w\[])"
 )
 _JSON_START = r'\s*(?:\{\s*"|\[\s*[\[{"])'
 _NOTEBOOK_START = r'\s*\{\s*(?:"cells"\s*:\s*\[|"nbformat"\s*:)'
 # Keys at the margin, until one has something indented under it. Front matter is not a YAML file.
 _YAML_START = (
-    r"(?!---(?s:.*?)\n---\s++(?![a-z]\w*:))(?:(?:#.*|---|%YAML.*|[a-z][\w.-]*: \S.*)?\r?\n)*+"
-    r"[a-z][\w.-]*: *\r?\n(?: *- | +[^\s:]+:| *#)"
+    r"(?!---(?s:.*?)\n---\s++(?![a-z]\w*:))(?:(?:#.*|---|%YAML.*|[a-z][\w.-]*: \S.*)?\n)*+"
+    r"[a-z][\w.-]*: *\n(?: *- | +[^\s:]+:| *#)"
 )
 _FEED_START = (
     r"(?s)\s*(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)\s*)*+"
