@@ -7,6 +7,7 @@ import functools
 import json
 import multiprocessing
 import operator
+import os
 import re
 import statistics
 import sys
@@ -48,7 +49,8 @@ STRESS = {
 
 
 def read(body, name, content_type=""):
-    return to_document(Download(f"https://example.org/{name}", content_type, body.encode()))
+    data = body.encode() if isinstance(body, str) else body
+    return to_document(Download(f"https://example.org/{name}", content_type, data))
 
 
 def stress_case(case):
@@ -86,29 +88,54 @@ def openapi_file(count):
 
 RECORD = {"name": "a name", "tags": ["x", "y"], "more": {"note": "A few words. " * 5}}
 CELL = {"cell_type": "code", "source": ["print(x)\n"] * 9, "outputs": [{"text": "1 2 3\n" * 9}]}
-FILES = {
-    "data.json": lambda count: json.dumps([RECORD] * count * 4, indent=2),
-    "data.yaml": lambda count: "- name: a name\n  more:\n    note: A few words.\n" * count * 8,
-    "api.json": openapi_file,
-    "study.ipynb": lambda count: json.dumps({"cells": [CELL] * count * 2}, indent=1),
-    "NEWS": lambda count: "".join(
-        f"Version 1.{n}\n\n" + "- A change of a few words.\n" * 20 + "\n"
-        for n in range(count, 0, -1)
-    ),
-}
+WORDS = "A sentence of a few words. " * 3
 
 
-def seconds_per_megabyte(body, name):
-    started = time.process_time()
-    read(body, name)
-    return (time.process_time() - started) / len(body) * 1e6
+def files():
+    """By name, a function that writes a file of so many parts, and the usual number of them."""
+    from tests.extract import test_office as office
+    from tests.extract.test_feed import atom
+    from tests.support.extraction import pdf_bytes, pdf_text, pdf_writer
+
+    def texts(count):
+        return [f"{n} {WORDS} {n**3}" for n in range(count)]
+
+    def pdf(count):
+        lines = (pdf_text(text, y=750 - 14 * (n % 40)) for n, text in enumerate(texts(count * 40)))
+        return pdf_bytes(pdf_writer(*map("".join, zip(*[lines] * 40, strict=True))))
+
+    release = "Version 1.{}\n\n" + "- A change of a few words.\n" * 20 + "\n"
+    entry = "<title>{0}</title><summary>{0}</summary>"
+    return {
+        "data.json": (lambda n: json.dumps([RECORD] * n, indent=2), 1000),
+        "data.yaml": (lambda n: f"- name: a name\n  more:\n    note: {WORDS}\n" * n, 1000),
+        "api.json": (openapi_file, 100),
+        "study.ipynb": (lambda n: json.dumps({"cells": [CELL] * n}, indent=1), 400),
+        "NEWS": (lambda n: "".join(map(release.format, range(n, 0, -1))), 200),
+        "a.atom": (lambda n: atom(*map(entry.format, texts(n))), 50),
+        "a.docx": (lambda n: office.docx("".join(map(office.paragraph, texts(n)))), 300),
+        "a.xlsx": (lambda n: office.saved(office.xlsx(A=[[t, 1, 2] for t in texts(n)])), 500),
+        "a.pptx": (lambda n: office.saved(office.pptx(*(("A", t) for t in texts(n)))), 20),
+        "a.epub": (lambda n: office.epub(*(f"<p>{t}" * 50 for t in texts(n))), 10),
+        "a.pdf": (pdf, 20),
+    }
+
+
+def seconds_to_read(body, name):
+    """The least of three, with the time of the process that reads a PDF."""
+
+    def once():
+        started = time.process_time() + sum(os.times()[2:4])
+        read(body, name)
+        return time.process_time() + sum(os.times()[2:4]) - started
+
+    return min(once() for _ in range(3))
 
 
 def linear():
-    for name, write in FILES.items():
-        usual = min(seconds_per_megabyte(write(400), name) for _ in range(3))
-        large = seconds_per_megabyte(write(4000), name)
-        print(f"{name}: {large:.2f} s a megabyte, {large / usual:.2f} times the rate at a tenth")
+    for name, (write, count) in files().items():
+        usual, large = (seconds_to_read(write(n), name) for n in (count, count * 10))
+        print(f"{name}: ten times the size takes {large / usual:.1f} times as long, {large:.2f} s")
 
 
 def required_names(root, operation):
