@@ -129,6 +129,12 @@ def test_a_miss_is_cheap_however_long_the_page(markup):
     assert len(show(html(markup), query="zebra").content.encode()) < 3000
 
 
+def test_a_query_about_something_else_is_cheap_though_one_of_its_words_matches():
+    page = html(f"<h2>Part</h2><p>{'Some values are set here. ' * 4}</p><p>Other.</p>" * 200)
+    shown = show(page, query="kubernetes helm chart values")
+    assert ("weak_match" in shown.warnings, len(shown.content) < 3000) == (True, True)
+
+
 def test_a_passage_that_does_not_fit_is_not_passed_off_as_no_match():
     shown = show(PAGE, 40, query="typeface")
     assert (shown.content, shown.truncated) == ("[Its passages did not fit.]", True)

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..document import fill_results
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..models.responses import Notice, SearchResponse
 from ..text import clip
 from .loading import Loaded, load
-from .page_view import page_notices
 from .parallel import read_all, too_slow, with_grace
 
 if TYPE_CHECKING:
@@ -36,7 +34,6 @@ def add_content(
 
     def read(url: str, context: CallContext) -> _Scanned:
         loaded = load(url, context)
-        # Imported late, so that the requests leave first.
         from ..document.across import scan
 
         return _Scanned(loaded, scan(loaded.document, [response.query, *also], check))
@@ -44,7 +41,10 @@ def add_content(
     page_context = context.with_deadline(context.deadline.within(SLOW_PAGE_SECONDS))
     urls = [result.url for result in response.results]
     outcomes = read_all(urls, page_context, read, in_search=True)
+    # Imported late, like `scan`, so that the requests leave first.
+    from ..document import fill_results
     from ..document.across import rank_pages
+    from .page_view import page_notices
 
     scanners = {
         f"result {result.rank}": outcome.scanner

@@ -28,6 +28,8 @@ _ALWAYS_KEPT = 8
 _MOST_PIECES = 50
 # Asking again in other words is cheaper than reading on.
 _MOST_CHARS_IF_WEAK = 5000
+# A page that lacks most of the query's words is probably about something else.
+_MOST_CHARS_IF_MOSTLY_ABSENT = 1500
 
 
 class Passage(NamedTuple):
@@ -98,20 +100,22 @@ def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[s
         share = 1.0
         if wordings:
             if is_named and (coverage > _PARAPHRASE_COVERAGE or not is_plain_words(question)):
-                turns.append((_OWN_SHARE, _passages(ranking, is_weak=False)))
+                turns.append((_OWN_SHARE, _passages(ranking)))
                 share -= _OWN_SHARE
             ranking = _Ranking(scanners, _with_wordings(terms, wordings, coverage))
             coverage = max(coverage, *map(ranking.coverage, wordings))
-        is_weak = coverage < _WEAK_COVERAGE
+        most_chars = None
         if not any(ranking.matches):
             found.unanswered.append(question)
-        elif is_weak:
+        elif coverage < _WEAK_COVERAGE:
             found.weak.append(question)
+            is_absent = not wordings and 2 * len(absent) > sum(t.is_significant for t in terms)
+            most_chars = _MOST_CHARS_IF_MOSTLY_ABSENT if is_absent else _MOST_CHARS_IF_WEAK
             if len(scanners) == 1:  # Ranks by meaning cannot be compared across pages.
                 from .semantic import with_nearest
 
                 ranking.matches = [with_nearest(ranking.hits[0], question, ranking.matches[0])]
-        turns.append((share, _passages(ranking, is_weak=is_weak)))
+        turns.append((share, _passages(ranking, most_chars)))
     found.passages.extend(_in_turns(turns))
     return found
 
@@ -157,8 +161,11 @@ def _with_wordings(
     return list(joined.values())
 
 
-def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[Passage]:
-    """The passages worth showing, the best first. The best is worth 1."""
+def _passages(ranking: _Ranking, most_chars: int | None = None) -> Iterator[Passage]:
+    """The passages worth showing, the best first, which is worth 1.
+
+    Scores say little in a weak match, so that is cut at `most_chars` instead.
+    """
     scores = (match.score for own in ranking.matches for match in own)
     lowest = min(nlargest(_MOST_PIECES, scores), default=0.0)
     found = [
@@ -174,7 +181,7 @@ def _passages(ranking: _Ranking, *, is_weak: bool) -> Iterator[Passage]:
         worth = piece.worth / ranked[0][0].worth
         least = _RELEVANT_SHARE / (2 if rank < _ALWAYS_KEPT else 1)
         is_relevant = rank < _MOST_PIECES and worth >= least
-        if source not in sources or (length < _MOST_CHARS_IF_WEAK if is_weak else is_relevant):
+        if source not in sources or (length < most_chars if most_chars else is_relevant):
             steps = steps_of(ranking.hits[source], piece, ranking.weights)
             yield Passage(source, piece._replace(worth=worth), steps)
             length += piece.span.end - piece.span.start
