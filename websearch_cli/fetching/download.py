@@ -7,7 +7,6 @@ from math import inf
 from urllib.parse import urldefrag, urlsplit
 
 from ..errors import WsearchError
-from ..extract.file import File
 from ..gateway import gateway
 from ..gateway.context import CallContext
 from ..gateway.operation import Operation, Parsed
@@ -24,7 +23,7 @@ _HTML = "text/html, application/xhtml+xml;q=0.9, */*;q=0.5"
 # It sends a request that does not prefer HTML to a metadata service.
 _HTML_ONLY_SITES = ("doi.org",)
 _REFRESH = r"(?i)\s*([0-9]{1,9})[0-9.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)"
-_META_REFRESH = rb"""(?i)http-equiv\s*=\s*["']?refresh"""
+_META_REFRESH = rb"""http-equiv\s*=\s*["']?refresh"""
 # After a longer wait, or beside more text, a refresh follows a page that is meant to be read.
 _LONGEST_REFRESH_DELAY = 10
 _LONGEST_REDIRECT_NOTICE = 1000
@@ -102,12 +101,14 @@ def _redirect_target(reply: HttpResponse, page: Download) -> str | None:
 def refresh_target(page: Download, header: str = "") -> str | None:
     """Return where a Refresh header or meta element leads, if it serves as a redirect."""
     instruction, base, text_size = header, page.url, len(page.body)
-    has_meta = re.search(_META_REFRESH, page.body[:65536].replace(b"\0", b""))
-    if not header and has_meta and "html" in (file := File(page)).media_type:
-        from ..extract.html.metadata import meta_refresh
+    if not header and re.search(_META_REFRESH, page.body[:65536].replace(b"\0", b"").lower()):
+        from ..extract.file import File
 
-        instruction, base, text_size = meta_refresh(file)
-    if not (refresh := re.match(_REFRESH, instruction)):
+        if "html" in (file := File(page)).media_type:
+            from ..extract.html.metadata import meta_refresh
+
+            instruction, base, text_size = meta_refresh(file)
+    if not instruction or not (refresh := re.match(_REFRESH, instruction)):
         return None
     longest_delay = _LONGEST_REFRESH_DELAY if text_size <= _LONGEST_REDIRECT_NOTICE else 1
     target = absolute_url(base, refresh[2])

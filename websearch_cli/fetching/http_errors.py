@@ -5,16 +5,12 @@ from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from ..errors import WsearchError
-from ..extract.convert import to_document
-from ..extract.errors import NoTextError
 from ..gateway.context import CallContext
 from ..models.http import Download, HttpResponse
 from ..net.retry import retry_after
 from ..providers.parsing import json_or_none, value_at
 from ..text import clip, one_line
 from .errors import ExplainedRefusalError, MissingPageError, NeedsBrowserError, SignInError
-from .evidence import Evidence
-from .stand_ins import ROBOT_CHECK, refuse_stand_in
 
 # The most that is parsed. Looking for a site's index files meets many a 404, so less of that.
 _LARGEST_BODY, _LARGEST_404 = 1_000_000, 20_000
@@ -40,6 +36,8 @@ def require_success(url: str, reply: HttpResponse, context: CallContext) -> None
     if 200 <= status < 300 and not is_challenge:
         return
     if is_challenge:
+        from .stand_ins import ROBOT_CHECK
+
         raise ROBOT_CHECK.error(f"a challenge, HTTP {status}")
     said = explanation(url, reply, context)
     message = f"The site answered HTTP {status}" + (f', saying: "{said}"' if said else ".")
@@ -74,6 +72,11 @@ def explanation(url: str, reply: HttpResponse, context: CallContext) -> str:
     """Return the start of what the body says, if it is short. Raises if it is a stand-in."""
     if not 0 < len(reply.body) <= (_LARGEST_404 if reply.status == 404 else _LARGEST_BODY):
         return ""
+    from ..extract.convert import to_document
+    from ..extract.errors import NoTextError
+    from .evidence import Evidence
+    from .stand_ins import refuse_stand_in
+
     page = Download(url, reply.headers.get("content-type", ""), reply.body)
     try:
         document = to_document(page, check=context.deadline.raise_if_cancelled)

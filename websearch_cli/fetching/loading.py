@@ -1,6 +1,8 @@
 """Getting a URL's document: from a site's API, a download, a provider or a browser."""
 
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote, urldefrag, urlsplit
@@ -34,6 +36,8 @@ if TYPE_CHECKING:
 
 # A frame may be a shell, which has a Markdown version.
 _MAX_DETOURS = 2
+_LONGEST_WAIT_TO_CONVERT = 0.5
+_converting = threading.Lock()
 
 
 class Loaded(NamedTuple):
@@ -123,10 +127,23 @@ def _document_form(url: str, context: CallContext, via: str, full: bool) -> Form
     def make(page: Download) -> Reading:
         from .interpret import interpret
 
-        return interpret(url, page, via, full, context.deadline.check, partial(shown_url, context))
+        with _turn_to_convert():
+            shown = partial(shown_url, context)
+            return interpret(url, page, via, full, context.deadline.check, shown)
 
     name = "full document" if full else "document"
     return Form(name, make, Reading.dumps, Reading.loads, _is_partial)
+
+
+@contextmanager
+def _turn_to_convert() -> Iterator[None]:
+    """Threads that convert at once only slow each other, but none waits long for a large page."""
+    has_turn = _converting.acquire(timeout=_LONGEST_WAIT_TO_CONVERT)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _converting.release()
 
 
 def _is_partial(reading: Reading) -> bool:

@@ -40,10 +40,12 @@ def read_all(
         for key, url in distinct.items()
     }
 
-    # The wait for the network is put to use. A cache hit sends nothing, and so imports nothing.
+    # Once the requests have left, the wait is put to use. A cache hit sends none.
+    sent = requests_before
     while context.deadline.left() > 1 and not all(t.wait(_GLANCE_SECONDS) for t in tasks.values()):
         context.deadline.raise_if_cancelled()
-        if len(context.request_costs) > requests_before:
+        earlier, sent = sent, len(context.request_costs)
+        if requests_before < earlier == sent:
             _prepare_to_convert(in_search)
             break
 
@@ -64,11 +66,13 @@ def _prepare_to_convert(and_rank: bool) -> None:
     """Load the modules and the model that an HTML page needs, and those that rank passages."""
     with suppress(WsearchError):  # If the HTML parser is missing, reading a page will say so.
         from ..extract.html.content.scoring import shipped_model
+        from .stand_ins import compile_patterns
 
-        ranking = ("..document.across", "snowballstemmer") if and_rank else ()
+        ranking = ("..document.across", ".page_view", "snowballstemmer") if and_rank else ()
         for name in ("..extract.html.page", ".interpret", *ranking):
             import_module(name, __package__)
         shipped_model()
+        compile_patterns()
 
 
 def with_grace(deadline: Deadline, seconds: float) -> Deadline:

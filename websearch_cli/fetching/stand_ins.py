@@ -63,6 +63,10 @@ class StandIn(NamedTuple):
     # How many signs the markup counts for.
     markup: Callable[[Evidence], int] = lambda _: 0
 
+    @property
+    def own_path(self) -> str:
+        return rf"(?<![a-z0-9])(?:{self.path})(?![a-z0-9])"
+
     def error(self, detail: str = "") -> WsearchError:
         code = "rejected" if self.error_type is MissingPageError else "blocked"
         what = f"{self.name} ({detail})" if detail else self.name
@@ -179,6 +183,13 @@ _KINDS = (
 )
 
 
+def compile_patterns() -> None:
+    """Fill `re`'s cache. It takes as long as converting a small page, so do it in a wait."""
+    for kind in _KINDS:
+        for pattern in (kind.title, kind.words, kind.own_path):
+            re.compile(pattern)
+
+
 def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
     """Raise an error that names the stand-in, if the reply is one."""
     if not reply.is_web_page:
@@ -201,15 +212,14 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
     # An error status says more than "not found" would, and a 404 more than any other kind.
     if status != 200 and (kind is NOT_FOUND or status in (404, 410)):
         return 0
-    own_path = rf"(?<![a-z0-9])(?:{kind.path})(?![a-z0-9])"
     markup = kind.markup(reply)
     is_proven = kind is ROBOT_CHECK and markup
-    if status == 200 and not is_proven and _was_asked_for(kind, reply, own_path):
+    if status == 200 and not is_proven and _was_asked_for(kind, reply):
         return 0
     has_title = reply.has_title(kind.title) or bool(re.match(kind.words, reply.titles[0]))
     has_words = reply.has_words(kind.words)
     final = f"{reply.final.hostname}{reply.final.path}".lower()
-    leads_to_it = reply.leads_elsewhere and bool(re.search(own_path, final))
+    leads_to_it = reply.leads_elsewhere and bool(re.search(kind.own_path, final))
     signs = markup + has_title + has_words + leads_to_it
     if reply.names_the_way_back:
         return signs + bool(signs)
@@ -218,13 +228,13 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
     return 0 if is_only_named and reply.size > _ONE_SENTENCE else signs
 
 
-def _was_asked_for(kind: StandIn, reply: Evidence, own_path: str) -> bool:
-    if kind is not SIGN_IN:
-        return bool(re.search(own_path, "/".join(reply.asked_path)))
-    if not reply.has_moved:  # A site's front page may well be its sign-in form.
-        return not reply.asked_path or bool(re.search(own_path, "/".join(reply.asked_path)))
-    # /login may lead to another form, but /docs/login is a page that the form stands in for.
-    return bool(re.fullmatch(rf"(?:(?:{_ACCOUNT})/)*(?:{kind.path})", "/".join(reply.asked_path)))
+def _was_asked_for(kind: StandIn, reply: Evidence) -> bool:
+    asked = "/".join(reply.asked_path)
+    if kind is SIGN_IN and reply.has_moved:
+        # /login may lead to another form, but /docs/login is a page that the form stands in for.
+        return bool(re.fullmatch(rf"(?:(?:{_ACCOUNT})/)*(?:{kind.path})", asked))
+    # A site's front page may well be its sign-in form.
+    return (kind is SIGN_IN and not asked) or bool(re.search(kind.own_path, asked))
 
 
 def _is_front_page(reply: Evidence) -> bool:
