@@ -38,7 +38,7 @@ def fetch(context: CallContext, request: FetchRequest) -> FetchResponse:
 
 def _check(request: FetchRequest) -> None:
     """Refuse what makes no sense, before anything is downloaded."""
-    refuse_oversized(f"{request.query}{request.find}{request.section}")
+    refuse_oversized(f"{request.query}{request.also}{request.find}{request.section}")
     if not 0 < len(request.urls) <= MAX_URLS:
         hint = "Example: wsearch fetch https://example.org"
         raise WsearchError("usage", f"Give between 1 and {MAX_URLS} URLs.", hint)
