@@ -37,13 +37,13 @@ def requests_to(web, name):
 
 
 @pytest.mark.parametrize("failure", FAILURES)
-def test_a_batch_rests_a_provider_that_keeps_failing(wsearch, web, enable, monkeypatch, failure):
-    monkeypatch.setattr(breaker, "SHORT_RESTS", (0.2,))
+def test_a_batch_pauses_a_provider_that_keeps_failing(wsearch, web, enable, monkeypatch, failure):
+    monkeypatch.setattr(breaker, "SHORT_PAUSES", (0.2,))
     enable("serper")
     web.script["serper"] = lambda seen: FAILURES[failure]
     run = wsearch("--batch", "-", "--timeout", 1.5, stdin=LINES)
     assert (run.code, len(run.lines)) == (4 if failure == "limited" else 5, 120)
-    assert ("being rested" in run.err, "being rested" in run.lines[-1]["error"]) == (True, True)
+    assert ("paused" in run.err, "paused" in run.lines[-1]["error"]) == (True, True)
     assert requests_to(web, "serper") <= 100
 
 
@@ -71,7 +71,7 @@ def test_failures_among_successes_do_not_end_a_batch(wsearch, web, enable, env, 
     env(WSEARCH_SERPER_CONCURRENCY=1)  # Or the failing lines would all be left to the end.
     web.script["serper"] = lambda seen: Reply({}, 503) if seen.query.endswith("0") else None
     run = wsearch("--batch", "-", stdin=LINES)
-    assert (sum("code" in row for row in run.lines), "rested" in run.err) == (12, False)
+    assert (sum("code" in row for row in run.lines), "paused" in run.err) == (12, False)
 
 
 def test_clearing_the_cache_works_on_a_full_disk(enable):

@@ -1,4 +1,4 @@
-"""A batch's circuit breaker: a provider that keeps failing is rested instead of asked again."""
+"""A batch's circuit breaker: a provider that keeps failing is paused instead of asked again."""
 
 import threading
 import time
@@ -7,9 +7,9 @@ from math import inf
 
 from ..errors import WsearchError
 
-# The first rests are short and are waited out, so that a brief outage does not end a batch.
-SHORT_RESTS = (3.0, 12.0)
-_LONG_REST = 300.0
+# The first pauses are short and are waited out, so that a brief outage does not end a batch.
+SHORT_PAUSES = (3.0, 12.0)
+_LONG_PAUSE = 300.0
 _MOST_FAILURES = 5
 # Slow failures, such as timeouts and long pauses, take fewer to show the same.
 _MOST_SLOW_FAILURES = 2
@@ -25,14 +25,14 @@ class _Record:
         self.counted_from = succeeded_at
         self.failures = 0
         self.failing_since = inf
-        self.short_rests = list(SHORT_RESTS)
-        self.rest_ends = -inf
-        self.is_long_rest = False
+        self.short_pauses = list(SHORT_PAUSES)
+        self.pause_ends = -inf
+        self.is_long_pause = False
         self.error: WsearchError | None = None
 
 
 class CircuitBreaker:
-    """`announce` receives a line for the user when a provider pauses the batch or is rested."""
+    """`announce` receives a line for the user when a provider asks for a pause or is given one."""
 
     def __init__(self, announce: Callable[[str], None]) -> None:
         self._announce = announce
@@ -48,18 +48,18 @@ class CircuitBreaker:
         if now - last > 2:
             self._announce(message)
 
-    def rest_left(self, name: str) -> float:
+    def pause_left(self, name: str) -> float:
         record = self._records.get(name)
-        return max(0.0, record.rest_ends - time.monotonic()) if record else 0.0
+        return max(0.0, record.pause_ends - time.monotonic()) if record else 0.0
 
     def refusal(self, name: str, *, can_wait: bool = True) -> WsearchError | None:
-        """Return the error to report in place of a request, if the provider is being rested."""
+        """Return the error to report in place of a request, if the provider is paused."""
         record = self._records.get(name)
         if (
             record
             and record.error
-            and self.rest_left(name)
-            and (record.is_long_rest or not can_wait)
+            and self.pause_left(name)
+            and (record.is_long_pause or not can_wait)
         ):
             return WsearchError(record.error.code, record.error.message, record.error.hint)
         return None
@@ -67,7 +67,7 @@ class CircuitBreaker:
     def succeeded(self, name: str) -> None:
         with self._lock:
             # A reply that was already in flight does not bring back a spent key.
-            if name not in self._records or self._records[name].rest_ends < inf:
+            if name not in self._records or self._records[name].pause_ends < inf:
                 self._records[name] = _Record(time.monotonic())
 
     def failed(self, name: str, error: WsearchError, started: float) -> None:
@@ -76,8 +76,8 @@ class CircuitBreaker:
         with self._lock:
             record = self._records.setdefault(name, _Record())
             if error.code in ("auth", "quota"):
-                record.error, record.rest_ends, record.is_long_rest = error, inf, True
-            if started < max(record.counted_from, record.rest_ends):
+                record.error, record.pause_ends, record.is_long_pause = error, inf, True
+            if started < max(record.counted_from, record.pause_ends):
                 return
             if error.code == "rate_limit":  # Requests in flight together meet the same 429.
                 record.counted_from = now
@@ -86,12 +86,12 @@ class CircuitBreaker:
             slow = now - record.failing_since >= _SLOW_SECONDS
             if record.failures < (_MOST_SLOW_FAILURES if slow else _MOST_FAILURES):
                 return
-            record.is_long_rest = slow or not record.short_rests
-            seconds = _LONG_REST if record.is_long_rest else record.short_rests.pop(0)
-            message = f"{name} is being rested after {record.failures} failures in a row: {error}"
+            record.is_long_pause = slow or not record.short_pauses
+            seconds = _LONG_PAUSE if record.is_long_pause else record.short_pauses.pop(0)
+            message = f"{name} is paused after {record.failures} failures in a row: {error}"
             record.error = WsearchError(error.code, message, _RESUME_HINT)
-            record.rest_ends = now + seconds
-            otherwise = "fail unsent" if record.is_long_rest else "wait"
+            record.pause_ends = now + seconds
+            otherwise = "fail unsent" if record.is_long_pause else "wait"
         self.announce(
             f"{message} For {seconds:.0f} s, lines go to the next provider or {otherwise}."
         )

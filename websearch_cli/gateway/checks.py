@@ -34,7 +34,7 @@ def config_error(provider: Provider) -> WsearchError | None:
 
 
 def spending_error(context: CallContext, name: str, cost: float) -> WsearchError | None:
-    """Return why the provider cannot be asked now: it is being rested, or the budget is spent."""
+    """Return why the provider cannot be asked now: it is paused, or the budget is spent."""
     if context.breaker and (refusal := context.breaker.refusal(name)):
         return refusal
     try:

@@ -129,16 +129,8 @@ class CallContext:
         if self._log:
             self._log(self.redact(message, "credentials").text)
 
-    def load(self, key: str, ttl: float) -> bytes | None:
-        """Return what `store` kept under the key, unless it is too old or the cache is off."""
-        entry = self.cache.get(key, ttl) if ttl and not self.no_cache else None
-        return entry.body if entry else None
-
     def store(self, key: str, kind: str, body: bytes, ttl: float) -> None:
         """Cache the body. Of the kinds, `cache info` counts `search` and `page`."""
         if ttl:
             limit = int(self.settings.cache_max_mb * 1024 * 1024)
             self.cache.put(key, kind, body, ttl=ttl, max_bytes=limit)
-
-    def price_notices(self, providers: Sequence[str]) -> list[Notice]:
-        return []

@@ -18,7 +18,7 @@ from ..urls import without_login
 from .checks import spending_error
 from .context import CallContext
 from .operation import Operation, Outcome, T
-from .waiting import RETRY_WITH_MORE_TIME, max_wait, wait_for_rest, wait_for_slot
+from .waiting import RETRY_WITH_MORE_TIME, max_wait, wait_for_breaker, wait_for_slot
 
 # A failure after this long counts as a stall, not as this caller's short timeout.
 _STALL_SECONDS = 9.0
@@ -44,12 +44,12 @@ def send_with_retries(
     attempt = 0
     while True:
         attempt += 1
-        wait_for_rest(operation.name, context, has_fallback)
+        wait_for_breaker(operation.name, context, has_fallback)
         with (
             wait_for_slot(operation, context, max_wait(context, has_fallback)) as slot,
             context.resources.noting_cancellation(),  # Before the slot passes to the next call.
         ):
-            # The call may have been cancelled, or the provider rested, during the wait.
+            # The call may have been cancelled, or the provider paused, during the wait.
             context.deadline.raise_if_cancelled()
             if operation.provider:
                 _wait_out_cancellations(context)

@@ -25,9 +25,9 @@ def max_wait(context: CallContext, has_fallback: bool) -> float:
     return min(left, _MAX_WAIT_WITH_FALLBACK) if has_fallback else left
 
 
-def wait_for_rest(name: str, context: CallContext, has_fallback: bool) -> None:
-    """In a batch, wait while the provider has a short rest. Raise if the line should not wait."""
-    while context.breaker and (seconds := context.breaker.rest_left(name)):
+def wait_for_breaker(name: str, context: CallContext, has_fallback: bool) -> None:
+    """In a batch, wait while the provider has a short pause. Raise if the line should not wait."""
+    while context.breaker and (seconds := context.breaker.pause_left(name)):
         if refusal := context.breaker.refusal(name, can_wait=not has_fallback):
             raise refusal
         with context.deadline.paused():

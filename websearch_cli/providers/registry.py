@@ -18,7 +18,7 @@ class OwnSetting(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     class_name: str
     roles: tuple[Role, ...]
     # The variables that may hold its key, strongest first.
@@ -36,21 +36,21 @@ _PRIVATE = OwnSetting("private", False, "Let a model use a token from the enviro
 
 # The web providers are in their default order.
 REGISTRY = {
-    "searxng": Entry("Searxng", ("web",), url_variables=("SEARXNG_URL",)),
-    "brave": Entry("Brave", ("web", "questions"), ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")),
-    "scavio": Entry(
+    "searxng": Listing("Searxng", ("web",), url_variables=("SEARXNG_URL",)),
+    "brave": Listing("Brave", ("web", "questions"), ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")),
+    "scavio": Listing(
         "Scavio", ("web", "questions", "reader"), ("SCAVIO_API_KEY",), settings=(_API,)
     ),
-    "serper": Entry("Serper", ("web", "questions"), ("SERPER_API_KEY",)),
-    "tavily": Entry("Tavily", ("web", "reader"), ("TAVILY_API_KEY",)),
-    "exa": Entry("Exa", ("web", "reader"), ("EXA_API_KEY",)),
-    "keenable": Entry("Keenable", ("web", "reader"), ("KEENABLE_API_KEY",)),
-    "github": Entry("Github", ("source",), ("GH_TOKEN", "GITHUB_TOKEN"), settings=(_PRIVATE,)),
-    "github-repos": Entry("GithubRepos", ("source",), shares_account_with="github"),
-    "sourcegraph": Entry("Sourcegraph", ("source",)),
-    "stackoverflow": Entry("StackOverflow", ("source",), ("STACKEXCHANGE_KEY",)),
-    "hackernews": Entry("HackerNews", ("source",)),
-    "context7": Entry("Context7", ("source",), ("CONTEXT7_API_KEY",)),
+    "serper": Listing("Serper", ("web", "questions"), ("SERPER_API_KEY",)),
+    "tavily": Listing("Tavily", ("web", "reader"), ("TAVILY_API_KEY",)),
+    "exa": Listing("Exa", ("web", "reader"), ("EXA_API_KEY",)),
+    "keenable": Listing("Keenable", ("web", "reader"), ("KEENABLE_API_KEY",)),
+    "github": Listing("Github", ("source",), ("GH_TOKEN", "GITHUB_TOKEN"), settings=(_PRIVATE,)),
+    "github-repos": Listing("GithubRepos", ("source",), shares_account_with="github"),
+    "sourcegraph": Listing("Sourcegraph", ("source",)),
+    "stackoverflow": Listing("StackOverflow", ("source",), ("STACKEXCHANGE_KEY",)),
+    "hackernews": Listing("HackerNews", ("source",)),
+    "context7": Listing("Context7", ("source",), ("CONTEXT7_API_KEY",)),
 }
 # Asked, in this order, when the user has enabled nothing.
 KEYLESS_DEFAULT = ("keenable", "tavily")

@@ -13,7 +13,6 @@ from ..text import one_line, plural
 from .base import Provider, try_again
 from .filters import date_bounds
 from .parsing import Reply, results, value_at
-from .parsing import json_or_none as json_or_none
 
 SNIPPET_CHARS = 400
 # The most results that GitHub and Algolia let a client page through.

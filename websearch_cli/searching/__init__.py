@@ -1,1 +1,1 @@
-"""Searching: choosing providers, falling back, merging and batches."""
+"""Searching: choosing providers, falling back, merging and filtering."""

@@ -11,7 +11,7 @@ from datetime import date
 from ..errors import WsearchError
 from ..gateway.context import CallContext
 from ..messages import Message, Option
-from ..models.last_search import LastSearch as LastSearch
+from ..models.last_search import LastSearch
 from ..models.requests import SearchRequest
 from ..models.responses import SearchResponse
 from ..models.service import ProviderQuery
