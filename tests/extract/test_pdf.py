@@ -83,6 +83,10 @@ def test_without_bookmarks_large_type_is_a_heading():
 
 CONTENTS = {
     "ligatures": (pdf_text("The \1nal work\2ow in m\xb2"), "The final workflow in m²"),
+    "accent over a letter": (
+        "BT /F1 12 Tf 50 700 Td [(M) -110 (\xa8) 445 (oller isn\xb4t)] TJ ET", "Möller isn´t"
+    ),
+    "dot leaders": (pdf_text("1.2 Setup" + " ." * 30 + " 14"), "1.2 Setup … 14"),
     "drawn underscore": (
         pdf_text("a sha") + "80 700.2 m 84 700.2 l S\n" + pdf_text("ctx here", x=84.5),
         "a sha_ctx here",
@@ -341,6 +345,20 @@ def test_a_small_file_that_unpacks_to_much_text_is_refused():
     writer.pages[0].replace_contents(stream.flate_encode())
     with pytest.raises(WsearchError, match="would grow"):
         read(writer)
+
+
+@pytest.mark.parametrize("damage", ["none", "overwritten", "cut short"])
+def test_damage_that_pdfium_passes_over_is_reported(damage):
+    stream = DecodedStreamObject()
+    stream.set_data("".join(column([f"Line {number**5}" for number in range(45)])).encode())
+    writer = pdf_writer(pdf_text("First"), "")
+    writer.pages[1].replace_contents(stream.flate_encode())
+    body = pdf_bytes(writer)
+    place = body.index(b"stream\nx") + 300
+    bodies = {"overwritten": body[:place] + bytes(20) + body[place + 20 :], "cut short": body[:-6]}
+    document = read_here(bodies.get(damage, body))
+    assert document.text.startswith("First")
+    assert any("damaged" in said for _, said in document.notices) == (damage != "none")
 
 
 def test_threads_read_files_side_by_side():

@@ -18,6 +18,7 @@ from ..build.inline import inline_of
 from ..build.writer import MarkdownWriter
 from .annotations import annotated_lines
 from .characters import Characters
+from .damage import is_damaged
 from .headings import Bookmark, Heading, find_headings, read_bookmarks
 from .layout import drop_running_heads, in_column_order, with_numbers_in_rows
 from .lines import UNREADABLE, Box, Line, Page, turned
@@ -48,7 +49,10 @@ def read_pdf(body: bytes, check: Check) -> Document:
     for number, headings in enumerate(find_headings(lines, bookmarks, check)):
         _write_page(writer, number + 1, pages[number], headings)
     document = writer.document("pdf", title, _date_of(created))
-    return document._replace(notices=tuple(_notices(pages, document.text)))
+    notices = list(_notices(pages, document.text))
+    if is_damaged(body, check):
+        notices.append(("pages_unread", "The PDF is damaged in places, so text may be missing."))
+    return document._replace(notices=tuple(notices))
 
 
 def _open(body: bytes) -> Any:

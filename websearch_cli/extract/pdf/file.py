@@ -19,7 +19,7 @@ from . import REFUSED
 
 # -P keeps the working folder, which may be a stranger's repository, off the import path.
 WORKER = (sys.executable, "-P", "-m", f"{__package__}.worker")
-_SECONDS_PER_CHECK = 0.01
+_SECONDS_PER_CHECK = 0.1
 
 
 def convert(file: File) -> Document:

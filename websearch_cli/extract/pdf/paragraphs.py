@@ -1,5 +1,6 @@
 """Putting a page's lines together as paragraphs and code."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,6 +11,8 @@ from .lines import COLUMN_GAP, Line, Word
 # In multiples of the type's size.
 _CHARACTER_WIDTH = 0.55
 _WIDEST_LINE = 200
+# The dots that lead to a page number cost a token each.
+_LEADER = re.compile(r" ?(?:\. ){5,}\.? ?|\.{10,}")
 
 
 def join_hyphenated(pages: list[list[Line]]) -> None:
@@ -102,7 +105,7 @@ def paragraph_of(lines: list[Line]) -> Inline:
                 width = round(column) - (inline.length - start) if previous else round(column)
                 gap = " " * max(width, 2) if previous else "\n" + " " * width
             inline.separate(gap)
-            inline.write(word.text)
+            inline.write(_LEADER.sub(" … ", word.text) if word.text.count(".") > 5 else word.text)
             previous = word
     inline.split()
     return inline

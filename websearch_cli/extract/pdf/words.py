@@ -44,6 +44,7 @@ class _Words:
         self.starts, self._ends = [start for start, _ in spans], [end for _, end in spans]
         lasts = [end - 1 for end in self._ends]
         characters.mark_unreadable(self.starts, lasts)
+        characters.join_accents()
         self._characters = characters
         self._firsts, self._lasts = characters.boxes(self.starts), characters.boxes(lasts)
         self._gaps = list(map(sub, self._firsts.lefts[1:], self._lasts.rights))
