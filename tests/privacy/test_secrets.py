@@ -424,6 +424,7 @@ re.compile = re.search = re.match = re.fullmatch = re.finditer = re.findall = No
 keys = environment_secrets({"MY_TOKEN": "Kq3v8Lm0xZt"})
 for query in ("fastapi async", "design patterns in Python 3", "error: can't find module"):
     redact(query, own_keys=keys)
+redact("https://docs.python.org:443/3/library/asyncio-task.html", "credentials")
 print([name for name in sys.modules if name.startswith("websearch_cli.privacy.secrets")])
 for query in ("reset password windows", "jwt token in python 3", "git commit --amend"):
     redact(query, own_keys=keys)
@@ -445,6 +446,14 @@ def test_no_rule_is_skipped_for_plain_words(monkeypatch):
     monkeypatch.setattr(sys.modules[redact.__module__], "is_plain", lambda text: False)
     assert len(plain) > 100
     assert [text for text in plain if redact(text).kinds] == []
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["https://me:walrus@example.org/a", "https://example.org/key/AB12C-D3E4F-G5H6J-K7L8M-N9P2Q"],
+)
+def test_a_url_of_short_parts_may_still_hold_a_secret(url):
+    assert redact(url, "credentials").kinds
 
 
 def test_cues_only_save_time():

@@ -8,6 +8,7 @@ LABEL_CUES = (*NAME_CUES, "auth", "login", "identified")
 SHORTEST_TOKEN = 16
 SHORTEST_PASSWORD = 6
 _SHORTEST_ID = 6
+_SEPARATORS = str.maketrans("-._", "///")
 
 
 def is_plain(text: str) -> bool:
@@ -16,6 +17,19 @@ def is_plain(text: str) -> bool:
     if has_cue or sum(map(str.isdigit, text)) >= _SHORTEST_ID:
         return False
     return all(_is_word(word.rstrip(",.:?").replace("'", "", 1)) for word in text.split())
+
+
+def is_plain_url(text: str) -> bool:
+    """Return True for a URL that is only a host and a path of words and small numbers."""
+    scheme, _, rest = text.partition("://")
+    host, _, path = rest.partition("/")
+    name, _, port = host.partition(":")
+    parts = f"{name}/{path}".translate(_SEPARATORS).split("/")
+    return (
+        scheme in ("http", "https")
+        and (port.isdigit() or not port)
+        and all(_is_word(part) and (part.isalpha() or len(part) < 4) for part in parts if part)
+    )
 
 
 def _is_word(word: str) -> bool:

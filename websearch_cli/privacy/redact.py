@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..errors import WsearchError
 from ..text import printable
 from .keys import find_key
-from .plain import is_plain
+from .plain import is_plain, is_plain_url
 
 if TYPE_CHECKING:
     from .rule import Finding, Rule, Rules, Scanner
@@ -91,7 +91,9 @@ def _count_words(text: str) -> int:
 
 def _rules(text: str, level: str, language: str | None) -> Iterator["Rule | Scanner"]:
     """Yield the rules of the level, importing only those that the text may need."""
-    if level != "off" and not is_plain(text):
+    if level == "off" or (level == "credentials" and is_plain_url(text)):
+        return
+    if not is_plain(text):
         from . import secrets
 
         yield from secrets.RULES
