@@ -5,7 +5,7 @@ import re
 import unicodedata
 from array import array
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from ctypes import PYFUNCTYPE, byref, c_double, c_int, c_ulong, cast, create_string_buffer, sizeof
 from functools import cache, partial
 from itertools import compress, repeat
@@ -38,12 +38,12 @@ _UNREADABLE = f"[\0-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff{UNREADABLE}]"
 _UNREADABLE_RUN = f"{_UNREADABLE}(?: ?{_UNREADABLE})*"
 
 
-def _unchecked(function: Any) -> Callable[..., Any]:
+def _unchecked(function: Any) -> Any:
     """Return the function without ctypes' conversion of arguments, which is most of its cost.
 
     It then takes only integers, ctypes' own values and `byref`.
     """
-    bare = cast(function, PYFUNCTYPE(function.restype))
+    bare: Any = cast(function, PYFUNCTYPE(function.restype))
     bare.argtypes = None
     return bare
 
@@ -144,7 +144,7 @@ class Characters:
 
     def _accented(self, pair: re.Match[str]) -> str:
         lefts, _, rights, _ = self.boxes(range(*pair.span()))
-        accent, letter = pair[0]
+        accent, letter = pair[0][0], pair[0][1]
         is_over = lefts[1] < (lefts[0] + rights[0]) / 2 < rights[1]
         return letter.replace("ı", "i") + _ACCENTS[accent] if is_over else pair[0]
 
