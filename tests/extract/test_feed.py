@@ -56,6 +56,11 @@ def test_each_entry_is_a_section_with_its_date_and_link(body, content_type):
     assert (document.text, document.title, document.notices) == (TEXT, "Harbour news", ())
 
 
+def test_every_author_is_named():
+    authors = "".join(f"<author><name>{name}</name></author>" for name in ("Ann", "Bob"))
+    assert convert(atom(f"<title>A</title>{authors}"), "text/xml").text.endswith("\n\nAnn, Bob")
+
+
 def test_atom_text_stays_text_and_its_links_are_whole():
     entry = (
         '<title>Vec&lt;T&gt;</title><link href="v2"/><updated>2025-03-04T10:00:00Z</updated>'

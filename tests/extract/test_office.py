@@ -110,6 +110,16 @@ def test_word_s_equations_and_insertions_are_read_and_its_hidden_text_is_not():
     assert read(docx(body)).text == r"Add $\frac{1}{2}$"
 
 
+def test_lines_in_a_font_of_fixed_width_are_code_and_keep_their_indents():
+    lines, code = ["if a:", "    b()"], "```\nif a:\n    b()\n```"
+    run = '<w:p><w:r><w:rPr><w:rFonts w:ascii="Consolas"/></w:rPr><w:t>{}</w:t></w:r></w:p>'
+    assert read(docx(paragraph("Run") + "".join(map(run.format, lines)))).text == f"Run\n\n{code}"
+    presentation = pptx(("A", "\n".join(["Run", *lines])))
+    for line in presentation.slides[0].placeholders[1].text_frame.paragraphs[1:]:
+        line.runs[0].font.name = "Courier New"
+    assert read(saved(presentation)).text == f"## Slide 1: A\n\nRun\n\n{code}"
+
+
 def test_each_slide_is_a_section_with_its_tables_charts_and_notes():
     presentation = pptx(("Plan", "Dig\nDeep"), ("", "Costs"))
     first, second = presentation.slides
@@ -153,7 +163,7 @@ def test_a_book_is_its_chapters_in_order():
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (docx(paragraph("Text"))[:-40], "damaged"),
+        (zipped({"notes.txt": "Text"})[:-40], "binary data"),
         (zipped({"word/document.xml": "<unclosed>"}), "damaged"),
         (zipped({"xl/workbook.xml": "", "a.xml": '<!DOCTYPE a [<!ENTITY b "c">]>'}), "damaged"),
         (zipped({"xl/workbook.xml": " " * 3_000_000}), "100 times its size"),
@@ -166,6 +176,11 @@ def test_what_cannot_be_read_says_why(body, cause):
     with pytest.raises(WsearchError, match=cause) as raised:
         read(body)
     assert raised.value.code == "unreadable"
+
+
+def test_a_file_that_is_cut_short_is_known_by_its_name():
+    with pytest.raises(WsearchError, match="damaged"):
+        convert(docx(paragraph("Text"))[:-40], "", "report.docx")
 
 
 def test_without_the_extra_the_error_names_it(monkeypatch):

@@ -53,7 +53,9 @@ def _base(file: File) -> str:
 def _entry(entry: Any, url: str) -> Part:
     link = entry.get("link", "")
     files = [_link(enclosure.get("href", "")) for enclosure in entry.get("enclosures", ())]
-    facts = [_date(entry) or "", escape(entry.get("author", "")), _link(link), *files]
+    names = [author.get("name") for author in entry.get("authors", ())]
+    authors = ", ".join(filter(None, names)) or entry.get("author", "")
+    facts = [_date(entry) or "", escape(authors), _link(link), *files]
     texts = [_html(text) for text in (entry.get("summary_detail"), *entry.get("content", ()))]
     # A summary is often only the start of the content.
     if len(texts) > 1 and _letters(texts[0])[:100] in _letters(texts[1]):

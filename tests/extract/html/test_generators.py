@@ -117,6 +117,12 @@ FIXTURES = [
         "This panics:\n\n```\nf()\n```",
     ),
     (
+        "rustdoc",
+        "<dl class=item-table><dt><code>use a::spawn;</code><span class='stab portability' "
+        "title='Available on crate feature `rt` only'><code>rt</code></span>",
+        "- `use a::spawn;` (Available on crate feature `rt` only)",
+    ),
+    (
         "SMF",
         thread(
             "<div><div class=poster><h4>{name}</h4></div>"

@@ -35,7 +35,9 @@ def list_parts(file: File) -> list[str]:
     try:
         return zipfile.ZipFile(io.BytesIO(file.body)).namelist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise damaged() from None
+        if re.search("officedocument|epub|docx|pptx|xlsx", f"{file.media_type} {file.extension}"):
+            raise damaged() from None
+        return []  # Any other archive.
 
 
 def unpack(file: File) -> Parts:

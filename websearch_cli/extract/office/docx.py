@@ -12,7 +12,7 @@ from ..html.dom import parse as parse_html
 from ..html.page import from_body
 from ..html.render.lists import numeral
 from .archive import Parts, pack, title_and_date
-from .markup import parse, require_few_elements, spell_out_equations, value_of
+from .markup import is_code, parse, require_few_elements, spell_out_equations, value_of
 
 _TEXT_PARTS = r"word/(?:document\d*|footnotes|endnotes|comments)\.xml"
 # Most of a document is formatting that would only slow mammoth down.
@@ -20,6 +20,7 @@ _LOOKS = (
     "rFonts sz szCs lang color shd kern noProof bCs iCs spacing ind jc tabs proofErr "  # noqa: SIM905
     "tcBorders tcW tcMar tblBorders tblGrid cnfStyle lastRenderedPageBreak".split()
 )
+_CODE_STYLE = "WsearchCode"
 _STYLE_MAP = "\n".join(
     [
         "p[style-name='Title'] => h1:fresh",
@@ -29,6 +30,7 @@ _STYLE_MAP = "\n".join(
             f"p[style-name='{name}'] => pre:separator('\\n')"
             for name in ("Source Code", "Code", "HTML Preformatted")
         ),
+        f"p.{_CODE_STYLE} => pre:separator('\\n')",
         # Their numbers are in their text by now.
         *(f"p:ordered-list({n}) => p:fresh" for n in range(1, 10)),
         "comment-reference => sup",
@@ -59,6 +61,7 @@ def read(parts: Parts, check: Check) -> Document:
 
 def _simplified(root: Any, numbering: "_Numbering", check: Check) -> bytes:
     namespace = etree.QName(root).namespace
+    _mark_code(root, f"{{{namespace}}}", check)
     etree.strip_elements(root, *(f"{{{namespace}}}{name}" for name in _LOOKS), with_tail=False)
     for run in root.xpath("//w:r[w:rPr/w:vanish]", namespaces={"w": namespace}):
         if value_of(run, "rPr/vanish", "on") in ("on", "1", "true"):
@@ -71,6 +74,17 @@ def _simplified(root: Any, numbering: "_Numbering", check: Check) -> bytes:
             paragraph.insert(1, run)
     data: bytes = etree.tostring(root)
     return data
+
+
+def _mark_code(root: Any, w: str, check: Check) -> None:
+    """Give a style to the paragraphs that are code only by their font, to keep their indents."""
+    for paragraph in checked(root.iterfind(f"{w}body/{w}p"), check):
+        fonts = (run.find(f"{w}rPr/{w}rFonts") for run in paragraph.iter(f"{w}r"))
+        names = [None if font is None else font.get(f"{w}ascii") for font in fonts]
+        if is_code(names) and not paragraph.findall(f"{w}pPr/{w}pStyle"):
+            if paragraph.find(f"{w}pPr") is None:
+                paragraph.insert(0, etree.Element(f"{w}pPr"))
+            etree.SubElement(paragraph.find(f"{w}pPr"), f"{w}pStyle", {f"{w}val": _CODE_STYLE})
 
 
 class _Numbering:

@@ -1,5 +1,6 @@
-"""What Word's and PowerPoint's XML share: a limit on its size, and equations."""
+"""What Word's and PowerPoint's XML share: a limit on its size, code and equations."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -19,6 +20,7 @@ _TEX = {
     "nary": "{chr}_{{{sub}}}^{{{sup}}} {e}",
     "func": "{fName} {e}",
 }
+_CODE_FONTS = r"Courier|Consolas|Menlo|Monaco|Console|\b(?:Mono|Code)\b"
 _SEPARATORS = {"d": ", ", "m": r" \\ ", "eqArr": r" \\ ", "mr": " & "}
 
 
@@ -36,6 +38,11 @@ def value_of(element: Any, path: str, default: str = "") -> str:
     found = element.find("/".join(f"{{*}}{step}" for step in path.split("/")))
     values = [] if found is None else [v for name, v in found.items() if name.endswith("}val")]
     return values[0] if values else default
+
+
+def is_code(fonts: list[str | None]) -> bool:
+    """Return True if a paragraph's runs, which have these fonts, are all of fixed width."""
+    return bool(fonts) and all(re.search(_CODE_FONTS, font or "") for font in fonts)
 
 
 def spell_out_equations(root: Any, namespace: str) -> None:

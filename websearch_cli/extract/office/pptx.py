@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import groupby
 from typing import Any
 
 from lxml import etree
@@ -14,7 +15,7 @@ from ..build.check import Check, checked
 from ..html.dom import parse as parse_html
 from ..html.page import from_body
 from .archive import Parts, pack, title_and_date
-from .markup import parse, require_few_elements, spell_out_equations
+from .markup import is_code, parse, require_few_elements, spell_out_equations
 
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/main"
 # The number, date and footer that repeat on each slide.
@@ -79,9 +80,24 @@ def _shape(shape: Any) -> str:
 
 
 def _text(frame: Any) -> str:
+    markup = []
+    for in_code, paragraphs in groupby(frame.paragraphs, _is_code):
+        if in_code:
+            lines = (paragraph.text.replace("\v", "\n") for paragraph in paragraphs)
+            markup.append("<pre>{}</pre>".format(escape("\n".join(lines))))
+        else:
+            markup.append(_prose(paragraphs))
+    return "".join(markup)
+
+
+def _is_code(paragraph: Any) -> bool:
+    return is_code([run.font.name for run in paragraph.runs])
+
+
+def _prose(paragraphs: Iterable[Any]) -> str:
     """Paragraphs, with the indented ones as nested lists."""
     markup, depth = [], 0
-    for paragraph in frame.paragraphs:
+    for paragraph in paragraphs:
         words = escape(paragraph.text).replace("\v", "<br>")
         for run in paragraph.runs:
             if address := run.hyperlink.address:

@@ -33,6 +33,11 @@ def write_title(elements: list[Element]) -> None:
         rewrite(element, f"{element.attr('title')}:", "p")
 
 
+def parenthesize(elements: list[Element]) -> None:
+    for element in elements:
+        rewrite(element, f" ({element.attr('title') or words_of(element)})")
+
+
 def drop_texinfo_buttons(tables: list[Element]) -> None:
     for table in tables:
         if len(text := table.text) < 400 and re.fullmatch(_TEXINFO_BUTTONS, text):

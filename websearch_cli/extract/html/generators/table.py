@@ -60,6 +60,7 @@ RULES = (
     Rule("rustdoc", repairs.RUSTDOC_CONTROLS, "clutter"),
     Rule("rustdoc", ".rustdoc .main-heading", repairs.rustdoc_titles),
     Rule("rustdoc", ".example-wrap > .tooltip[title]", repairs.write_title),
+    Rule("rustdoc", ".item-table span.stab", repairs.parenthesize),
     Rule("rustdoc", ".rustdoc div.item-table:has(> .item-row)", repairs.rustdoc_grid),
     Rule("rustdoc", "[id] > .code-header, .structfield > code", repairs.rustdoc_items),
     Rule("SMF", ".post > .inner[id]", "post body"),
