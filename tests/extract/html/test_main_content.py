@@ -361,8 +361,8 @@ def test_much_hidden_text_gives_a_warning_unless_scripts_have_run(hidden, expect
 
 
 def test_a_value_at_the_threshold_takes_the_first_branch():
-    trees = [["a", 2, 0.5, ["b", 0, 1.0, 2.0]], 10.0]
-    assert [sum_of_trees(trees, {"a": a, "b": 1}) for a in (2, 3)] == [10.5, 12.0]
+    trees = [(0, 2, 0.5, (1, 0, 1.0, 2.0)), 10.0]
+    assert [sum_of_trees(trees, (a, 1)) for a in (2, 3)] == [10.5, 12.0]
 
 
 @pytest.mark.parametrize(("probability", "is_kept"), [(0.4, True), (0.27, False)])

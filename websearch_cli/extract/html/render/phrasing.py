@@ -7,7 +7,7 @@ from urllib.parse import urldefrag
 from turbohtml import Element, Node, Text
 
 from ....text import clip, one_line
-from ....urls import absolute_url
+from ....urls import absolute_url, http_url
 from ...build.check import Check
 from ...build.inline import Inline, Span, inline_of
 from ..dom import BLOCK_TAGS, neighbours
@@ -39,7 +39,7 @@ class PhrasingReader:
         self._base = base
         self.check = check
         self._elements = 0
-        self._targets: dict[str, str | None] = {}
+        self._pages: dict[str, str | None] = {}
         self._one_line = False
         self._open_tags: set[str] = set()
         self._handlers: dict[str, Callable[[Element], None]] = {
@@ -145,12 +145,16 @@ class PhrasingReader:
 
     def _target(self, href: str) -> str | None:
         """Where a link leads, unless that is within the page or not on the web."""
-        if href not in self._targets:
-            url = None if href.startswith("#") else absolute_url(self._base, href)
-            if url and url.count("(") != url.count(")"):  # It would end the Markdown link early.
-                url = url.replace("(", "%28").replace(")", "%29")
-            self._targets[href] = url if url and url.partition("#")[0] != self._url else None
-        return self._targets[href]
+        address, _, fragment = href.strip().partition("#")
+        if address not in self._pages:  # A manual links to the same few pages again and again.
+            page = absolute_url(self._base, address) if address else None
+            self._pages[address] = None if page == self._url else page
+        url = self._pages[address]
+        if url and fragment:
+            url = http_url(f"{url}#{fragment}")
+        if url and url.count("(") != url.count(")"):  # It would end the Markdown link early.
+            url = url.replace("(", "%28").replace(")", "%29")
+        return url
 
     def _edit(self, element: Element) -> None:
         # Shops mark the current price with <ins>, and advertisers an empty slot.
