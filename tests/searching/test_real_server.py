@@ -22,7 +22,7 @@ def test_search_content_and_failure(tmp_path, env):
         broken = finish(start('asyncio "'))  # Last, as searx then suspends the engine.
     assert (found.code, "/library/asyncio-task.html" in found.out) == (0, True)
     on_tasks = read.out.partition("/library/asyncio-task.html")[2]
-    assert "in the *aws* sequence *concurrently*" in on_tasks.replace("_", "*")
+    assert "in the aws sequence concurrently" in on_tasks.replace("*", "")
     assert len(brief.out.encode()) <= 3200
     assert "the first raised exception is immediately propagated" in brief.out
     assert "exceptions are treated the same as successful results" in brief.out
