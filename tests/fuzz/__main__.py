@@ -8,6 +8,7 @@ import argparse
 import logging
 import multiprocessing
 import os
+import random
 import re
 import signal
 import sys
@@ -18,6 +19,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["websearch_cli"]):
+    from tests.fuzz.mutations import with_another_value
     from tests.fuzz.targets import TARGETS, import_parsers
 
     import_parsers()
@@ -55,6 +57,12 @@ def failure_of(target, data):
     return None
 
 
+def mutate(data, max_size, seed):
+    chance = random.Random(seed)
+    changed = with_another_value(data, chance) if chance.random() < 0.6 else None
+    return (changed or atheris.Mutate(data, max_size))[:max_size]
+
+
 def fuzz(target, folder, seconds):
     """Run libFuzzer, which ends the process when it is done."""
 
@@ -81,7 +89,7 @@ def fuzz(target, folder, seconds):
     with open(folder / "log", "wb") as log:
         os.dup2(log.fileno(), sys.stderr.fileno())
     flags = [f"-{name}={value}" for name, value in options.items()]
-    atheris.Setup([sys.argv[0], str(folder / "corpus"), *flags], run_one)
+    atheris.Setup([sys.argv[0], str(folder / "corpus"), *flags], run_one, custom_mutator=mutate)
     atheris.Fuzz()
 
 
