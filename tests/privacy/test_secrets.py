@@ -256,6 +256,7 @@ using <<human>> as the password for root
 FormatException: The input '<<base64>>' is not a valid Base-64 string
 nmcli dev wifi connect Home password <<human>>
 SecretID: <<uuid>>
+E: Failed to fetch https://dl.example.org/<<hex>>/org/deb 401 Unauthorized
 """
 HARMLESS = r"""
 ${DB_PASSWORD:?required}
@@ -274,6 +275,7 @@ cipher ECDHE-RSA-AES256-GCM-SHA384 not supported
 certificate signed by unknown authority "R3X1TestCA"
 password: "%env(DB_PASSWORD)%"
 user.password || "not set"
+GET https://example.org/v1/orders/9fceb02d0ae598e95dc970b74767f193 403
 if not info(name, token=token).private:
 ERC20 token 0xdAC17F958D2ee523a2206206994597C13D831ec7 transfer reverted
 client.open_by_key("1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms")

@@ -67,7 +67,10 @@ _COMMAND = (
 _CUES = (*LABEL_CUES, *_SECRET_WORDS, *_HINT_WORDS, *_CALL_STEMS, *_COMMAND_WORDS)
 _SYNTAX_CUES = ("input_value", " -u", "('", '("')
 _IN_CALL = rf"(?:\w\((?:[^()]*, ?)?|\w ?= ?)\w?{_QUOTE}$"
-# In a path, these come before a key. Anything else there is taken for the id of a page.
+# In a path, these come before a key. Anything else there is taken for the id of a page, unless
+# the text says that the request was refused.
+_REFUSAL = r"(?i)(?<!\S)\(?(?:401|403|unauthori[sz]ed|forbidden|invalid (?:api )?(?:key|token))\b"
+_BEFORE_ID = r"(?:[a-z]s|/d|commit|blob|tree|raw|resolve|sha256)[/:]$"
 _BEFORE_KEY_IN_PATH = (
     r"(?i)(?:(?://[\w.:-]+|/api|/ws)/v\d+"
     r"|/(?:(?:api)?-?key|token|secret|\w*hooks?|ping|push|reset\S*)"
@@ -235,7 +238,8 @@ def _is_key(value: str, lead: str, rest: str) -> bool:
 def _is_key_in_url(value: str, lead: str, rest: str) -> bool:
     """A URL with a secret is not fetched, and most random strings in URLs are ids. So be sure."""
     if not (field := re.search(r"([\w.-]+)(?:=|%3[Dd])$", lead)):
-        return bool(re.search(_BEFORE_KEY_IN_PATH, lead)) and not rest.startswith(".")
+        is_refused = re.search(_REFUSAL, f"{lead} {rest}") and not re.search(_BEFORE_ID, lead)
+        return bool(is_refused or re.search(_BEFORE_KEY_IN_PATH, lead)) and not rest.startswith(".")
     if field[1] == "app_id":  # Open Exchange Rates calls its key that.
         return True
     if field[1] == "code":  # Publishers put a harmless `code` in their articles' URLs too.
