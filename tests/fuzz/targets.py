@@ -16,7 +16,8 @@ from tests.support.exports import EXPORTS
 from tests.support.extraction import SITE, assert_well_formed, download, pdf_bytes, pdf_writer
 from tests.support.indexes import INVENTORY_HEADER
 from tests.support.reading import view_of
-from websearch_cli.document import excerpts, rank_pages, rank_sections, scan, select
+from websearch_cli.document import excerpts, select
+from websearch_cli.document.across import rank_pages, rank_sections, scan
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract import serialize
 from websearch_cli.extract.build.compose import compose
