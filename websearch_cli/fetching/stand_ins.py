@@ -105,11 +105,12 @@ ROBOT_CHECK = StandIn(
     r"|(?:\w+ )?(?:security|robot|bot|human|browser) (?:check|checkpoint|verification)"
     r"|pardon our interruption|ddos-guard|captcha",
     r"(?:verify|verifying|confirm|prove|mak\w+ sure) (?:that )?you(?: are|.re) "
-    r"(?:a )?(?:human|not a (?:ro)?bot)|are you a (?:ro)?bot|think (?:that )?you \w+ a (?:ro)?bot"
+    r"(?:a )?(?:human|not a (?:ro)?bot)|are you (?:not )?a (?:ro)?bot"
+    r"|think (?:that )?you \w+ a (?:ro)?bot"
     r"|detected unusual traffic|press (?:&|and) hold to confirm|complete the security check"
     r"|(?:checking|verifying) (?:if the site connection is secure|your (?:browser|connection))"
     r"|part of this site couldn.t load|the requested url was rejected",
-    r"(?:re|h)?captchas?|challenges?",
+    r"(?:re|h|show)?captchas?|challenges?",
     (_SHORT_TEXT, 1000, _MOST_TEXT),
     NeedsBrowserError,
     markup=_challenge_signs,
@@ -134,7 +135,7 @@ NOT_FOUND = StandIn(
     r"|(?:(?:this|that|the) )?(?:(?:page|file|document|article|content) )?"
     r"(?:(?:was )?not found|(?:could ?n.?t|can.?t|cannot|could not) be found|does ?n.?t exist)"
     r"(?: \W?404\W?)?|seite nicht gefunden|page (?:introuvable|non trouvée)"
-    r"|página (?:no|não) encontrada"
+    r"|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)"
     r"|страница не найдена|ページが見つかりません|页面(?:不存在|未找到))",
     _SENTENCE_START + r"(?:(?:the|this|that) (?:requested )?(?:page|url|article)"
     r"(?: (?:that )?you.{0,30}?)? (?:does ?n.?t exist|no longer exists|was not found"
@@ -164,7 +165,8 @@ _KINDS = (
         "a waiting room",
         r"(?:virtual )?waiting room(?: powered by .*)?|queue-it|you are (?:now )?in line",
         r"you(?: are|.re) (?:now )?in (?:line|(?:the|a) (?:virtual )?(?:queue|waiting room))"
-        r"|your (?:estimated wait(?:ing)? time|(?:place|position|number) in (?:line|the queue))",
+        r"|your (?:estimated wait(?:ing)? time|(?:place|position|number) in (?:line|the queue))"
+        r"(?: is)?\W*(?:[0-9]|less|more|about|$)",
         r"waiting[-_]?rooms?|queue-it",
         (_SHORT_TEXT, 1000, _MOST_TEXT),
         WsearchError,
