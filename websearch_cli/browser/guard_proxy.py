@@ -11,6 +11,7 @@ import threading
 from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from http.client import HTTPException, HTTPResponse, parse_headers
 from io import BufferedIOBase
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
@@ -24,7 +25,7 @@ from ..net.tls import verified
 from ..urls import login_of
 
 _CONNECT_SECONDS = 10.0
-_MAX_HEAD_BYTES = 256 * 1024
+_MAX_LINE_BYTES = 256 * 1024
 _CHUNK_BYTES = 64 * 1024
 _DEFAULT_PORTS = {"http": 80, "https": 443, "socks5h": 1080}
 _HOP_HEADERS = ("connection", "keep-alive", "proxy-connection", "proxy-authorization")
@@ -68,8 +69,8 @@ class _Handler(socketserver.StreamRequestHandler):
 
     def handle(self) -> None:
         # A refusal closes the connection. An error page would be rendered as the site's content.
-        with suppress(OSError, ValueError), ExitStack() as sockets:
-            request = _parse_request(_read_head(self.rfile))
+        with suppress(OSError, ValueError, HTTPException), ExitStack() as sockets:
+            request = _read_request(self.rfile)
             self.server.hosts.add(request.host)
             try:
                 remote = self._connect(request, sockets)
@@ -133,34 +134,17 @@ def _hang_up(connection: socket.socket) -> None:
         socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
 
-def _read_head(stream: BufferedIOBase | socket.SocketIO) -> list[str]:
-    lines: list[str] = []
-    left = _MAX_HEAD_BYTES
-    while (line := stream.readline(left)).endswith(b"\n"):
-        if not line.strip():
-            return lines
-        lines.append(line.decode("latin-1").rstrip("\r\n"))
-        left -= len(line)
-    raise ConnectionError("the connection ended early")
-
-
-def _parse_request(head: list[str]) -> _Request:
+def _read_request(stream: BufferedIOBase) -> _Request:
     """Raise ValueError for anything but a proxy request."""
-    first, *lines = head
-    method, target, _ = first.split(" ")
+    method, target, _ = stream.readline(_MAX_LINE_BYTES).decode("latin-1").split(" ")
     url = urlsplit(f"https://{target}" if method == "CONNECT" else target)
     if not url.hostname or (method != "CONNECT" and url.scheme != "http"):
         raise ValueError(target)
-    headers, body_size = [], 0
-    for line in lines:
-        name, _, value = line.lower().partition(":")
-        if name == "content-length":
-            body_size = int(value)
-        if name not in _HOP_HEADERS:
-            headers.append(line)
+    fields = parse_headers(stream)
+    headers = [f"{k}: {value}" for k, value in fields.items() if k.lower() not in _HOP_HEADERS]
     if method != "CONNECT":
         headers.append("Connection: close")
-    port = url.port or _DEFAULT_PORTS[url.scheme]
+    port, body_size = url.port or _DEFAULT_PORTS[url.scheme], int(fields.get("content-length", 0))
     return _Request(method, target, headers, url.hostname, port, body_size)
 
 
@@ -201,7 +185,7 @@ def _connect_through(
         if request.is_tunnel:
             _require_tunnel(remote)
         return remote
-    except (OSError, ProtocolError, WsearchError) as error:
+    except (OSError, HTTPException, ProtocolError, WsearchError) as error:
         raise WsearchError(
             "network",
             f"Cannot connect to {request.host} through the proxy {host}:{port}: "
@@ -211,11 +195,11 @@ def _connect_through(
 
 
 def _require_tunnel(remote: socket.socket) -> None:
-    # Unbuffered, as whatever follows the head belongs to the browser.
-    with remote.makefile("rb", buffering=0) as stream:
-        status = "".join(_read_head(stream)[:1]).partition(" ")[2]
-    if not status.startswith("2"):
-        raise ConnectionError(f"it answered HTTP {status[:3]}")
+    # Nothing follows the head until the browser has spoken, so the reader's buffer takes no more.
+    with HTTPResponse(remote, method="CONNECT") as reply:
+        reply.begin()
+    if not 200 <= reply.status < 300:
+        raise ConnectionError(f"it answered HTTP {reply.status}")
 
 
 def _socks_handshake(

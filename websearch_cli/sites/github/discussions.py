@@ -16,9 +16,8 @@ def discussion(repo: str, number: str) -> Steps[SitePage]:
     threads: dict[int, list[int]] = {}
     for comment_id, comment in comments.items():
         parent = integer_at(comment, "parent_id")
-        threads.setdefault(parent if parent and parent in comments else comment_id, []).append(
-            comment_id
-        )
+        first = parent if parent and parent in comments else comment_id
+        threads.setdefault(first, []).append(comment_id)
     parts = [post(item, f"discussion-{integer_at(item, 'id') or number}", action="opened this")]
     for first, members in threads.items():
         for comment_id in sorted(members, key=lambda member: member != first):
