@@ -167,7 +167,16 @@ def test_a_name_that_the_index_lists_reads_only_its_pages(site, ask):
     site.files["/docs/objects.inv"] = inventory("backoff py:data 1 net.html#details -", *others)
     site.otherwise = lambda seen: article("Other") if ".html" in seen.path else endless(seen)
     found = ask()
-    assert (found["paths"], found["coverage"]["read"]) == (["/docs/net.html#details"], 2)
+    assert (found["paths"], found["coverage"]["read"]) == (["/docs/net.html#details"], 1)
+
+
+def test_a_rust_method_is_looked_for_on_its_types_page(site, ask):
+    items = (f'<li><a href="struct.T{n}.html">T{n}</a>' for n in range(40))
+    site.files["/docs/"] = article("Crate", head=RUSTDOC)
+    site.files["/docs/all.html"] = RUSTDOC + "".join(items)
+    site.files |= {f"/docs/struct.T{n}.html": article(f"T{n}", f"T{n}::retry") for n in range(40)}
+    found = ask("T30::retry")
+    assert (found["paths"][0], found["coverage"]["read"]) == ("/docs/struct.T30.html#details", 1)
 
 
 def test_the_words_beside_a_link_say_where_it_leads(site, ask):

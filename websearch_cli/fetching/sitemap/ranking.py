@@ -51,12 +51,15 @@ def rank_entries(
         for number, score in scores.items():
             total[number] += score / best
     closeness = _named_entries(entries, query)
+    significant = (term for term in parse_query(query) if term.is_significant)
+    absent = [] if closeness else [t.text for t in significant if not scorer.holds(t)]
+    # rustdoc lists types, but not their methods.
+    if not closeness and (method := re.search(r"(?<![\w:])([\w:]+)::\w", query)):
+        closeness = _named_entries(entries, method[1])
     order = sorted(
         total.keys() | closeness.keys(),
         key=lambda n: (-closeness.get(n, 0), -total[n], len(entries[n].url), n),
     )
-    significant = (term for term in parse_query(query) if term.is_significant)
-    absent = [] if closeness else [t.text for t in significant if not scorer.holds(t)]
     return Ranking([entries[n] for n in order], [total[n] for n in order], absent, len(closeness))
 
 

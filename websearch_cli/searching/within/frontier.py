@@ -61,6 +61,11 @@ class Frontier:
         least = least_share * max(self._listed.values(), default=0.0)
         return self._take((page for page, score in self._listed.items() if score >= least), count)
 
+    def take_named(self, count: int) -> list[str]:
+        """Return the pages that define what the query names."""
+        named = self.ranking.entries[: self.ranking.named]
+        return self._take((self._key(entry.url) for entry in named), count)
+
     def take_promising(self, count: int, nearest: int) -> list[str]:
         """Return the best pages by index and links, and last those that were found first.
 

@@ -113,17 +113,17 @@ class Walk:
         self.by_text_index = not self._is_index_stale
 
     def _follow_links(self) -> None:
+        is_listed = self.site.is_whole and self.frontier.ranking.named
+        if is_listed and len(self._question.query.split()) == 1:
+            urls = self.frontier.take_named(min(_FEWEST_BEST_PAGES, self._pages_left()))
+            self._read_pages(urls, with_links=True)
+            self._rank(self._question.limit)
+            if self.found.sections:
+                return
         self.frontier.add_links(self.site.links)
         if not self.site.failure and self._pages_left():
             self.frontier.mark_read(self.site.url)
             self._read_pages([self.site.url], with_links=True)
-        is_listed = self.site.is_whole and self.frontier.ranking.named
-        if is_listed and len(self._question.query.split()) == 1:
-            urls = self.frontier.take_listed(min(_FEWEST_BEST_PAGES, self._pages_left()))
-            self._read_pages(urls, with_links=True)
-            self._rank(self._question.limit)
-            if not self.found.is_weak:
-                return
         idle_rounds = 0
         while count := min(_ROUND, self._pages_left()):
             urls = self.frontier.take_promising(count, count * _NEAREST_IN_ROUND // _ROUND)
