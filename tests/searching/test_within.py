@@ -174,7 +174,7 @@ def test_a_rust_method_is_looked_for_on_its_types_page(site, ask):
     items = (f'<li><a href="struct.T{n}.html">T{n}</a>' for n in range(40))
     site.files["/docs/"] = article("Crate", head=RUSTDOC)
     site.files["/docs/all.html"] = RUSTDOC + "".join(items)
-    site.files |= {f"/docs/struct.T{n}.html": article(f"T{n}", f"T{n}::retry") for n in range(40)}
+    site.files |= {f"/docs/struct.T{n}.html": article(f"T{n}", "Calls retry.") for n in range(40)}
     found = ask("T30::retry")
     assert (found["paths"][0], found["coverage"]["read"]) == ("/docs/struct.T30.html#details", 1)
 

@@ -22,7 +22,7 @@ from .frontier import Frontier
 _BEST_PAGES, _FEWEST_BEST_PAGES = 8, 4
 _REQUESTS_WITH_TEXT_INDEX = 25
 # A large manual's pages are long, so after the first few only close seconds are worth the time.
-_LARGE_MANUAL_PAGES, _CLOSE_SHARE = 100, 0.8
+_LARGE_MANUAL_PAGES, _CLOSE_SHARE = 100, 0.7
 # A walk reads this many pages and then chooses again. Some are the nearest, not the best.
 _ROUND, _NEAREST_IN_ROUND = 12, 4
 # A walk that cannot read every page ends when this many rounds bring no better answer.
@@ -88,7 +88,8 @@ class Walk:
     def run(self) -> None:
         if self.site.listed.has_text and not self._is_beyond_index():
             self._follow_text_index()
-        if not self.by_text_index:
+        if not self.by_text_index and not self._find_name():
+            self._absent = None  # Only the name's last part was looked for.
             self._follow_links()
             self._rank(self._question.limit)
 
@@ -112,14 +113,18 @@ class Walk:
         self._is_index_stale = bool(self.tried) and not self._read and not self.failures
         self.by_text_index = not self._is_index_stale
 
-    def _follow_links(self) -> None:
-        is_listed = self.site.is_whole and self.frontier.ranking.named
-        if is_listed and len(self._question.query.split()) == 1:
+    def _find_name(self) -> bool:
+        """If the query is a name that the index lists, read only its pages."""
+        query, _, limit, _ = self._question
+        if self.site.is_whole and len(query.split()) == 1:
             urls = self.frontier.take_named(min(_FEWEST_BEST_PAGES, self._pages_left()))
             self._read_pages(urls, with_links=True)
-            self._rank(self._question.limit)
-            if self.found.sections:
-                return
+            # A Rust item's own page does not spell out its path.
+            self._rank(limit, query.rpartition("::")[2])
+        return bool(self.found.sections)
+
+    def _follow_links(self) -> None:
+        is_listed = self.site.is_whole and self.frontier.ranking.named
         self.frontier.add_links(self.site.links)
         if not self.site.failure and self._pages_left():
             self.frontier.mark_read(self.site.url)
@@ -172,8 +177,8 @@ class Walk:
                 self.pages.append(page)
                 self.frontier.add_links(links)
 
-    def _rank(self, limit: int) -> None:
-        query, also, *_ = self._question
+    def _rank(self, limit: int, query: str = "") -> None:
+        query, also = query or self._question.query, self._question.also
         documents = [page.document for page in self.pages]
         check = with_grace(self._context.deadline, 1.0).check
         self.found = rank_sections(documents, query, also, limit=limit, check=check)
