@@ -97,3 +97,10 @@ def test_a_page_may_write_its_versions_as_paragraphs(form):
 
 def test_the_name_alone_may_say_that_a_file_is_a_changelog():
     assert headings("v0.2\n- b\n\nv0.1\n- a\n", "NEWS") == ["v0.2", "v0.1"]
+
+
+def test_an_announced_version_may_lack_a_dot_or_have_a_remark_and_a_branch_is_none():
+    titles = ["Tool 13", "Tool 12.1", "Tool 12.0 (2004-02-08): nearly stable", "Tool 11.2"]
+    text = "".join(f"* Changes in {title}\n\nText.\n\n" for title in titles)
+    text = text.replace("Text.", "12.2.x is a new stable branch.", 1)
+    assert headings(text, "NEWS") == [f"Changes in {title}" for title in titles]

@@ -37,7 +37,7 @@ def section(document, title):
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_value_stands_under_its_key_path(name):
     text = WRITERS[name](PACKAGE)
-    document = read(text, name)
+    document = read(text, name, full=True)
     assert (document.text, document.syntax, document.notices) == (text, "data", ())
     assert key_of(document, "giraffe") == ["info", "größe"]
     assert key_of(document, "zebra") == ["jobs", "1 (build)", "steps", "0", "run"]
@@ -227,3 +227,12 @@ def test_a_notebook_of_version_3():
     ]
     document = read(json.dumps({"worksheets": [{"cells": cells}]}), "a.ipynb")
     assert document.text == "## Old\n\n```\n1 + 1\n```\n\n```output\n2\n```\n\n[Image left out]"
+
+
+def test_escapes_that_json_does_not_need_are_decoded_unless_the_file_itself_is_wanted():
+    kept = r'"\\u00e9 \u0022 \u005c \u001b \u202e \ud800 \ufe0f \n \\/"'
+    text = rf'{{"caf\u00e9": "\ud83d\ude00 a\/b \u003c", "kept": {kept}}}'
+    document = read(text, "a.json")
+    assert document.text == f'{{"café": "😀 a/b <", "kept": {kept}}}'
+    assert json.loads(document.text) == json.loads(text)
+    assert (document.is_abridged, read(text, "a.json", full=True).text) == (True, text)

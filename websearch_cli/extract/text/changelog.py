@@ -37,7 +37,8 @@ _USUAL_WORDS = (
     r"\b(?:v|versions?|released?|changes?|changelog|news?|notes|noteworthy|major|user-visible"
     r"|overview|summary|what's|in|for|of|from|to|between|and|the|on|final|stable|unreleased)\b"
 )
-_SAYS_RELEASE = r"release|^\W*changes (?:in|for) "
+# GNU's "* Changes in Tool 13" is a heading, though it looks like an entry of a list.
+_ANNOUNCEMENT = r"\W*(?:[\w-]+ )?changes (?:in|for) (?:[a-z]\S* ){1,2}(?=\d)"
 UNDERLINE = r"\s*([-=~^*+#])\1\1+\s*"
 
 
@@ -126,6 +127,8 @@ def _candidate(lines: Lines, number: int) -> _Candidate | None:
         return None
     line, dates = re.subn(_DATE, "@", re.sub(r"\]\([^()]*\)", "]", line))
     versions = list(re.finditer(_VERSION, line))
+    if announced := re.match(_ANNOUNCEMENT, line):
+        versions = versions or list(re.compile(r"(\d{1,9})$").finditer(line, announced.end()))
     if not versions:
         return None
     # "Changes from 1.0 to 1.1" is about 1.1.
@@ -147,11 +150,12 @@ def _candidate(lines: Lines, number: int) -> _Candidate | None:
     is_set_off = dates or re.match(r"[\]*_]*(?: *:| +[-–—]+ )", after)
     # What tells a sentence that mentions a version from a heading.
     is_prose = (
-        (has_remark and (is_bullet or is_indented or not is_apart or (names and not is_set_off)))
+        (has_remark and version[0].endswith(".x"))
+        or (has_remark and (is_bullet or is_indented or not is_apart or (names and not is_set_off)))
         or (not is_apart and (names or (not is_bullet and (is_indented or line.endswith(".")))))
-        or (names and (is_bullet or is_indented) and not re.search(_SAYS_RELEASE, line))
+        or (names and (is_bullet or is_indented) and "release" not in line)
     )
-    if is_prose and not is_marked:
+    if is_prose and not is_marked and not (announced and is_apart and (dates or not has_remark)):
         return None
     order = tuple(map(int, version[1].split(".")))
     form = f"{before.removesuffix('v')} {is_marked} {has_remark}"

@@ -8,7 +8,8 @@ from itertools import accumulate
 
 from ...models.document import Document
 from ...models.responses import Notice
-from ..build.check import checked
+from ...text import printable
+from ..build.check import Check, checked
 from ..file import File
 from .keys import DEEPEST_KEY, KeyTree
 
@@ -21,6 +22,7 @@ _MEMBER = (
     rf'(?:(?P<value>{_STRING}|{_SHORT_LIST}|\{{\}}|[^\s"\[\]{{}},]++)|(?P<sign>[\[\]{{}},])|\Z)'
     r"(?:[ \t]*+,)?(?:[ \t]*+//.*+)?"
 )
+_ESCAPES = r"\\[\\/]|(?:\\u[0-9a-fA-F]{4})++"
 _JSON_LINES = r"\s*[\[{].*[\]}] *\n\s*[\[{]"
 _OPENAPI = r'"(?:openapi|swagger)"\s*:\s*"?\d'
 # About 150 MB of blocks.
@@ -46,14 +48,16 @@ def not_parsed(error: Exception) -> Notice:
 
 
 def by_key(file: File, *notices: Notice) -> Document:
-    deepest = _deepest_level(file)
+    # Escaped, "café" could not be found, and would cost more tokens.
+    text = file.text if file.full else re.sub(_ESCAPES, _unescaped, file.text)
+    deepest = _deepest_level(text, file.check)
     if deepest < DEEPEST_KEY:
         message = f"The file has so many keys that only {deepest} levels of them are sections."
         notices += (Notice("keys_limited", message),)
-    keys = KeyTree(file.text, file.check, deepest)
-    if re.match(_JSON_LINES, file.text):
+    keys = KeyTree(text, file.check, deepest)
+    if re.match(_JSON_LINES, text):
         keys.open(None, 0)
-    for member in _members(file):
+    for member in _members(text, file.check):
         key, value, sign = member.groups()
         key = key and _unquoted(key)
         if value:
@@ -62,19 +66,26 @@ def by_key(file: File, *notices: Notice) -> Document:
             keys.open(key, member.end())
         elif sign in ("]", "}"):
             keys.close(member.end())
-    return keys.document("json")._replace(notices=notices)
+    return keys.document("json")._replace(notices=notices, is_abridged=text != file.text)
 
 
-def _members(file: File) -> Iterator[re.Match[str]]:
-    return checked(re.finditer(_MEMBER, file.text), file.check)
+def _unescaped(escapes: re.Match[str]) -> str:
+    """The characters, unless JSON needs them escaped or they could not be seen."""
+    characters: str = json.loads(f'"{escapes[0]}"')
+    is_plain = characters.isprintable() and printable(characters) == characters
+    return characters if is_plain and not re.search(r'["\\]', characters) else escapes[0]
 
 
-def _deepest_level(file: File) -> int:
+def _members(text: str, check: Check) -> Iterator[re.Match[str]]:
+    return checked(re.finditer(_MEMBER, text), check)
+
+
+def _deepest_level(text: str, check: Check) -> int:
     """How many levels can be read by key without making too many blocks."""
-    if sum(map(file.text.count, ",[{")) <= _MOST_MEMBERS:
+    if sum(map(text.count, ",[{")) <= _MOST_MEMBERS:
         return DEEPEST_KEY
     counts, depth = Counter[int](), 0
-    for member in _members(file):
+    for member in _members(text, check):
         key, _, sign = member.groups()
         counts[depth] += bool(key or sign)
         depth += (sign in ("[", "{")) - (sign in ("]", "}"))
