@@ -25,7 +25,14 @@ def read(html, sheet=""):
         "font:0/0 a",
         "color:transparent",
         "color:rgba(9, 9, 9, 0)",
+        "color:hsl(0 0% 0% / 0%)",
+        "color:#0000",
         "color:white;background:#FFF",
+        "color:red;background:red",
+        "color:#fff",
+        "content-visibility:hidden",
+        "transform:translateX(-9999px)",
+        "scale:0",
         "position:absolute;left:-9999px",
         "position:fixed;top:-100em",
         "text-indent:-9999px",
@@ -63,6 +70,10 @@ def test_a_style_hides_text_from_a_sheet_or_an_attribute(declarations):
         ("@keyframes out {p {display:none}}", True),
         ("/* .z{display:none} */ .z::before{display:none} .z:hover{display:none}", True),
         (".z{opacity:0}", True),
+        (".z{color:rgb(9, 9, 0)}", True),
+        (".z{color:white} #box{background:navy}", True),
+        (".z{color:white} #box{position:absolute}", True),
+        (".z{color:white} #box .z{color:red}", True),
         (".z{color:transparent;background:linear-gradient(red,blue);background-clip:text}", True),
         (".z{height:0;overflow:hidden;padding-bottom:56%}", True),
         (".z{display:none} .z.active{display:block}", True),
@@ -70,7 +81,7 @@ def test_a_style_hides_text_from_a_sheet_or_an_attribute(declarations):
         (".z{display:none} input:checked ~ .z{display:block}", True),
         (".z{max-height:0;overflow:hidden;transition:max-height 1s}", True),
     ],
-    ids=range(23),
+    ids=range(27),
 )
 def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
     assert ("zebra" in read("<div id=box><p class='z md:z' lang=en>zebra", sheet)) == is_shown
@@ -87,6 +98,8 @@ def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
         ("<style>p+p{display:none}</style><p style='display:block'>yes", "yes"),
         ("<style media=print>u{display:none}</style><u>yes</u>", "yes"),
         ("<noscript><style>u{display:none}</style></noscript><u>yes</u>", "yes"),
+        (f"{LINKED}<p style='color:#fff'>yes", "yes"),
+        ("<p>A <svg><text>yes</text><text style='display:none'>no</text></svg>", "A ![yes]"),
         ("<section style='opacity:0'>yes</section>", "yes"),
         ("<code>yes<span style='opacity:0'>no</span></code>", "`yes`"),
         ("<code>yes<span class=sr-only>no</span></code>", "`yes`"),
@@ -105,7 +118,7 @@ def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
         ("<iframe src=/t width=0></iframe><iframe src=/t hidden></iframe>yes", "yes"),
         ("<iframe srcdoc='<style>p{display:none}</style>yes<p>no'></iframe>", "yes"),
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_just_what_is_shown_or_can_be_opened_is_read(html, text):
     assert read(html) == f"Seen.\n\n{text}"

@@ -43,6 +43,8 @@ class Styles:
     def __init__(self, page: turbohtml.Document, body: Element, check: Check) -> None:
         self._body, self._check, self._work = body, check, 0
         self.is_complete = page.select_one("link[rel~=stylesheet i]") is None
+        # A script may add styles too.
+        self.is_final = self.is_complete and page.select_one("script[src]") is None
         sheets = page.select("style:not(noscript *, template *)")
         self._sheets = [sheet.text for sheet in sheets if _applies(sheet.attr("media") or "all")]
 

@@ -16,13 +16,19 @@ _HIDING_CLASSES = selector_for("hidden", ".hidden, .d-none, .hide, .is-hidden")
 # Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
 _SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
 _MAY_HIDE = (
-    r"(?:display:none|visibility:[hc]|font(?:-size)?:(?:[0.]|1p)|color:(?:transp|rgba|#\w{6}00)"
-    r"|(?:height|width):[01](?:px)?(?:[;!]|$)|(?:left|top|right|indent):-\d{3}|clip|:scale|:matrix)"
+    r"(?:display:none|visibility:[hc]|font(?:-size)?:(?:[0.]|1p)|color:(?:transp|#(?:\w{3}|\w{6}0)0\b)"
+    r"|color:\w+\([^)]*[,/]0[.0%]*\)|(?:height|width):[01](?:px)?(?:[;!]|$)|clip|scale[:(xy]|:matrix"
+    r"|(?:left:|top:|right:|indent:|translate[xy]?\()-\d{3})"
 )
-_TRANSPARENT = r"transparent|rgba\(.*[,/]\s*0\)|#[\da-f]{6}00"
+_WHITE_TEXT = r"(?<!-)color\s*:\s*(?:white|#fff|#ffffff|rgb\(255, ?255, ?255\))(?!\w)"
+_TRANSPARENT = r"transparent|\w+\((?:(?:[^,]*,){3}|.*/)\s*0\.?0*%?\)|#(?:\w{3}|\w{6}0)0"
 _CLIPPED = r"rect\((?:[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)"
-_SHRUNK = r"scale[xy]?\(0(?:,\s*0)?\)|matrix\(0, 0, 0, 0,.*"
+_OUT_OF_SIGHT = r"0|scale[xy]?\(0(?:,\s*0)?\)|matrix\(0, 0, 0, 0,.*|translate[xy]?\(-\d{4,}px.*"
 _COLOR_NAMES = {"white": "#fff", "#ffffff": "#fff", "black": "#000", "#000000": "#000"}
+_PAINTED = "[bgcolor], [background], button, svg"
+_COLORED = f"{_PAINTED}, a[href], font, img"
+# A positioned box may lie over a picture.
+_PAINTS = r"background|position|color-scheme|(?:text|box)-shadow|-webkit-text|grid-area"
 _OFF_SCREEN = -999
 _SMALLEST_FONT = 2
 # In a selector or a class, a state that a click or a script brings about.
@@ -37,6 +43,7 @@ _NOT_CONTENT = (
     "div:is([class*=modal i], [class*=menu i], [id*=cookie i], [id*=consent i])"
 )
 _WAITING = r"(?i)loading|wait|javascript"
+_MOST_WHITE_PARTS = 20
 _LONGEST_LABEL = 80
 _LEAST_VISIBLE_PAGE = 200
 
@@ -44,12 +51,16 @@ _LEAST_VISIBLE_PAGE = 200
 def find_hidden(body: Element, styles: Styles) -> set[Element]:
     """Return the elements that are not shown when the page opens."""
     hidden = set(body.select(_HIDDEN_BY_MARKUP))
-    inline = [e for e in body.select("[style]") if _may_hide((e.attr("style") or "").lower())]
+    inline = [e for e in body.select("[style]") if _may_hide(_inline_style(e))]
     by_sheet = [e for e in styles.declaring(_may_hide) if e.text.strip()]
     for element in dict.fromkeys(inline + by_sheet):
         if element not in hidden:
             hidden.update(_hidden_parts(element, styles))
     hidden.update(e for e in body.select(_HIDING_CLASSES) if not _is_shown_when_wide(e))
+    if styles.is_final:
+        white = [e for e in body.select("[style]") if re.search(_WHITE_TEXT, _inline_style(e))]
+        white += styles.declaring(re.compile(_WHITE_TEXT).search)
+        hidden.update(e for e in white if _is_white_on_white(e, styles))
     # Sections fade in from `opacity: 0`, but a part of a command does not.
     in_code = body.select(":is(pre, code) [style*=opacity i]")
     if body.select_one(":is(pre, code) [class]"):
@@ -88,6 +99,10 @@ def remove_hidden(body: Element, hidden: set[Element], panels: set[Element]) -> 
     return sum(map(len, lost))
 
 
+def _inline_style(element: Element) -> str:
+    return (element.attr("style") or "").lower()
+
+
 def _may_hide(declarations: str) -> bool:
     """A quick test, which spares working out the cascade for most elements."""
     if "/*" in declarations or re.search(_MAY_HIDE, "".join(declarations.split())):
@@ -123,10 +138,11 @@ def _hides_box(style: Style) -> bool:
     is_padded = any("%" in style.get(f"padding{side}", "") for side in ("", "-top", "-bottom"))
     return (
         style.get("display") == "none"
+        or style.get("content-visibility") == "hidden"
         or min(map(length, offsets)) <= _OFF_SCREEN
         or (is_flat and not overflows.isdisjoint(("hidden", "clip")) and not is_padded)
         or any(re.fullmatch(_CLIPPED, style.get(name, "")) for name in ("clip", "clip-path"))
-        or bool(re.fullmatch(_SHRUNK, style.get("transform", "")))
+        or any(re.fullmatch(_OUT_OF_SIGHT, style.get(name, "")) for name in ("transform", "scale"))
     )
 
 
@@ -146,8 +162,24 @@ def _hides_text(style: Style, name: str) -> bool:
     blends_in = _COLOR_NAMES.get(value, value) == _COLOR_NAMES.get(ground, ground)
     # Such letters may be cut out of a gradient, or drawn as an outline.
     is_drawn = re.search("gradient|url|var|stroke|clip", " ".join([*style, *style.values()]))
-    is_color = re.match(r"#|rgb|white|black", value)
+    is_color = value not in ("", "none", "inherit", "initial", "unset", "revert")
     return bool(re.fullmatch(_TRANSPARENT, value) or (blends_in and is_color)) and not is_drawn
+
+
+def _is_white_on_white(element: Element, styles: Styles) -> bool:
+    """Return True if its words are all white, and nothing may put a colour behind them."""
+    inner = element.select("*")
+    if len(inner) > _MOST_WHITE_PARTS or element.closest(_PAINTED) or element.select_one(_COLORED):
+        return False
+    colors = {styles.of(e).get("color", "white") for e in (element, *inner)}
+    if not element.text.strip() or not all(re.match(_WHITE_TEXT, f"color:{c}") for c in colors):
+        return False
+    around = (e for e in (element, *inner, *element.ancestors) if isinstance(e, Element))
+    return not any(
+        re.match(_PAINTS, name) and _COLOR_NAMES.get(value, value) not in ("#fff", "none")
+        for style in map(styles.of, around)
+        for name, value in style.items()
+    )
 
 
 def _inheriting(element: Element, name: str, styles: Styles) -> list[Element]:
@@ -197,7 +229,7 @@ def _is_label(element: Element) -> bool:
 
 
 def _takes_no_room(cell: Element) -> bool:
-    return "visibility" not in (style := (cell.attr("style") or "").lower()) or "none" in style
+    return "visibility" not in (style := _inline_style(cell)) or "none" in style
 
 
 def _shows_text(body: Element, hidden: set[Element]) -> bool:

@@ -58,6 +58,8 @@ def visible_part(page: turbohtml.Document, check: Check | None = None) -> Visibl
     hidden = find_hidden(body, styles)
     check()
     _apply_roles(body)
+    for label in hidden.intersection(body.select("svg :is(text, tspan)")):
+        label.clear()
     resolve_icons(body)
     body.remove(_NOT_TEXT)
     hidden_size = remove_hidden(body, hidden, open_panels(body))
