@@ -11,11 +11,13 @@ from tests.support.reading import FILLER, html, show, text_file
     [
         ("New in version 3.24:", "<dl><dt>OTHER<dd>Not this.<dt>OVERRIDE<dd>It wins.</dl>"),
         ("Only on Windows", "<p>OVERRIDE is read from the registry.</p>"),
+        ("--noreload", "<dl><dt>--noreload<dd></dl><p>It stays.</p><p>No OVERRIDE is read.</p>"),
         ("These were removed:", "<ul><li>OTHER, long ago.<li>OVERRIDE, this year.</ul>"),
     ],
 )
 def test_a_passage_keeps_the_line_that_labels_it(view, label, markup):
-    page = html(f"{FILLER}<p>{label}</p>{markup}{FILLER}")
+    line = "" if label in markup else f"<p>{label}</p>"
+    page = html(f"{FILLER}{line}{markup}{FILLER}")
     assert label in show(page, **{view: "OVERRIDE"}).content
 
 

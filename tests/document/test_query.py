@@ -124,6 +124,19 @@ def test_a_name_that_is_not_on_the_page_is_reported_with_the_nearest():
     assert show(page, query="core.autocrlf").warnings == {}
 
 
+def test_a_qualified_name_is_not_absent_if_its_last_part_is_defined_under_its_first():
+    page = html(f"<h1>HashMap</h1>{FILLER}" + terms_of([("fn entry(key)", "As a Vec does.")]))
+    assert show(page, query="HashMap::entry").warnings == {}
+    assert "Vec::entry" in show(page, query="Vec::entry").warnings["terms_absent"]
+
+
+def test_the_name_that_a_page_is_about_gives_its_opening():
+    page = html(
+        f"<h1>Struct std::time::Span</h1><p>A length.</p>{FILLER}<h2>impl Span</h2>{FILLER}"
+    )
+    assert "A length." in show(page, 100, query="Span").content
+
+
 def test_a_weak_match_says_so_and_shows_more():
     page = html("".join(f"<h2>S{n}</h2><p>One widget, number {n}.</p>" for n in range(70)))
     weak, strong = show(page, query="widget zebra giraffe"), show(page, query="widget")

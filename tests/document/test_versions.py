@@ -53,13 +53,22 @@ def test_a_range_goes_by_version_where_the_page_goes_by_date():
     assert notes(document, "2.0..2.1") == ["2.1.0", "2.0.1"]
 
 
-@pytest.mark.parametrize("part", ["### Fixes", "## Fixes", "# Fixes", "# Support for Node 0.49+"])
+@pytest.mark.parametrize(
+    "part", ["### Fixes", "## Fixes", "# Fixes", "# Support for Node 0.49+", "## From 1.x"]
+)
 def test_a_release_keeps_its_parts_at_any_level_but_not_the_next_series(part):
     text = (
         f"## 2.0.0\n\nNote <a>\n\n{part}\n\nNote <b>\n\n# Old\n\n## 1.1.0\n\nNote <c>\n\n## 1.0.0\n"
     )
     content = show(text_file("CHANGELOG.md", text), section="2.0.0").content
     assert content == text[: text.index("\n\n# Old")]
+
+
+def test_a_whole_number_is_not_the_end_of_another_version():
+    heading = "## Changes in Tool {}"
+    assert notes(changelog(heading=heading, versions=["13", "8.3", "4.13"]), "13") == ["13"]
+    with pytest.raises(WsearchError):
+        notes(changelog(heading=heading, versions=["8.3", "4.13"]), "13")
 
 
 def test_a_numbered_section_is_no_release():

@@ -43,6 +43,8 @@ def strength(doc: DocumentIndex, index: int, start: int, end: int) -> float:
     name = text[start:end].replace("\\", "")
     if is_label and not name[0].isalnum() and name not in block.label:
         return 0.0  # It is the heading's own markup.
+    if index == 0 and block.level == 1 and not after.strip("` "):
+        return weight  # The page is about it, as one titled "Struct std::time::Duration" is.
     if is_label:
         # A signature's brackets may have opened on an earlier line.
         before = text[max(block.start, start - 2 * _LOOK_BACK) : start].replace(HIDDEN, "")

@@ -21,6 +21,8 @@ GAP = "[…]"
 DID_NOT_FIT = "[Its passages did not fit.]"
 
 MOST_ALIASES = 12
+# In blocks.
+_LONGEST_EXPLANATION = 8
 
 by_start = attrgetter("start")
 
@@ -151,6 +153,16 @@ class DocumentIndex:
             if not is_sibling and (block.parent is None or block.parent < index):
                 return
             yield following
+
+    def term_before(self, index: int) -> int | None:
+        """The term that this block explains, though the page put it after the term, not under it."""
+        parent = self.blocks[index].parent
+        for before in range(index, max(index - _LONGEST_EXPLANATION, -1), -1):
+            block = self.blocks[before]
+            if block.parent != parent or block.kind in LABELS:
+                is_term = block.kind == "term" and block.parent == parent
+                return before if is_term and before < index else None
+        return None
 
     def owner(self, index: int) -> int | None:
         """The heading, term, post or table row that the block is, or else stands under."""

@@ -209,7 +209,8 @@ def _names(label: str) -> list[str]:
         words = name.split() or [""]
         names.append(name)
         if "(" in alias or "." in words[-1]:  # As in "class json.JSONEncoder(...)".
-            names += [words[-1], words[-1].rpartition(".")[2]]
+            last = words[-1].rpartition(".")[2]
+            names += [words[-1]] if last.isdigit() else [words[-1], last]  # 4.13 is not 13.
     return names
 
 

@@ -17,7 +17,7 @@ _VERSION = (
     r"( (?:alpha|beta|rc|release candidate|preview) ?\d*\b|(?:[-+~._]?[a-z\d]+){0,9})"
 )
 _DATE = r"\b(?:\d{4}-\d\d?-\d\d?|\d\d?\.\d\d?\.\d{4}|\d+/\d+/\d+|\d\d?:\d\d:\d\d)\b(?!\.\d)"
-_CUE = r"(?:\bv(?:ersion|er)?\.? ?|\breleases? v?|\bchanges (?:with|in) |@)$"
+_CUE = r"(?:\bv(?:ersion|er)?\.? ?|\breleases? v?|\bchanges (?:with|in) (?:[a-z]+ )?|@)$"
 # A heading that names two versions is about the newer one.
 _BEFORE_OLDER = r"\b(?:from|between)\b\D*$"
 _AFTER_OLDER = r" *(?:to |-+>|→)"
@@ -215,7 +215,8 @@ def _end_of(
         if block.kind != "heading" or block.level > level:
             continue
         if is_changelog:
-            if index > last_text or re.search(r"\d\.x\b", block.label):  # It heads a series.
+            heads_series = block.level < level and re.search(r"\d\.x\b", block.label)
+            if heads_series or index > last_text:
                 return index
         elif index == first + 1 and block.level == level and not _named_in(block.label):
             level -= 1

@@ -36,7 +36,7 @@ CHANGELOGS = {
     "held-out": [
         ("sphinx-doc", "html/changes.html", "changes.html", r"## Release (\d\S+(?: \w+ ?\d)?)"),
         ("node-axios", "changelog.gz", "CHANGELOG.md", r"##+ \[?(\d[^\s\]]+)"),
-        ("fish-common", "changelog.gz", "CHANGELOG.rst", r"fish (\d\S+)"),
+        ("fish-common", "changelog.gz", "CHANGELOG.rst", r"fish (\d\S+)(?= \(|$)"),
         ("dbus", "NEWS.gz", "NEWS", r"(?i:d-?bus) (\d\S+) \("),
         ("gdb", "NEWS.gz", "NEWS", r"\*\*\* Changes in GDB[ -](\d[\d.]*)"),
     ],

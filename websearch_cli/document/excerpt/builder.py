@@ -95,6 +95,8 @@ class ExcerptBuilder:
         blocks, path = self.doc.blocks, list[Context]()
         if self.doc.is_data:  # The gap mark gives its key path instead.
             return path
+        if (term := self.doc.term_before(span.block)) is not None:
+            path.append(self._context(term))
         for index in self.doc.ancestors(span.block):
             # A reply needs its own author, not every post that led to it.
             if blocks[index].kind != "post" or not (

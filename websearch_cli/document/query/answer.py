@@ -79,6 +79,9 @@ class _Ranking:
         shares = (self.rankers[n].coverage(match.span, numbers) for match, n in self.best())
         return max(shares, default=0.0) if numbers else 0.0
 
+    def defines_in_parts(self, name: Term) -> bool:
+        return any(self.rankers[n].defines_in_parts(match.span, name) for match, n in self.best())
+
     def defines(self) -> bool:
         return any(match.defines >= DEFINES for match, _ in self.best()[:1])
 
@@ -93,7 +96,7 @@ def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[s
     for question in questions:
         terms = parse_query(question)
         ranking = _Ranking(scanners, terms)
-        absent = absent_terms(scanners, terms)
+        absent = [t for t in absent_terms(scanners, terms) if not ranking.defines_in_parts(t)]
         found.absent.extend(term for term in absent if term not in found.absent)
         is_named = len(absent) < sum(t.part_of is None and t.kind != "phrase" for t in terms)
         coverage = (1.0 if ranking.defines() else ranking.coverage(terms)) if is_named else 0.0

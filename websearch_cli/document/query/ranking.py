@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from .. import definitions
+from ..definitions import DEFINES, strength
 from ..excerpt.labels import announces_list, is_label
 from ..index import HIDDEN, LABELS, DocumentIndex, Span, by_start
 from .bm25 import rarity, saturation
@@ -121,7 +121,7 @@ class Ranker:
     ) -> Match:
         terms, penalty = self.hits.terms, link_penalty(self.doc, chunk)
         score = self._weighted(values) + self._pairs(chunk)
-        names = [strength for number, strength in defined.items() if terms[number].is_name]
+        names = [sureness for number, sureness in defined.items() if terms[number].is_name]
         if is_named := self._is_named(chunk, values):
             # It must outrank the version or class above it, which holds only a part of the query.
             score += _NAME_DEFINED * self._weighted(dict.fromkeys(values, 1.0))
@@ -137,6 +137,12 @@ class Ranker:
             return False
         words = set(words_of(self.hits.folded[chunk.start : chunk.end])) - STOP_WORDS
         return sum(number in own for number in asked) * 2 >= len(words)
+
+    def defines_in_parts(self, chunk: Span, name: Term) -> bool:
+        """True if the chunk defines the b of a name such as a::b, under a label that holds a."""
+        parts = [n for n, term in enumerate(self.hits.terms) if term.part_of == name.text]
+        is_defined = len(parts) > 1 and self._defined(chunk).get(parts[-1], 0) >= DEFINES
+        return is_defined and all(n in self._from_labels(chunk.block) for n in parts[:-1])
 
     def coverage(self, chunk: Span, numbers: Sequence[int]) -> float:
         """The share of these terms' weight that the chunk, or what it stands under, holds."""
@@ -155,9 +161,9 @@ class Ranker:
         for number, frequency in self.hits.frequencies(chunk).items():
             value = saturation(frequency, relative)
             values[number] = value + 0.4 * values.get(number, 0.0)
-        for number, strength in defined.items():
+        for number, sureness in defined.items():
             bonus = _NAME_DEFINED if self.hits.terms[number].is_name else _WORD_DEFINED
-            values[number] += bonus * strength
+            values[number] += bonus * sureness
         return values
 
     def _defined(self, chunk: Span) -> dict[int, float]:
@@ -169,8 +175,7 @@ class Ranker:
                 starts, ends, qualities = self.hits.by_term[number]
                 first = bisect_left(starts, chunk.start)
                 found[number] = max(
-                    definitions.strength(self.doc, chunk.block, starts[at], ends[at])
-                    * qualities[at] ** 3
+                    strength(self.doc, chunk.block, starts[at], ends[at]) * qualities[at] ** 3
                     for at in range(first, min(first + 4, bisect_left(starts, chunk.end, first)))
                 )
         return found
