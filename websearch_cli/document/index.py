@@ -155,7 +155,7 @@ class DocumentIndex:
             yield following
 
     def term_before(self, index: int) -> int | None:
-        """The term that this block explains, though the page put it after the term, not under it."""
+        """The term that this block explains, if the page put it after that and not under it."""
         parent = self.blocks[index].parent
         for before in range(index, max(index - _LONGEST_EXPLANATION, -1), -1):
             block = self.blocks[before]
