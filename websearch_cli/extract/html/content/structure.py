@@ -162,18 +162,12 @@ def _size(page: SegmentedPage, numbers: list[int]) -> int:
 
 
 def _want_code_and_tables(page: SegmentedPage, keep: list[bool], wanted: list[bool]) -> None:
-    """Want all code, and each table of data that is large or stands near kept text."""
+    """Want all code, and each table that is large or stands near kept text."""
     for number, segment in enumerate(page.segments):
-        is_table = segment.box.tag == "table" and not _is_table_of_links(segment)
+        is_table = segment.box.tag == "table"
         is_near = is_table and any(keep[max(number - _NEAR, 0) : number + _NEAR])
         if segment.box.tag == "pre" or is_near or (is_table and segment.size >= _LARGE_TABLE):
             wanted[number] = True
-
-
-def _is_table_of_links(table: Segment) -> bool:
-    """Return True for navigation. Under a header, the links are the names of the rows."""
-    is_linked = table.linked >= table.size / 2
-    return is_linked and not table.box.element.select_one("th + th")
 
 
 def _keep_headings(page: SegmentedPage, keep: list[bool]) -> None:
