@@ -55,3 +55,10 @@ def test_a_key_that_many_objects_have_says_which_is_shown(document):
 @pytest.mark.parametrize("view", ["query", "find"])
 def test_a_passage_comes_under_its_key_path(document, view):
     assert "{#versions > 1.12.0 > dependencies" in show(document, **{view: "pin12"}).content
+
+
+@pytest.mark.parametrize("key", ["", "a > b"])
+def test_the_outline_s_path_leads_through_any_key(key):
+    document = text_file("a.json", json.dumps({"top": {"x": {"y": 1}, key: {"x": {"y": "own"}}}}))
+    content = show(document, section=show(document, outline=True).outline[-1].id).content
+    assert content.split() == ['"x":', "{", '"y":', '"own"', "}"]

@@ -106,7 +106,12 @@ class DocumentIndex:
     def path(self, index: int) -> str:
         """The labels down to this block, as a section's name: `a > b > c`."""
         lineage = reversed([index, *self.ancestors(index)])
-        return " > ".join(filter(None, (self.blocks[each].label for each in lineage)))
+        return " > ".join(filter(None, map(self.title, lineage)))
+
+    def title(self, index: int) -> str:
+        """The block's label. An empty key, as in npm's lock files, is written `""`."""
+        block = self.blocks[index]
+        return block.label or ('""' if self.is_data and block.kind in ("term", "item") else "")
 
     def rows_above(self, index: int) -> list[int]:
         """The row that heads this row's group and the row that it continues, if it has them."""

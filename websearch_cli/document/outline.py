@@ -39,7 +39,7 @@ def outline_of(doc: DocumentIndex, scopes: Sequence[Scope]) -> Outline:
         else:
             anchor = (*block.anchors, block.label)[0]
         tokens = tokens_in(size_of(text[block.start : end]))
-        entries.append(OutlineEntry(anchor, clip(block.label, _LONGEST_TITLE), level, tokens))
+        entries.append(OutlineEntry(anchor, clip(doc.title(index), _LONGEST_TITLE), level, tokens))
         offsets.append(block.start)
     return Outline(tuple(entries), tuple(offsets))
 

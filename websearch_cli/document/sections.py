@@ -175,13 +175,16 @@ def _is_called(label: str, name: str) -> bool:
 def _by_keys(doc: DocumentIndex, name: str) -> Iterator[list[int]]:
     """The members of JSON or YAML at a key path: from the root, or else from anywhere."""
     name = name.removeprefix("{#").removesuffix("}") if name.startswith("{#") else name
+    # As the outline prints it, whatever the keys hold.
+    titles = enumerate(map(doc.title, range(len(doc.blocks))))
+    yield [n for n, title in titles if title and name.endswith(title) and doc.path(n) == name]
     paths = [[key.strip() for key in name.split(" > ")], re.findall(r"[^.>\[\] ]+", name)]
     if name.startswith(("/", "#/")):
         paths.append([key.replace("~1", "/").replace("~0", "~") for key in name.split("/")[1:]])
 
     def has_key(index: int, key: str) -> bool:
         # An element of an array is labelled with its number and any name, as in "3 (build)".
-        label = doc.blocks[index].label
+        label = doc.title(index)
         element = label[:1].isdigit() and re.fullmatch(r"(\d+) \((.*)\)", label)
         return label == key or bool(element and key in element.groups())
 
