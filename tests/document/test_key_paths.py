@@ -61,4 +61,4 @@ def test_a_passage_comes_under_its_key_path(document, view):
 def test_the_outline_s_path_leads_through_any_key(key):
     document = text_file("a.json", json.dumps({"top": {"x": {"y": 1}, key: {"x": {"y": "own"}}}}))
     content = show(document, section=show(document, outline=True).outline[-1].id).content
-    assert content.split() == ['"x":', "{", '"y":', '"own"', "}"]
+    assert content == '"x": {"y": "own"}'
