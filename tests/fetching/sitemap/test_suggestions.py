@@ -40,6 +40,12 @@ def test_the_path_that_was_meant_comes_first(wrong, right):
     assert closest_paths(wrong, PATHS)[0] == right
 
 
+def test_a_folder_is_its_index_page():
+    assert closest_paths("/libary/", ["/library/intro.html", "/library/index.html"]) == [
+        "/library/index.html"
+    ]
+
+
 @pytest.mark.parametrize("wrong", ["/", "/zebra", "/guide/zebra.html", "/api/v2/my-holiday-photos"])
 def test_a_path_like_no_other_gets_nothing(wrong):
     assert closest_paths(wrong, PATHS) == []

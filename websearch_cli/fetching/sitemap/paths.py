@@ -47,7 +47,7 @@ def closest_paths(
     good = (path for path in paths if scores[path] >= least)
     # Of a page's copies for several versions, the best stands for all.
     distinct: dict[_Words, str] = {}
-    for path in sorted(good, key=lambda path: (-scores[path], len(path))):
+    for path in sorted(good, key=lambda path: (-scores[path], len(path), path)):
         distinct.setdefault(_words(path), path)
     return list(distinct.values())[:limit]
 

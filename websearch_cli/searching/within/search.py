@@ -140,7 +140,8 @@ def _match_notices(walk: Walk, *, has_also: bool) -> list[Notice]:
     notices = absent_notices(walk.absent, "the site's index")
     if walk.pages and not walk.found.sections:
         # The index may have another form of a word, or text that is not the page's main text.
-        message = f"The site's index names {walk.pages[0].final_url}, but no passage there matches."
+        page = walk.pages[0].final_url
+        message = f"The site's index has similar words for {page}, but no passage there matches."
         notices.append(Notice("no_match", message))
     return notices + walk.found._replace(absent=[]).notices(has_also=has_also)
 
