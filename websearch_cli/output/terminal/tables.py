@@ -14,8 +14,7 @@ from ...models.responses import FetchResponse, QuestionsResponse, Result, Search
 from ...text import clip, one_line
 from .. import text as plain
 from .pages import MATCH, Guttered, content_view, link, render_page
-from .screen import gutter, new_console, wrap
-from .screen import to_string as to_string
+from .screen import gutter, new_console, to_string, wrap
 
 _ANSWER_CHARS = 320
 # The line on what to do next, and the prompt.
