@@ -20,8 +20,10 @@ from websearch_cli.document import excerpts, select
 from websearch_cli.document.across import rank_pages, rank_sections, scan
 from websearch_cli.errors import WsearchError
 from websearch_cli.extract import serialize
+from websearch_cli.extract.build.check import Check
 from websearch_cli.extract.build.compose import compose
 from websearch_cli.extract.convert import page_links, to_document
+from websearch_cli.extract.pdf.document import read_pdf
 from websearch_cli.fetching.download import refresh_target
 from websearch_cli.fetching.freshness import LEAST_LIFETIME, Stamp
 from websearch_cli.fetching.sitemap import entries, generators
@@ -133,10 +135,19 @@ def check_source(data):
     check_page("text/plain", f"file.{seeds.LANGUAGES[len(data) % len(seeds.LANGUAGES)]}", data)
 
 
+def check_pdf(data):
+    """Read it here, since the fuzzer cannot see into the product's worker process."""
+    document = None
+    with may_refuse("unreadable"):
+        document = read_pdf(data, Check(len(data)))
+    if document:
+        check_document(document._replace(title=None))  # `to_document` cleans a title.
+
+
 def check_drawing(data):
     """The input is what the pages draw. Changes to a whole file seldom get as far as that."""
     pages = data.decode("latin-1").split("\f")[:3]
-    check_page("application/pdf", "file.pdf", pdf_bytes(pdf_writer(*pages)))
+    check_pdf(pdf_bytes(pdf_writer(*pages)))
 
 
 def check_changelog(data):
@@ -251,7 +262,7 @@ TARGETS = {
     "rst": Target(partial(check_page, "text/plain", "a.rst"), seeds.rst, seeds.RST),
     "source": Target(check_source, seeds.source, seeds.SOURCE),
     "json": Target(partial(check_page, "application/json", "a"), seeds.json_files, seeds.JSON),
-    "pdf": Target(partial(check_page, "application/pdf", "a"), seeds.pdf_files, seeds.PDF),
+    "pdf": Target(check_pdf, seeds.pdf_files, seeds.PDF),
     "pdf-drawing": Target(check_drawing, seeds.drawings, seeds.PDF),
     "yaml": text_file("a.yaml", seeds.YAML, documents.yaml),
     "openapi": text_file("a.json", seeds.SCHEMAS, documents.openapi),
