@@ -86,8 +86,10 @@ def _form_signs(reply: Evidence) -> int:
     has_field = reply.source_has(rb"(?i)type\s*=\s*[\"']?password")
     if not has_field or not reply.markup.asks_for_password:
         return 0
-    is_all_there_is = len(reply.markup.prose) < _ONE_SENTENCE and reply.size < _SHORT_TEXT
-    return 2 if is_all_there_is or reply.leads_elsewhere else 1
+    # Beside more text, it may be a login box that the site has on every page.
+    if reply.leads_elsewhere:
+        return 2 if len(reply.markup.prose) < 2 * _SHORT_TEXT else 1
+    return 2 if len(reply.markup.prose) < _ONE_SENTENCE and reply.size < _SHORT_TEXT else 1
 
 
 def _consent_signs(reply: Evidence) -> int:
