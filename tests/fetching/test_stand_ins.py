@@ -186,7 +186,11 @@ def test_a_shell_is_read_through_its_markdown_version(wsearch, web, shell):
         ("/thread/pool.7/page-2", "page-3", True),
         ("/news/", "/news/page/2/", True),
         ("/list.html", "/list_2.html", True),
+        ("/thread/7/2", "/thread/7/3", True),
         ("/library/asyncio.html", "socket.html", False),
+        ("/releases/3.2.html", "3.1.14.html", False),
+        ("/releases/3.1.html", "3.2.html", False),
+        ("/peps/pep-0008/", "/peps/pep-0010/", False),
     ],
 )
 def test_a_next_page_is_warned_of_but_a_next_chapter_is_not(url, following, warns):

@@ -55,15 +55,22 @@ const hidingStyles = node => {
   if (parseFloat(own.textIndent) < -900) names.push("text-indent");
   if (own.opacity === "0") names.push("opacity");
   return names.map(name => `;${name}:${own.getPropertyValue(name)}`).join("");
+};
+// White text is dropped unless something may be painted behind it.
+const paintMark = node => {
+  const own = getComputedStyle(node), blank = ["rgba(0, 0, 0, 0)", "rgb(255, 255, 255)"];
+  const paints = own.backgroundImage !== "none" || !blank.includes(own.backgroundColor);
+  return paints || own.position !== "static" ? ";--paints:1" : "";
 };"""
 # The copy is made in a document that runs no scripts and loads nothing.
 _SNAPSHOT = f"""limit => {{ {_SHOWN_CHILDREN} {_HIDING_STYLES}
   const inert = document.implementation.createHTMLDocument();
   const copy = node => {{
     const clone = inert.importNode(node, false);
-    const isContent = node.style && !node.closest("head") && !node.contains(document.body);
-    const hiding = isContent && hidingStyles(node);
-    if (hiding) clone.setAttribute("style", (node.getAttribute("style") ?? "") + hiding);
+    if (node.style && !node.closest("head")) {{
+      const added = (node.contains(document.body) ? "" : hidingStyles(node)) + paintMark(node);
+      if (added) clone.setAttribute("style", (node.getAttribute("style") ?? "") + added);
+    }}
     for (const child of shownChildren(node)) clone.appendChild(copy(child));
     return clone;
   }};

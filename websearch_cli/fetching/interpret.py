@@ -19,6 +19,8 @@ from .reading import Reading
 from .stand_ins import content_frames, is_shell, refuse_stand_in
 
 _LONGEST_TAG = 5000
+# A path that ends in a page number, such as /news/page/2/ or /list_2/, but not /releases/3.2/.
+_NUMBERED = r"(.*?)[/_-](?:(?:page|part|p)[/_-]?)?([0-9]{1,5})/"
 
 
 def interpret(
@@ -83,7 +85,12 @@ def _announced(reply: Evidence, relation: str, media_type: str = "") -> str:
 
 
 def _is_same_series(url: str, following: str) -> bool:
-    """A manual calls its next chapter `next` too. A next page differs by little but a number."""
-    own, other = page_key(url), page_key(following)
-    stems = [re.sub(r"(?:page|part|\bp)?[\W_]?[0-9]+|[\W_]|html?", "", key) for key in (own, other)]
-    return own != other and (own.split("?")[0] == other.split("?")[0] or stems[0] == stems[1])
+    """A manual calls its next chapter `next` too. A next page differs only by query or number."""
+    (path, query), (next_path, next_query) = (page_key(u).split("?", 1) for u in (url, following))
+    if path == next_path:
+        return query != next_query
+    if not (then := re.fullmatch(_NUMBERED, next_path)):
+        return False
+    now = re.fullmatch(_NUMBERED, path)
+    is_second = path == f"{then[1]}/" and int(then[2]) <= 2
+    return is_second or bool(now and (now[1], int(now[2]) + 1) == (then[1], int(then[2])))

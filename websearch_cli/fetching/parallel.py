@@ -69,7 +69,7 @@ def _prepare_to_convert(and_rank: bool) -> None:
         from .stand_ins import compile_patterns
 
         ranking = ("..document.across", ".page_view", "snowballstemmer") if and_rank else ()
-        for name in ("..extract.html.page", ".interpret", *ranking):
+        for name in ("..extract.html.page", ".interpret", "..privacy.secrets", *ranking):
             import_module(name, __package__)
         shipped_model()
         compile_patterns()
