@@ -119,14 +119,19 @@ def test_a_page_shows_where_its_generator_keeps_the_index(site, ask):
 
 
 @pytest.mark.parametrize(
-    "index",
-    [SPHINX[:-40], Reply(status=500), search_index({"gone": ("Gone", "backoff")})],
+    ("index", "is_named"),
+    [
+        (SPHINX[:-40], True),
+        (Reply(status=500), True),
+        (search_index({"gone": ("Gone", "backoff")}), False),
+    ],
     ids=["cut", "500", "out of date"],
 )
-def test_a_damaged_index_falls_back_to_the_links(site, ask, index, no_backoff):
+def test_a_damaged_index_falls_back_to_the_links(site, ask, index, is_named, no_backoff):
     site.files |= {"/docs/searchindex.js": index, "/docs/": article("Home", "Hi.", "net.html")}
     found = ask()
-    assert (found["paths"], found["warnings"]) == (["/docs/net.html#details"], {})
+    assert found["paths"] == ["/docs/net.html#details"]
+    assert ("searchindex.js" in found["warnings"].get("site_incomplete", "")) == is_named
 
 
 RUSTDOC = '<meta content="rustdoc"><div data-root-path="../" data-current-crate="docs"></div>'

@@ -168,7 +168,8 @@ def _shortfall(walk: Walk, max_pages: int, context: CallContext) -> str:
     elif walk.known == 1 and not walk.site.listed.entries:
         scope = shown_url(context, walk.site.scope.url)
         reasons.append(f" No index or link names another page under {scope}.")
-    if not reasons:
-        return ""
+    # An index that was not read may list pages that no link leads to.
     problems = "" if walk.by_text_index else walk.files.problems()
+    if not reasons and not problems:
+        return ""
     return Message(f"Read {walk.read} of {plural(walk.known, 'known page')}.", *reasons, problems)
