@@ -27,8 +27,8 @@ _OUT_OF_SIGHT = r"0|scale[xy]?\(0(?:,\s*0)?\)|matrix\(0, 0, 0, 0,.*|translate[xy
 _COLOR_NAMES = {"white": "#fff", "#ffffff": "#fff", "black": "#000", "#000000": "#000"}
 _PAINTED = "[bgcolor], [background], button, svg"
 _COLORED = f"{_PAINTED}, a[href], font, img"
-# A positioned box may lie over a picture.
-_PAINTS = r"background|position|color-scheme|(?:text|box)-shadow|-webkit-text|grid-area"
+# A positioned box may lie over a picture. A rendered page has `--paints` for its style sheets.
+_PAINTS = r"--paints|background|position|color-scheme|(?:text|box)-shadow|-webkit-text|grid-area"
 _OFF_SCREEN = -999
 _SMALLEST_FONT = 2
 # In a selector or a class, a state that a click or a script brings about.
