@@ -54,3 +54,8 @@ def test_an_entry_of_an_index_ranks_under_the_text():
     index = html("<dl>" + "".join(f"<dt>{n}, <a href=/v>Variables</a></dt>" for n in names))
     text = html(f"{FILLER}<ul><li>ON_ERROR_STOP ends the script at its first error.</ul>")
     assert rank_sections([index, text], "ON_ERROR_STOP", limit=5).sections[0].document == 1
+
+
+def test_a_term_and_the_text_after_it_are_one_section():
+    page = html(f"{FILLER}<h2>Hooks</h2><dl><dt id=t>on_commit(f)<dd></dl><p>Calls f later.</p>")
+    assert [s.anchor for s in rank_sections([page], "on_commit", limit=5).sections] == ["hooks"]

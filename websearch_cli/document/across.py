@@ -153,9 +153,11 @@ def _originals(scanners: Sequence[Scanner], passages: Sequence[Passage]) -> list
 
 
 def _section_of(doc: DocumentIndex, index: int) -> int | None:
-    """The nearest heading, term or post that a link can lead to."""
+    """The nearest heading, term or post that has text under it and that a link can lead to."""
     for each in (index, *doc.ancestors(index)):
-        if doc.blocks[each].kind in ("heading", "term", "post") and doc.blocks[each].anchors:
+        block = doc.blocks[each]
+        has_text = block.kind != "term" or doc.has_children(doc.last_alias(each))
+        if block.kind in ("heading", "term", "post") and block.anchors and has_text:
             return each
     return None
 
