@@ -19,7 +19,7 @@ from .render.phrasing import MOVED_ANCHORS
 
 # Each block costs time and memory, however short it is. Real pages spend over 100 bytes on one.
 _BLOCK_START = rb"(?i)<(?:p|li|d[dt]|div|h[1-6]|pre|tr)[\s>]"
-_BYTES_PER_BLOCK = 30
+_BYTES_PER_BLOCK = 50
 _SPARE_BLOCKS = 100_000
 
 
