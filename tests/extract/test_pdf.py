@@ -347,7 +347,7 @@ def test_a_small_file_that_unpacks_to_much_text_is_refused():
         read(writer)
 
 
-@pytest.mark.parametrize("damage", ["none", "overwritten", "cut short"])
+@pytest.mark.parametrize("damage", ["none", "overwritten", "wiped to its end", "cut short"])
 def test_damage_that_pdfium_passes_over_is_reported(damage):
     stream = DecodedStreamObject()
     stream.set_data("".join(column([f"Line {number**5}" for number in range(45)])).encode())
@@ -355,7 +355,12 @@ def test_damage_that_pdfium_passes_over_is_reported(damage):
     writer.pages[1].replace_contents(stream.flate_encode())
     body = pdf_bytes(writer)
     place = body.index(b"stream\nx") + 300
-    bodies = {"overwritten": body[:place] + bytes(20) + body[place + 20 :], "cut short": body[:-6]}
+    end = body.index(b"endstream", place)
+    bodies = {
+        "overwritten": body[:place] + bytes(20) + body[place + 20 :],
+        "wiped to its end": body[:place] + bytes(end - place) + body[end:],
+        "cut short": body[:-6],
+    }
     document = read_here(bodies.get(damage, body))
     assert document.text.startswith("First")
     assert any("damaged" in said for _, said in document.notices) == (damage != "none")

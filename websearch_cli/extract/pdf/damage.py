@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 
 from ..build.check import Check
 
@@ -27,11 +28,11 @@ def is_damaged(body: bytes, check: Check) -> bool:
 
 
 def _unpacks(body: bytes, start: int, check: Check) -> bool:
-    unpacker, end = zlib.decompressobj(), body.find(b"endstream", start)
-    try:
-        for position in range(start, end, _CHUNK):
+    """Return True if the stream reaches its end, where its checksum is."""
+    unpacker = zlib.decompressobj()
+    with suppress(zlib.error):
+        while start < len(body) and not unpacker.eof:
             check()
-            unpacker.decompress(body[position : min(position + _CHUNK, end)])
-    except zlib.error:
-        return False
-    return end >= 0
+            unpacker.decompress(body[start : start + _CHUNK])
+            start += _CHUNK
+    return unpacker.eof
