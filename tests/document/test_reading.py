@@ -1,6 +1,7 @@
 """Finding one's place in a page, through the command, the Python API and a tool call."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.scripts.benchmarks import lookups
 from tests.support.data import needs_data
 from tests.support.server import page
 from websearch_cli import Client
+from websearch_cli.extract.html.content import main_content
 
 PROSE = "<p>Nothing of note is said in this sentence, which only takes up room.</p>" * 60
 MANUAL = page(
@@ -146,3 +148,9 @@ def test_a_query_that_matches_nothing_costs_under_1000_tokens(wsearch, web):
 def test_a_short_answer_is_not_said_to_be_cut(fetch):
     run = fetch("--query", "ON_ERROR_ROLLBACK")
     assert ("Errors are ignored" in run.out, "Cut" in run.out, run.err) == (True, False, "")
+
+
+def test_text_that_is_less_likely_than_not_is_kept_since_losing_it_costs_more():
+    probabilities = [0.9] * 5 + [0.35, 0.2, 0.05]
+    page = SimpleNamespace(segments=[SimpleNamespace(size=100)] * len(probabilities))
+    assert main_content._likeliest(page, probabilities) == [True] * 6 + [False] * 2
