@@ -120,7 +120,7 @@ FIXTURES = [
         "rustdoc",
         "<dl class=item-table><dt><code>use a::spawn;</code><span class='stab portability' "
         "title='Available on crate feature `rt` only'><code>rt</code></span>",
-        "- `use a::spawn;` (Available on crate feature `rt` only)",
+        "- `use a::spawn;` (rt)",
     ),
     (
         "SMF",

@@ -35,7 +35,7 @@ def write_title(elements: list[Element]) -> None:
 
 def parenthesize(elements: list[Element]) -> None:
     for element in elements:
-        rewrite(element, f" ({element.attr('title') or words_of(element)})")
+        rewrite(element, f" ({words_of(element)})")
 
 
 def drop_texinfo_buttons(tables: list[Element]) -> None:
