@@ -41,7 +41,8 @@ def kill_and_resume(home, env, web, seen, rounds=20):
                 time.sleep(0.003)
             process.kill()
         time.sleep(0.3)  # The server is still taking in the last requests.
-        survived, sent = set(saved_queries(path)), len(seen)
+        log = path if path.exists() else Path(f"{path}.journal")
+        survived, sent = set(saved_queries(log) if log.exists() else ()), len(seen)
         run([*command, "--resume"], env)
         repeats = [q for q, count in Counter(s.query for s in seen).items() if count > 1]
         assert saved_queries(path) == queries, path
