@@ -156,6 +156,8 @@ def test_what_a_style_sheet_hides_is_dropped_and_the_browser_sends_nothing_of_it
     white = "<div class=d><p style=color:#fff>On black.</div>"
     styles = ".z {display: none} .f {font-size: 0} .d {background: #000}"
     site.pages["/s.css"] = page(styles, "text/css")
+    site.pages["/plain"] = page(f"<style>{styles}</style><p>{PROSE}{white}<p style=color:#fff>X")
+    assert render(f"{APP}/plain")["content"].endswith("On black.")
     site.pages["/slow"] = Reply(delay=2)
     site.pages["/"] = page(f"<link rel=stylesheet href=/s.css><p>{PROSE}</p>{white}{hidden}{form}")
     assert render()["content"] == f"{PROSE.strip()}\n\nOn black.\n\n```\npip install a\n```"

@@ -60,7 +60,8 @@ const hidingStyles = node => {
 const paintMark = node => {
   const own = getComputedStyle(node), blank = ["rgba(0, 0, 0, 0)", "rgb(255, 255, 255)"];
   const paints = own.backgroundImage !== "none" || !blank.includes(own.backgroundColor);
-  return paints || own.position !== "static" ? ";--paints:1" : "";
+  const isDark = own.colorScheme.includes("dark");
+  return paints || isDark || own.position !== "static" ? ";--paints:1" : "";
 };"""
 # The copy is made in a document that runs no scripts and loads nothing.
 _SNAPSHOT = f"""limit => {{ {_SHOWN_CHILDREN} {_HIDING_STYLES}
