@@ -56,11 +56,6 @@ class Format(NamedTuple):
     # A start that suggests the format, where the type and name say nothing.
     guess: str = _NEVER
 
-    def accepts(self, file: File) -> bool:
-        return bool(
-            re.search(self.types, file.media_type) or re.fullmatch(self.extensions, file.extension)
-        )
-
     def convert(self, file: File) -> Document:
         document: Document = import_module(f".{self.module}", __package__).convert(file)
         return document
@@ -84,12 +79,13 @@ TEXT_FORMATS = (
 
 
 def format_of(file: File) -> Format:
-    """Choose by signature, then by type and name, then by a guess. What is left is plain text."""
+    """Choose by signature, then by type, by name and by a guess. What is left is plain text."""
     is_binary = "\0" in file.head[:1024] or bool(re.match(_BINARY_TYPES, file.media_type))
     formats = BINARY_FORMATS if is_binary else (*BINARY_FORMATS, *TEXT_FORMATS)
     chosen = (
         next((f for f in formats if re.match(f.signature, file.head)), None)
-        or next((f for f in formats if f.accepts(file)), None)
+        or next((f for f in formats if re.search(f.types, file.media_type)), None)
+        or next((f for f in formats if re.fullmatch(f.extensions, file.extension)), None)
         or next((f for f in formats if re.match(f.guess, file.head)), None)
     )
     if is_binary and not chosen:

@@ -36,6 +36,7 @@ WARNING_CODES = {
     "little_kept": "Most text is outside the main content",
     "comments": "Comments were left out",
     "hidden_text": "Hidden text was left out",
+    "pages_unread": "A PDF's pages are scanned or damaged",
     "undecoded": "Some text is unreadable",
     "invalid_file": "Invalid JSON or YAML is shown raw",
     "keys_limited": "Deep keys are not sections",

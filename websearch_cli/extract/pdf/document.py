@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 
 from ...errors import WsearchError
 from ...models.document import Document
+from ...models.responses import Notice
 from ...text import plural
 from ..build.check import Check, checked
 from ..build.inline import inline_of
@@ -51,7 +52,9 @@ def read_pdf(body: bytes, check: Check) -> Document:
     document = writer.document("pdf", title, _date_of(created))
     notices = list(_notices(pages, document.text))
     if is_damaged(body, check):
-        notices.append(("pages_unread", "The PDF is damaged in places, so text may be missing."))
+        notices.append(
+            Notice("pages_unread", "The PDF is damaged in places, so text may be missing.")
+        )
     return document._replace(notices=tuple(notices))
 
 
@@ -123,21 +126,25 @@ def _require_text(pages: list[Page]) -> None:
         raise WsearchError("unreadable", message, _USE_OCR)
 
 
-def _notices(pages: list[Page], text: str) -> Iterator[tuple[str, str]]:
+def _notices(pages: list[Page], text: str) -> Iterator[Notice]:
     if scans := sum(page.is_scan for page in pages):
-        yield (
+        yield Notice(
             "pages_unread",
             f"Scanned or pictured, so not read: {plural(scans, 'page')} of {len(pages)}.",
         )
     if damaged := sum(page.is_damaged for page in pages):
-        yield "pages_unread", f"Damaged, so not read: {plural(damaged, 'page')} of {len(pages)}."
+        yield Notice(
+            "pages_unread", f"Damaged, so not read: {plural(damaged, 'page')} of {len(pages)}."
+        )
     if places := text.count(UNREADABLE):
-        yield (
+        yield Notice(
             "undecoded",
             f"The PDF's fonts cannot be read in {plural(places, 'place')}, shown as {UNREADABLE}.",
         )
     if any(page.is_read_by_codes for page in pages):
-        yield "undecoded", "The PDF's fonts do not name their characters, so symbols may be wrong."
+        yield Notice(
+            "undecoded", "The PDF's fonts do not name their characters, so symbols may be wrong."
+        )
 
 
 def _date_of(stamp: str) -> str | None:
