@@ -245,6 +245,13 @@ def test_a_query_with_an_unknown_word_gives_few_links_and_the_way_on(site, mappe
     assert f"--within {SITE}/" in found["warnings"]["terms_absent"]
 
 
+def test_a_name_written_as_words_beats_a_page_full_of_them(site, mapped):
+    site.files["/objects.inv"] = inventory("db.QuerySet.filter py:method 1 api.html#$ -")
+    pages = {"guide": ("QuerySet filter guide", "queryset filter"), "api": ("API", "other")}
+    site.files["/searchindex.js"] = search_index(pages)
+    assert mapped("/", "-q", "queryset filter")["paths"][0] == "/api.html#db.QuerySet.filter"
+
+
 def test_one_pages_members_do_not_fill_the_list(site, mapped):
     members = [f"Request.f{n} py:method 1 api.html#$ -" for n in range(20)]
     site.files["/objects.inv"] = inventory("api std:doc -1 api.html API", *members)

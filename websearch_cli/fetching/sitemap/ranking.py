@@ -198,7 +198,9 @@ def _named_entries(entries: Sequence[IndexEntry], query: str) -> dict[int, int]:
     """Return how closely the query names each entry that it names at all."""
     words = [word.strip("`'\"@?,").partition("(")[0] for word in query.split()]
     code = [word for word in words if re.search(r"\w[._:]++\w|[a-z][A-Z]", word)]
-    names = list(filter(None, {query.strip(), " ".join(words).strip(), *code[:1]}))
+    # "queryset filter" is QuerySet.filter too.
+    spellings = {query.strip(), " ".join(words).strip(), ".".join(words), *code[:1]}
+    names = list(filter(None, spellings))
     endings = tuple(name.lower() for name in names)
     return {
         number: closeness
@@ -217,7 +219,7 @@ def _closeness(entry: IndexEntry, wanted: str) -> int:
     if lower == wanted_lower:
         return 3
     if lower.endswith(wanted_lower) and lower[: -len(wanted_lower)].endswith(_NAME_SEPARATORS):
-        return 2 if name.endswith(wanted) else 1
+        return 2 if entry.name.endswith(wanted) else 1
     return 0
 
 
