@@ -5,8 +5,11 @@ Needs Debian's python3.11-doc.
 
 import json
 import re
+import resource
 import zlib
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
 
 from tests.scripts.benchmarks.harness import (
     baseline_command,
@@ -89,14 +92,24 @@ def measure(wsearch, server, site, home):
         run(command(number), state(f"counted {number}"))
         requests.append(len(server.seen))
     baseline = baseline_command(f"{server.url}/baseline", "key")
+    cpu = defaultdict(list)
+
+    def timed(name, arguments, variables):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        run(arguments, variables)
+        cpu[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+
     cases = {
-        "baseline": lambda _: run(baseline, env),
-        "empty cache": lambda n: run(command(n), state(n)),
-        "full cache": lambda n: run(command(n), state("full")),
+        "baseline": lambda _: timed("baseline", baseline, env),
+        "empty cache": lambda n: timed("empty cache", command(n), state(n)),
+        "full cache": lambda n: timed("full cache", command(n), state("full")),
     }
     seconds = interleaved(cases, ROUNDS)
     for name, value in seconds.items():
-        print(f"  {name:12} {value * 1000:6.0f} ms  {value / seconds['baseline']:5.2f} x baseline")
+        elapsed, used = value / seconds["baseline"], median(cpu[name]) / median(cpu["baseline"])
+        print(
+            f"  {name:12} {value * 1000:6.0f} ms  {elapsed:5.2f} x baseline, {used:5.2f} x its CPU"
+        )
     peak = max(peak_megabytes(command(n), state(f"peak {n}")) for n in range(len(QUESTIONS)))
     print(f"  at most {max(requests)} requests and {peak:.0f} MB")
 
