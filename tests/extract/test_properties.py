@@ -168,9 +168,10 @@ class Cancelled(Exception):
     pass
 
 
-@pytest.mark.parametrize("name", WRITERS)
+# A PDF is read by another process, and test_pdf.py tests how that one is stopped.
+@pytest.mark.parametrize("name", [name for name in WRITERS if "pdf" not in name])
 def test_long_work_is_checked_often_and_stops_with_the_callers_own_error(name):
-    tree = [((f"s{n}x",), []) for n in range(30 if "pdf" in name else 3000)]
+    tree = [((f"s{n}x",), []) for n in range(3000)]
     page = download(WRITERS[name](tree), "text/html" if "html" in name else "text/plain", name)
     calls = []
 

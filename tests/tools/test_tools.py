@@ -149,7 +149,10 @@ def test_paa_with_only_brave_says_why_there_are_no_questions(wsearch, enable):
     ("reply", "hint"),
     [
         (page("", fault="stall"), "Try again."),
-        (page("", status=403), "Try another source, or the user can set fetch.fallback."),
+        (
+            page("", status=403),
+            "Try another source. The user can set fetch.fallback to read such pages.",
+        ),
     ],
 )
 def test_a_hint_for_a_model_names_no_flag(web, env, reply, hint):

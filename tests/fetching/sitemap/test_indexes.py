@@ -313,3 +313,11 @@ def test_words_that_no_entry_holds_are_named():
 @given(st.text(st.characters(codec="utf-8") | st.sampled_from('"*():^ \0')))
 def test_a_query_is_never_search_syntax(query):
     assert ENTRIES[-2] in rank_entries(ENTRIES, f"proxies {query}").entries
+
+
+def test_one_wordings_best_page_beats_a_page_that_is_middling_for_all():
+    wordings = ["room left", "disk usage", "free space"]
+    middling = " ".join(wordings)
+    titles = [middling, *wordings, *(f"other {number}" for number in range(20))]
+    entries = [IndexEntry(f"{SITE}{number}", title) for number, title in enumerate(titles)]
+    assert rank_entries(entries, wordings[0], wordings[1:]).entries[-1].title == middling

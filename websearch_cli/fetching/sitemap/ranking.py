@@ -20,6 +20,8 @@ _FROM_PAGE = 0.8
 _IN_PAGE = 6.0
 # A long reference page holds every word, but also most answers, so its size counts for less.
 _SIZE_EFFECT = 0.25
+# With a plain sum, long pages that are middling for every wording would beat each one's best.
+_VOTE_POWER = 3
 _NAME_SEPARATORS = (".", "::", "#", "/")
 # How many letters a stemmer of another language may have taken off a word, and must have left.
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 4
@@ -44,12 +46,13 @@ def rank_entries(
     words: WordIndex | None = None,
 ) -> Ranking:
     """Each wording has one vote, so that one that misses the mark cannot drown the others."""
-    scorer, total = _Scorer(entries, words), Scores(float)
+    scorer, votes = _Scorer(entries, words), Scores(float)
     for wording in (*questions_in(query), *also):
         scores = scorer.scores(parse_query(wording))
         best = max(scores.values(), default=1.0)
         for number, score in scores.items():
-            total[number] += score / best
+            votes[number] += (score / best) ** _VOTE_POWER
+    total = Scores(float, {number: vote ** (1 / _VOTE_POWER) for number, vote in votes.items()})
     closeness = _named_entries(entries, query)
     significant = (term for term in parse_query(query) if term.is_significant)
     absent = [] if closeness else [t.text for t in significant if not scorer.holds(t)]
