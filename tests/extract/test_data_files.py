@@ -236,3 +236,10 @@ def test_escapes_that_json_does_not_need_are_decoded_unless_the_file_itself_is_w
     assert document.text == f'{{"café": "😀 a/b <", "kept": {kept}}}'
     assert json.loads(document.text) == json.loads(text)
     assert (document.is_abridged, read(text, "a.json", full=True).text) == (True, text)
+
+
+@pytest.mark.parametrize("path", ["list[1].name", "list > 1 > name", "/list/1/name"])
+def test_a_number_in_a_path_is_an_index_and_never_an_id(wsearch, path):
+    data = '{"list": [{"id": 1, "name": "first"}, {"id": 2, "name": "second"}]}'
+    run = wsearch("fetch", "-", "--section", path, stdin=data)
+    assert ("second" in run.out, "first" in run.out, run.err) == (True, False, "")

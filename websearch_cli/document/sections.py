@@ -183,10 +183,11 @@ def _by_keys(doc: DocumentIndex, name: str) -> Iterator[list[int]]:
         paths.append([key.replace("~1", "/").replace("~0", "~") for key in name.split("/")[1:]])
 
     def has_key(index: int, key: str) -> bool:
-        # An element of an array is labelled with its number and any name, as in "3 (build)".
+        # An element of an array is labelled with its index and any name, as in "3 (build)".
+        # A number always means the index, though an id may be one too.
         label = doc.title(index)
         element = label[:1].isdigit() and re.fullmatch(r"(\d+) \((.*)\)", label)
-        return label == key or bool(element and key in element.groups())
+        return label == key or bool(element and key == element[1 if key.isdigit() else 2])
 
     for keys in filter(None, paths):
         found, from_root = list[int](), list[int]()
