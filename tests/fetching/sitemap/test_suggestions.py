@@ -104,3 +104,9 @@ def test_a_stalled_index_leaves_what_the_others_gave(site, suggested, monkeypatc
     monkeypatch.setattr(suggestions, "MAX_SECONDS", 1.5)
     site.files |= {"/llms.txt": Reply(fault="stall"), "/sitemap.xml": sitemap(f"{SITE}/retries")}
     assert suggested("/retry") == [("/retries", "")]
+
+
+@pytest.mark.parametrize("wrong", ["/retries", "/retries/", "/retries.md"])
+def test_a_page_that_differs_only_in_its_ending_comes_first(site, suggested, wrong):
+    site.files["/sitemap.xml"] = sitemap(f"{SITE}/retry-policy.html", f"{SITE}/retries.html")
+    assert suggested(wrong)[0] == ("/retries.html", "")

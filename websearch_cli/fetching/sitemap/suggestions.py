@@ -8,7 +8,6 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 from ...errors import Suggestion, WsearchError
 from ...gateway.context import CallContext
 from ...net.threads import BackgroundTask
-from ...urls import page_key
 from ..safe_urls import shown_url
 from .discovery import announced_in, read_indexes
 from .entries import IndexEntry, SiteIndex
@@ -38,14 +37,15 @@ def suggest_pages(url: str, context: CallContext) -> list[Suggestion]:
 
 
 def _suggest(url: str, context: CallContext) -> list[Suggestion]:
-    site, wrong = Scope(urljoin(url, "/")), page_key(url)
+    site, wrong = Scope(urljoin(url, "/")), urlsplit(url).path
     pages = {
         urlsplit(page.url).path: page
         for page in reversed(pages_of(site.select(_known_pages(url, site, context))))
-        if page_key(page.url) != wrong and may_be_page(page.url)
+        if may_be_page(page.url)
     }
+    pages.pop(wrong, None)  # A stale index may list it.
     titles = [page.title for page in pages.values()]
-    best = (pages[path] for path in closest_paths(urlsplit(url).path, list(pages), titles=titles))
+    best = (pages[path] for path in closest_paths(wrong, list(pages), titles=titles))
     return [Suggestion(shown_url(context, page.url.partition("#")[0]), page.title) for page in best]
 
 
