@@ -79,6 +79,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def count_words(text: str) -> int:
+    return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
 def size_of(text: str) -> int:
     """Return the text's size in UTF-8 bytes."""
     return len(text.encode(errors="replace"))

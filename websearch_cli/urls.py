@@ -47,6 +47,11 @@ def page_key(url: str) -> str:
     return f"{host}{path.rstrip('/')}/?{'&'.join(kept)}"
 
 
+def place_key(url: str) -> tuple[str, str]:
+    """Return one spelling for the several URLs of a page, or of a place in it."""
+    return page_key(url), url.partition("#")[2]
+
+
 def without_login(url: str) -> str:
     """Remove the user name and password from a URL."""
     return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url) if "@" in url else url

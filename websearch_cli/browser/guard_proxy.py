@@ -20,14 +20,13 @@ from ..errors import WsearchError
 from ..net.address import require_public
 from ..net.connect import open_socket
 from ..net.deadline import Deadline
-from ..net.proxy import proxy_for
+from ..net.proxy import default_port, proxy_for
 from ..net.tls import verified
 from ..urls import login_of
 
 _CONNECT_SECONDS = 10.0
 _MAX_LINE_BYTES = 256 * 1024
 _CHUNK_BYTES = 64 * 1024
-_DEFAULT_PORTS = {"http": 80, "https": 443, "socks5h": 1080}
 _HOP_HEADERS = ("connection", "keep-alive", "proxy-connection", "proxy-authorization")
 
 
@@ -144,7 +143,7 @@ def _read_request(stream: BufferedIOBase) -> _Request:
     headers = [f"{k}: {value}" for k, value in fields.items() if k.lower() not in _HOP_HEADERS]
     if method != "CONNECT":
         headers.append("Connection: close")
-    port, body_size = url.port or _DEFAULT_PORTS[url.scheme], int(fields.get("content-length", 0))
+    port, body_size = url.port or default_port(url.scheme), int(fields.get("content-length", 0))
     return _Request(method, target, headers, url.hostname, port, body_size)
 
 
@@ -163,7 +162,7 @@ def _connect_through(
 ) -> socket.socket:
     from socksio import ProtocolError
 
-    host, port = proxy.hostname or "", proxy.port or _DEFAULT_PORTS[proxy.scheme]
+    host, port = proxy.hostname or "", proxy.port or default_port(proxy.scheme)
     user, password = login_of(proxy) or (b"", b"")
 
     def connect(context: ssl.SSLContext | None = None) -> socket.socket:

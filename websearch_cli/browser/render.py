@@ -18,8 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import WsearchError
-from ..messages import Advice, Message, Option
-from ..net.deadline import Deadline
+from ..net.deadline import RETRY_WITH_MORE_TIME, Deadline
 
 RESULT_FILE = "result.json"
 _COMMANDS = (
@@ -147,11 +146,8 @@ def render_page(job: RenderJob, deadline: Deadline) -> RenderedPage:
             while not _has_ended(worker):
                 deadline.raise_if_cancelled()
                 if not deadline.left():
-                    raise WsearchError(
-                        "network",
-                        f"The browser did not finish the page within {allowed:.1f} s.",
-                        Message("Try again", Advice(", or raise ", Option("timeout")), "."),
-                    )
+                    late = f"The browser did not finish the page within {allowed:.1f} s."
+                    raise WsearchError("network", late, RETRY_WITH_MORE_TIME)
         finally:
             stop()
             lifeline.close()

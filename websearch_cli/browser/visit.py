@@ -10,6 +10,7 @@ from playwright.sync_api import Error, Page, Request, Response
 from ..errors import WsearchError
 from ..messages import Message, Option
 from ..net.deadline import Deadline
+from ..net.proxy import default_port
 from ..text import clip
 from .guard_proxy import GuardProxy
 from .render import RenderedPage, RenderJob
@@ -220,4 +221,4 @@ def _is_html(response: Response) -> bool:
 
 def _endpoint(url: str) -> tuple[str, int]:
     parts = urlsplit(url)
-    return parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+    return parts.hostname or "", parts.port or default_port(parts.scheme)

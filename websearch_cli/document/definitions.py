@@ -2,6 +2,7 @@
 
 import re
 
+from ..text import count_words
 from .index import HIDDEN, DocumentIndex
 
 # From this strength on, a place is shown as the name's definition.
@@ -51,7 +52,7 @@ def strength(doc: DocumentIndex, index: int, start: int, end: int) -> float:
         return weight * _in_label(before, after)
     if block.kind == "row" and before.count("|") > 1 and len(before) > 40:
         return 0.0
-    words_before = _count_words(re.sub(r"^\W*\d+\.\s|`?-[\w-]+[^,]{0,20}, ", "", before))
+    words_before = count_words(re.sub(r"^\W*\d+\.\s|`?-[\w-]+[^,]{0,20}, ", "", before))
     if block.kind == "paragraph" and block.end - block.start < 120 and not after.endswith("."):
         weight = 0.6  # A short line that is no sentence is used as a term.
     return weight / (1 + words_before) ** (1 if block.kind == "row" else 2)
@@ -69,20 +70,16 @@ def _in_label(before: str, after: str) -> float:
     # The label json.dumps all but defines dumps, and hardly defines json.
     qualified = bool(re.search(r"\w(?:\.|::)$", before))
     continued = bool(re.match(r"(?:\.|::)\S", after))
-    others = 0.3 * (_count_words(before) - qualified) + 0.15 * _count_words(after)
+    others = 0.3 * (count_words(before) - qualified) + 0.15 * count_words(after)
     return 1 / (1 + others + 0.1 * qualified + 1.5 * continued)
 
 
 def _in_line(doc: DocumentIndex, before: str, after: str, *, is_code: bool) -> float:
     if re.fullmatch(_DECLARATION, before):
         return 0.9 if doc.is_plain else 0.35
-    if _count_words(re.sub(r"-[\w-]+[^,]{0,20}, ", "", before)):
+    if count_words(re.sub(r"-[\w-]+[^,]{0,20}, ", "", before)):
         return 0.0
     # A line of --help output, a key and its value, or a term on a line of its own.
     if re.match(r"\"?:\s| = |  |[ =][<A-Z]|, -", after) or (not is_code and after[:1] == "\n"):
         return 0.5 if doc.is_plain else 0.3
     return 0.1
-
-
-def _count_words(text: str) -> int:
-    return sum(any(map(str.isalnum, word)) for word in text.split())

@@ -62,13 +62,10 @@ def _free_browser(deadline: Deadline) -> Iterator[None]:
     while not _browsers.acquire(timeout=POLL_SECONDS):
         deadline.raise_if_cancelled()
         if not deadline.left():
-            raise WsearchError(
-                "network",
-                f"The deadline passed while {MAX_BROWSERS} other pages were being rendered.",
-                Message(
-                    "Render fewer pages at once", Advice(", or raise ", Option("timeout")), "."
-                ),
-            )
+            message = f"The deadline passed while {MAX_BROWSERS} other pages were being rendered."
+            longer = Advice(", or raise ", Option("timeout"))
+            hint = Message("Render fewer pages at once", longer, ".")
+            raise WsearchError("network", message, hint)
     try:
         yield
     finally:

@@ -41,13 +41,13 @@ class Evidence:
 
     @property
     def is_web_page(self) -> bool:
-        """False for a file, which is what it is whatever it says."""
+        """False for a file such as a PDF or source code, which is never taken for a stand-in."""
         is_bare_text = self.file.media_type == "text/plain" and "." not in self.file.name
         return self.is_html or self.file.media_type.endswith("markdown") or is_bare_text
 
     @property
-    def names_the_way_back(self) -> bool:
-        """True if the redirect says where to send the visitor afterwards, as one to a gate does."""
+    def has_return_address(self) -> bool:
+        """True if the final URL's query holds the path that was asked for, as a login's does."""
         is_named = self.asked.path in unquote(self.final.query)
         return self.has_moved and bool(self.asked_path) and is_named
 
@@ -55,7 +55,7 @@ class Evidence:
     def leads_elsewhere(self) -> bool:
         """True after a redirect, unless the page has only moved and kept its name."""
         old, new = ("".join(path[-1:]) for path in (self.asked_path, self.final_path))
-        return self.names_the_way_back or (self.has_moved and not (old and old in new))
+        return self.has_return_address or (self.has_moved and not (old and old in new))
 
     @property
     def has_posts(self) -> bool:
@@ -63,7 +63,7 @@ class Evidence:
 
     @cached_property
     def code_signs(self) -> int:
-        """A page about stand-ins shows code. A stand-in may only repeat the address as code."""
+        """2 for a code block, 1 for inline code, else 0. Code that repeats the path is ignored."""
         blocks = (self.text[each.start : each.end] for each in self.blocks if each.kind == "code")
         spans = re.findall(r"`[^`\n]+`", self.text)
         for signs, pieces in ((2, blocks), (1, spans)):
@@ -103,7 +103,7 @@ class Evidence:
 
     @cached_property
     def markup(self) -> "Markup":
-        """This parses the page again, so ask only where there is a suspicion."""
+        """This parses the page again, so use it only after a cheaper test has matched."""
         from ..extract.html.walls import Markup, read_markup
 
         return read_markup(self.file) if self.is_html else Markup()

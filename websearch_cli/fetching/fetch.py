@@ -23,7 +23,7 @@ def fetch(context: CallContext, request: FetchRequest) -> FetchResponse:
     _check(request)
     read = _read_pages
     if request.map:
-        from .sitemap.pages import map_pages
+        from .sitemap.listing import map_pages
 
         read = map_pages
     pages, notices = [], list[Notice]()

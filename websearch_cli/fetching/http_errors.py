@@ -26,7 +26,6 @@ _STOCK_WORDS = (
 )
 _ABOUT_CLIENTS = r"(?i)\b(?:(?:ro)?bots?|browser|javascript|automated|crawl\w*|scrap\w*)\b"
 _WIKIMEDIA = r"(?:.*\.)?(?:wik(?:ipedia|imedia|idata|tionary|ibooks|isource|iquote)|mediawiki)\.org"
-_LOGIN_HINT = "The page needs a login or refuses programs."
 
 
 def require_success(url: str, reply: HttpResponse, context: CallContext) -> None:
@@ -48,13 +47,11 @@ def require_success(url: str, reply: HttpResponse, context: CallContext) -> None
         hint = "It wants to know who asks: wsearch config set contact URL_OR_EMAIL"
         raise ExplainedRefusalError("rejected", message, hint)
     if status == 403 and said and not re.search(_ABOUT_CLIENTS, said):
-        raise ExplainedRefusalError(
-            "rejected", message, "Act on that reason, or try another source."
-        )
+        hint = "Act on that reason, or try another source."
+        raise ExplainedRefusalError("rejected", message, hint)
     if status in (401, 403):
-        raise (NeedsBrowserError if status == 403 else WsearchError)(
-            "rejected", message, _LOGIN_HINT
-        )
+        kind = NeedsBrowserError if status == 403 else WsearchError
+        raise kind("rejected", message, "The page needs a login or refuses programs.")
     if status in (408, 429) or status >= 500:
         wait = retry_after(status, headers) if status in (429, 503) else None
         raise WsearchError(

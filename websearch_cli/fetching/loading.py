@@ -96,7 +96,7 @@ def load_file(file: LocalFile, context: CallContext, *, full: bool = False) -> L
 
 def load_full(loaded: Loaded, context: CallContext) -> Document | None:
     """Return all of a page's visible text, with no request. None if there is no more."""
-    if not loaded.reply or not _is_partial(Reading(loaded.document)):
+    if not loaded.reply or not _is_partial(loaded.document):
         return None
     form = _document_form(loaded.reply.url, context, loaded.via, full=True)
     with suppress(WsearchError):
@@ -132,7 +132,7 @@ def _document_form(url: str, context: CallContext, via: str, full: bool) -> Form
             return interpret(url, page, via, full, context.deadline.check, shown)
 
     name = "full document" if full else "document"
-    return Form(name, make, Reading.dumps, Reading.loads, _is_partial)
+    return Form(name, make, Reading.dumps, Reading.loads, lambda it: _is_partial(it.document))
 
 
 @contextmanager
@@ -146,8 +146,8 @@ def _turn_to_convert() -> Iterator[None]:
             _converting.release()
 
 
-def _is_partial(reading: Reading) -> bool:
-    document = reading.document
+def _is_partial(document: Document | None) -> bool:
+    """Return True if reading the reply with `full` may give more text."""
     return document is not None and (document.source == "html" or document.is_abridged)
 
 

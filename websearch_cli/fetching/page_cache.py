@@ -19,8 +19,7 @@ from ..models.responses import Notice
 from ..urls import without_login
 from .errors import MissingPageError, RefusedError, SignInError
 from .freshness import Stamp, load_stamped, store_stamped
-from .reply import MAX_PAGE_BYTES, Reply, require_followed
-from .reply import MayFollow as MayFollow
+from .reply import MAX_PAGE_BYTES, MayFollow, Reply, require_followed
 from .safe_urls import shown_url
 
 T = TypeVar("T")
@@ -30,7 +29,7 @@ _PASSING_FAULTS = ("still_loading", "requests_failed")
 
 
 class Form(NamedTuple, Generic[T]):
-    """What is made of a reply, and how that is stored. If `make` raises, nothing is stored."""
+    """One way to parse a reply and to cache the result. If `make` raises, nothing is stored."""
 
     name: str
     make: Callable[[Download], T]

@@ -40,7 +40,7 @@ def read_all(
         for key, url in distinct.items()
     }
 
-    # Once the requests have left, the wait is put to use. A cache hit sends none.
+    # Once the requests have left, load the parser while waiting. A cache hit sends none.
     sent = requests_before
     while context.deadline.left() > 1 and not all(t.wait(_GLANCE_SECONDS) for t in tasks.values()):
         context.deadline.raise_if_cancelled()

@@ -36,8 +36,7 @@ class SiteSession:
 
     def __init__(self, reader: SiteReader, context: CallContext) -> None:
         self.reader, self._check = reader, context.deadline.check
-        seconds = context.deadline.left() * _SHARE_OF_TIME
-        self._context = context.with_deadline(context.deadline.within(seconds))
+        self._context = context.with_deadline(context.deadline.share(_SHARE_OF_TIME))
         # A reader's failures must not make a batch pause the source that it searches with.
         self._context.breaker, self._context.waits_outside_deadline = None, False
         source = context.settings.provider(reader.source) if reader.source else None
@@ -196,9 +195,8 @@ class SiteSession:
             require_success(url, response, self._context)
         if not source or status == 200:
             raise _malformed(name, "it is not whole JSON")
-        if 300 <= status < 400 and (
-            path := source.moved_path(response.headers.get("location", ""))
-        ):
+        location = response.headers.get("location", "")
+        if 300 <= status < 400 and (path := source.moved_path(location)):
             return Parsed(_Moved(path))
         raise source.refusal(response, data)
 

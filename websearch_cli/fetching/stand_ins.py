@@ -188,7 +188,7 @@ _KINDS = (
 
 
 def compile_patterns() -> None:
-    """Fill `re`'s cache. It takes as long as converting a small page, so do it in a wait."""
+    """Fill `re`'s cache during a download. It takes as long as converting a small page."""
     for kind in _KINDS:
         for pattern in (kind.title, kind.words, kind.own_path):
             re.compile(pattern)
@@ -204,9 +204,8 @@ def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
     if not reply.has_posts and reply.size <= most:
         signs = {kind: _signs(kind, reply, status) - reply.code_signs for kind in _KINDS}
         for kind in sorted(_KINDS, key=lambda kind: -signs[kind]):
-            if signs[kind] > 3 or (
-                signs[kind] > 0 and reply.size <= kind.most_text[signs[kind] - 1]
-            ):
+            count = signs[kind]
+            if count > 3 or (count > 0 and reply.size <= kind.most_text[count - 1]):
                 raise kind.error(detail)
     if status == 200 and _is_front_page(reply):
         raise NOT_FOUND._replace(name="a front page").error(redirect)
@@ -225,7 +224,7 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
     final = f"{reply.final.hostname}{reply.final.path}".lower()
     leads_to_it = reply.leads_elsewhere and bool(re.search(kind.own_path, final))
     signs = markup + has_title + has_words + leads_to_it
-    if reply.names_the_way_back:
+    if reply.has_return_address:
         return signs + bool(signs)
     # Its name alone says little, as a page may be about such things.
     is_only_named = signs == 1 and (leads_to_it or (has_title and kind is not NOT_FOUND))

@@ -16,8 +16,8 @@ _LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", 
 _SPECIAL_V4 = ("168.63.129.16/32", "192.0.0.0/24")
 # Cloud hosts hand out credentials here, so no allowed range opens them.
 _METADATA = ("169.254.0.0/16", "fe80::/10", "fd00:ec2::254", "100.100.100.200", "168.63.129.16")
-# The defaults of VPNs that answer every name with a stand-in: Clash, Surge and sing-box.
-_STAND_IN_RANGES = ("198.18.0.0/15", "fc00::/18", "fdfe:dcba:9876::/64")
+# The defaults of VPNs that answer every name with a fake IP: Clash, Surge and sing-box.
+_FAKE_IP_RANGES = ("198.18.0.0/15", "fc00::/18", "fdfe:dcba:9876::/64")
 
 
 def _normal(host: str) -> str:
@@ -97,7 +97,7 @@ def blocked_error(host: str, peer: str | None = None) -> WsearchError:
         Advice(Option("allow_private", True), " or "),
         "the setting fetch.allow_private.",
     )
-    if peer and (network := _range_holding(ip_address(peer), _STAND_IN_RANGES)):
+    if peer and (network := _range_holding(ip_address(peer), _FAKE_IP_RANGES)):
         hint = (
             "Some VPNs give every name an address in this range. If one is running, the user "
             f"can run `wsearch config set fetch.allow_ranges {network}`."

@@ -21,7 +21,7 @@ from .address import (
     require_public,
 )
 from .deadline import POLL_SECONDS, Deadline
-from .proxy import proxy_for
+from .proxy import default_port, proxy_for
 from .threads import BackgroundTask
 
 # How long an address has to itself before the next one is tried beside it (RFC 8305).
@@ -62,8 +62,8 @@ def is_private(url: str, deadline: Deadline, allow_ranges: Sequence[str] = ()) -
     host = parts.hostname or ""
     if not is_public_host(host):
         return True
-    # Behind a proxy, this machine's resolver says nothing about the name. Nor does a stand-in.
-    if not proxy_for(parts.scheme, host, 443 if parts.scheme == "https" else 80):
+    # Behind a proxy, this machine's resolver says nothing about where the name leads.
+    if not proxy_for(parts.scheme, host, default_port(parts.scheme)):
         with suppress(OSError, UnicodeError):
             peers = _resolve(host, 0, deadline)
             return not all(name_may_lead_to(peer.ip, allow_ranges) for peer in peers)

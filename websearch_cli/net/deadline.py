@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event
 
+from ..messages import Advice, Message, Option
+
 # No wait blocks for longer than this without looking at the deadline and the flags.
 POLL_SECONDS = 0.05
+RETRY_WITH_MORE_TIME = Message("Try again", Advice(", or raise ", Option("timeout")), ".")
 
 
 class Cancelled(BaseException):
@@ -53,6 +56,10 @@ class Deadline:
 
     def within(self, seconds: float) -> "Deadline":
         return Deadline(seconds, self)
+
+    def share(self, fraction: float) -> "Deadline":
+        """Return a deadline that ends after this part of the time that is left."""
+        return self.within(self.left() * fraction)
 
     def shorten(self, seconds: float) -> None:
         self._end = min(self._end, time.monotonic() + seconds)

@@ -20,15 +20,14 @@ from urllib.parse import SplitResult, quote, urlsplit
 import httpcore
 
 from ..errors import TransferError, WsearchError
-from ..messages import Advice, Message, Option
 from ..models.http import HttpRequest, HttpResponse
 from ..urls import host_of, login_of
 from ..version import __version__
 from . import tls
 from .address import require_public
 from .body import BodyError, read_body
-from .deadline import Transfer
-from .proxy import proxy_for
+from .deadline import RETRY_WITH_MORE_TIME, Transfer
+from .proxy import default_port, proxy_for
 from .streams import Backend, current_transfer
 
 _NOT_CONNECTED = (httpcore.ConnectError, httpcore.ConnectTimeout, httpcore.ProxyError)
@@ -93,8 +92,8 @@ class Connections:
             transfer.unsent |= isinstance(error, _NOT_CONNECTED)
             if isinstance(error, _TIMED_OUT):
                 message = f"{host} did not answer within {time.monotonic() - started:.1f} s."
-                hint = Message("Try again", Advice(", or raise ", Option("timeout")), ".")
-                raise TransferError("network", message, hint, sent=not transfer.unsent) from None
+                sent = not transfer.unsent
+                raise TransferError("network", message, RETRY_WITH_MORE_TIME, sent=sent) from None
             if transfer.unsent:
                 raise _connect_error(server, proxy, error) from None
             message = f"The reply from {host} broke off: {_cause(error)}."
@@ -124,7 +123,7 @@ def _route(url: SplitResult, public_only: bool) -> str | None:
     host = url.hostname or ""
     if public_only:
         require_public(host)  # Behind a proxy, which resolves the name, this is the only check.
-    return proxy_for(url.scheme, host, url.port or (443 if url.scheme == "https" else 80))
+    return proxy_for(url.scheme, host, url.port or default_port(url.scheme))
 
 
 def _uses_tls(url: SplitResult, proxy: str | None) -> bool:
@@ -161,9 +160,8 @@ def _wire_proxy(proxy: str, context: ssl.SSLContext | None) -> httpcore.Proxy:
 
 
 def _wire_request(request: HttpRequest, url: SplitResult, contact: str | None) -> httpcore.Request:
-    default_port = ":443" if url.scheme == "https" else ":80"
     headers = {
-        "Host": host_of(url.geturl()).removesuffix(default_port),
+        "Host": host_of(url.geturl()).removesuffix(f":{default_port(url.scheme)}"),
         "User-Agent": f"wsearch/{__version__}" + (f" ({contact})" if contact else ""),
         "Accept-Encoding": "gzip",
     }

@@ -17,6 +17,10 @@ _SCHEMES = {
 }
 
 
+def default_port(scheme: str) -> int:
+    return {"https": 443, "socks5h": 1080}.get(scheme, 80)
+
+
 def proxy_for(scheme: str, host: str, port: int) -> str | None:
     """Return the URL of the proxy for this destination, or None to connect directly."""
     in_environment = any(name.lower().endswith("_proxy") for name in os.environ)

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import WsearchError
-from ..text import printable
+from ..text import count_words, printable
 from .keys import find_key
 from .plain import is_plain, is_plain_url
 
@@ -82,11 +82,7 @@ def took_most(original: str, redacted: Redaction) -> bool:
         from .secrets.tokens import PRIVATE_KEY
 
         original = re.sub(PRIVATE_KEY, "key", original)
-    return 2 * _count_words(redacted.text) < _count_words(original)
-
-
-def _count_words(text: str) -> int:
-    return sum(any(map(str.isalnum, word)) for word in text.split())
+    return 2 * count_words(redacted.text) < count_words(original)
 
 
 def _rules(text: str, level: str, language: str | None) -> Iterator["Rule | Scanner"]:

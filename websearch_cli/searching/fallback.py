@@ -56,7 +56,7 @@ def first_answer(
                     postponed[name] = passed_over(name, outage)
                     queue.append(provider)
                     continue
-                share = deadline.within(deadline.left() / 2) if has_fallback else deadline
+                share = deadline.share(0.5) if has_fallback else deadline
                 answer = search.ask(context.with_deadline(share), has_fallback=has_fallback)
             if needs_survivor:
                 require_survivor(name, answer.reply.results, query)

@@ -24,8 +24,7 @@ def all_answers(
     context: CallContext, providers: Sequence[Provider], query: ProviderQuery, ttl: float
 ) -> list[Answer]:
     """Return the answer of each provider that has one. Raises only if none has."""
-    deadline = context.deadline
-    shares = {provider.name: deadline.within(deadline.left()) for provider in providers}
+    shares = {provider.name: context.deadline.share(1) for provider in providers}
     outages: dict[str, str] = {}
 
     def ask(provider: Provider) -> Answer | WsearchError | None:

@@ -8,7 +8,7 @@ from ..gateway.context import CallContext
 from ..models.last_search import LastSearch
 from ..models.responses import Notice, Result, SearchResponse
 from ..models.service import ProviderQuery
-from ..urls import page_key
+from ..urls import place_key
 from .fallback import first_answer
 from .filters import apply_filters
 from .merge import all_answers, fuse
@@ -32,7 +32,8 @@ def next_results(
             "The last query was not remembered, because it holds text that is normally redacted.",
             "Repeat the search with --page 2, or with -i.",
         )
-    known = set(map(_identity, last.urls))
+    # By key, as tracking parameters change from one request to the next.
+    known = set(map(place_key, last.urls))
     found: list[Result] = []
     answers: list[Answer] = []
     for query in _queries(context, last):
@@ -46,8 +47,8 @@ def next_results(
             context.notices.append(Notice("page", "The next page failed: " + error.message))
             break
         for result in ranking:
-            if (identity := _identity(result.url)) not in known:
-                known.add(identity)
+            if (key := place_key(result.url)) not in known:
+                known.add(key)
                 found.append(result)
         ended = not any(answer.reply.results for answer in answers)
         last = last._replace(query=query, page_is_spent=len(found) <= count, ended=ended)
@@ -105,11 +106,6 @@ def _ask(
     wanted, notices = apply_filters(ranking, query)
     context.notices.extend(notices)
     return answers, wanted
-
-
-def _identity(url: str) -> tuple[str, str]:
-    # Tracking parameters change from one request to the next.
-    return page_key(url), url.partition("#")[2]
 
 
 def _paging_notices(

@@ -46,13 +46,11 @@ def ask_questions(context: CallContext, request: QuestionsRequest) -> QuestionsR
         for found in answers[-1].reply.questions:
             key = _question_key(found.question)
             if key not in questions:
-                questions[key] = question = (
-                    found._replace(depth=parent.depth + 1, parent=parent.question)
-                    if parent
-                    else found
-                )
-                if question.depth < request.depth and key != _question_key(redacted.text):
-                    waiting.append(question)
+                if parent:
+                    found = found._replace(depth=parent.depth + 1, parent=parent.question)
+                questions[key] = found
+                if found.depth < request.depth and key != _question_key(redacted.text):
+                    waiting.append(found)
 
     def so_far() -> QuestionsResponse:
         names = list(dict.fromkeys(answer.provider for answer in answers))

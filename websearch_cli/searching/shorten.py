@@ -112,18 +112,11 @@ def _shorten(text: str, room: _Allowance, provider: Provider) -> str:
         for index, token in enumerate(tokens)
         if is_operator[index] or (token in ("OR", "AND", "NOT") and is_operator[index + 1])
     ]
-    if (
-        not all(room.take(tokens[index]) for index in operators)
-        or room.chars < 10
-        or not room.words
-    ):
-        raise WsearchError(
-            "usage",
-            f"The query's operators alone fill {provider.name}'s limits.",
-            Message(
-                "Use fewer, or move sites to ", Option("site"), " and ", Option("exclude_site"), "."
-            ),
-        )
+    operators_fit = all(room.take(tokens[index]) for index in operators)
+    if not operators_fit or room.chars < 10 or not room.words:
+        message = f"The query's operators alone fill {provider.name}'s limits."
+        options = Message(Option("site"), " and ", Option("exclude_site"))
+        raise WsearchError("usage", message, Message("Use fewer, or move sites to ", options, "."))
     kept |= {index: tokens[index] for index in operators}
     start, end = _exception_span(text)
     frames = {

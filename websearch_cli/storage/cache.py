@@ -19,7 +19,7 @@ _MIGRATIONS = [
 ]
 
 
-class Entry(NamedTuple):
+class CacheEntry(NamedTuple):
     body: bytes
     stored: float
     expires: float
@@ -37,15 +37,15 @@ class Cache:
     def __init__(self, path: str) -> None:
         self._database = FallbackDatabase(path, _MIGRATIONS)
 
-    def get(self, key: str, max_age: float) -> Entry | None:
-        def read(db: Connection) -> Entry | None:
+    def get(self, key: str, max_age: float) -> CacheEntry | None:
+        def read(db: Connection) -> CacheEntry | None:
             now = time.time()
             row = db.execute(
                 "SELECT body, stored, expires FROM entries "
                 "WHERE key = ? AND stored BETWEEN ? AND ?",
                 (key, now - max_age, now + 1),
             ).fetchone()
-            return row and Entry(*row)
+            return row and CacheEntry(*row)
 
         return self._database.run(read, write=False)
 

@@ -19,7 +19,8 @@ class FallbackDatabase:
 
     def __init__(self, path: str, migrations: Migrations) -> None:
         self._migrations = migrations
-        self._paths = (lambda: path, lambda: _fallback_path(path), lambda: MEMORY)
+        # Called late, as finding the temporary folder creates it, and may fail.
+        self._files = (lambda: path, lambda: _fallback_path(path))
         self._places: dict[str, Database] = {}
         self._first_usable = 0
         self._moved_at = 0.0
@@ -28,18 +29,18 @@ class FallbackDatabase:
     def run(self, work: Callable[[Connection], T], *, write: bool = True) -> T:
         if time.monotonic() - self._moved_at > _RETRY_FILE_SECONDS:
             self._first_usable = 0
-        for place in range(self._first_usable, len(self._paths) - 1):
+        for place in range(self._first_usable, len(self._files)):
             try:
-                return self._run_at(self._paths[place](), work, write)
+                return self._run_at(self._files[place](), work, write)
             except FAILURES:
                 self._first_usable, self._moved_at = place + 1, time.monotonic()
         return self._run_at(MEMORY, work, write)
 
     def existing(self) -> list[Database]:
         """Return every file that may hold data, whether or not it is the one in use."""
-        paths = [self._paths[0]()]
+        paths = [self._files[0]()]
         with suppress(OSError):
-            paths.append(self._paths[1]())
+            paths.append(self._files[1]())
         return [self._at(path) for path in filter(os.path.exists, paths)]
 
     def close(self) -> None:

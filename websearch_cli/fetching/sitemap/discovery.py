@@ -78,9 +78,8 @@ def discover(url: str, files: IndexFiles, *, narrow: bool = False) -> Site:
             if narrow and scope.holds(root):
                 scope = Scope(without_login(root))
             if Scope(root).holds(scope.url):
-                return Site(
-                    final_url, scope, merged(found), True, scope.select(links), seen, failure
-                )
+                index = merged(found)
+                return Site(final_url, scope, index, True, scope.select(links), seen, failure)
     found += _sitemaps(files, folders, scope, seen)
     index = merged(found)._replace(has_text=False)
     return Site(final_url, scope, index, False, scope.select(links), seen or links, failure)
@@ -100,7 +99,7 @@ def _places_to_look(
 
 def announced_in(url: str, page: SiteIndex) -> tuple[str, Sequence[str]] | None:
     """Return the folder and the names of the indexes of the page's generator, if it shows."""
-    root, *names = page.children or ("",)
+    root, *names = page.announced or ("",)
     return (root, names) if names and Scope(root).holds(url) else None
 
 
@@ -119,7 +118,8 @@ def _sitemaps(
     """Yield the sitemaps' entries under the scope, until one covers it. `seen` gets all."""
     *subfolders, root = folders
     is_covered = False
-    for url in [*(f"{folder}sitemap.xml" for folder in subfolders), *_at_root(root)]:
+    nearer = [f"{folder}sitemap.xml" for folder in subfolders]
+    for url in nearer + [root + name for name in ("robots.txt", *_ROOT_SITEMAPS)]:
         is_robots = url.endswith("/robots.txt")
         if is_robots:
             listed = files.follow(files.sitemaps_in_robots(root), parse_sitemap)
@@ -131,10 +131,6 @@ def _sitemaps(
         # robots.txt may name only a sitemap of news or images, so the usual one is read too.
         if is_covered and not is_robots:
             return
-
-
-def _at_root(root: str) -> list[str]:
-    return [root + name for name in ("robots.txt", *_ROOT_SITEMAPS)]
 
 
 def _under(scope: Scope, index: SiteIndex) -> SiteIndex:

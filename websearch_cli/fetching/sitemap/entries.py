@@ -47,6 +47,8 @@ class SiteIndex(NamedTuple):
     # True if it covers the whole text of its pages, in `words` or in its entries.
     has_text: bool = False
     words: WordIndex | None = None
+    # For an HTML page that shows its generator: the folder, then the names, of its index files.
+    announced: tuple[str, ...] = ()
 
 
 def index_of(entries: Iterable[IndexEntry], base: str, problem: str | None = None) -> SiteIndex:
@@ -88,8 +90,8 @@ def dumps(index: SiteIndex) -> bytes:
 def loads(data: bytes) -> SiteIndex:
     """The reverse of `dumps`. Raises ValueError if the data is damaged."""
     try:
-        entries, children, problem, has_text, words = json.loads(data)
-        places = tuple(map(IndexEntry._make, entries))
-        return SiteIndex(places, tuple(children), problem, has_text, words and WordIndex(*words))
+        entries, children, problem, has_text, words, announced = json.loads(data)
+        places, words = tuple(map(IndexEntry._make, entries)), words and WordIndex(*words)
+        return SiteIndex(places, tuple(children), problem, has_text, words, tuple(announced))
     except TypeError as error:
         raise ValueError from error

@@ -143,9 +143,8 @@ class IndexFiles:
                 f"{MAX_ENTRIES:,} entries left {plural(len(self._skipped), 'file')} unread, "
                 f"such as {first}"
             )
-            reasons.append(
-                Message(limits, Advice(" (", Option("map"), " takes that URL too)"), ".")
-            )
+            way_on = Advice(" (", Option("map"), " takes that URL too)")
+            reasons.append(Message(limits, way_on, "."))
         return Message(*reasons)
 
     def _allowance(self) -> int:
@@ -179,7 +178,7 @@ class IndexFiles:
         file = CachedPage(url, max_bytes=MAX_INDEX_MB * MEGABYTE, may_follow=self._may_request)
         form = _form(parse.__name__, lambda reply: parse(reply.body, reply.url) or SiteIndex())
         # One stalled file must leave time for the others, and for the answer.
-        deadline = self._context.deadline.within(self._context.deadline.left() / 2)
+        deadline = self._context.deadline.share(0.5)
         try:
             index = file.read_if_exists(form, self._context.with_deadline(deadline))
         except RefusedError:  # Some hosts answer 403 for a missing file.
@@ -197,4 +196,4 @@ def _links(page: Download) -> SiteIndex:
     from ...extract.convert import page_links
 
     index = index_of((IndexEntry(*link) for link in page_links(page)), page.url)
-    return index._replace(children=announced_files(page.body, page.url))
+    return index._replace(announced=announced_files(page.body, page.url))

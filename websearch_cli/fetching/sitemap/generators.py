@@ -57,7 +57,7 @@ def announced_files(body: bytes, url: str) -> tuple[str, ...]:
     for generator in GENERATORS:
         if found := re.search(generator.mark, body):
             way = b"".join(found.groups()).decode(errors="replace")
-            if root := absolute_url(url, f"{way.rstrip('/') or ('' if way else '.')}/"):
+            if root := absolute_url(url, way.rstrip("/") + "/" if way else "./"):
                 return root, *generator.files
     return ()
 
@@ -137,10 +137,8 @@ def _postings(text: str) -> dict[str, str]:
         # An earlier one is a module of that name.
         place = max(start.end() for start in starts)
         while found := posting.match(text, place):
-            word, numbers = (
-                found[1] or found[2] or "",
-                (found[3] or found[4] or "").replace(" ", ""),
-            )
+            word = found[1] or found[2] or ""
+            numbers = (found[3] or found[4] or "").replace(" ", "")
             word = (json.loads(f'"{word}"') if "\\" in word else word).lower()
             words[word] = f"{words[word]},{numbers}" if word in words else numbers
             place = found.end()

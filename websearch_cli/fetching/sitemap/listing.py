@@ -4,20 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from urllib.parse import urldefrag, urljoin, urlsplit
 
+from ...errors import WsearchError
 from ...gateway.context import CallContext
 from ...messages import Advice, Message, Option
 from ...models.requests import FetchRequest
 from ...models.responses import Notice, Page, SiteLink
 from ...text import plural
-from ...urls import page_key, without_login
+from ...urls import page_key, place_key, with_scheme, without_login
+from ..parallel import read_all
 from ..safe_urls import shown_url
 from .discovery import Site, discover, parser_for
 from .entries import IndexEntry, SiteIndex
 from .files import IndexFiles
 from .robots import Robots
-from .scope import Scope, is_anchor, pages_of, place_key
+from .scope import Scope, is_anchor, pages_of
 
 # An entry that scores under this share of the best is noise.
 _RELEVANT_SHARE = 0.3
@@ -28,7 +31,19 @@ _MOST_IN_PAGE = 5
 _MOST_PARTIAL_MATCHES = 5
 
 
-def map_site(request: FetchRequest, url: str, context: CallContext) -> tuple[Page, list[Notice]]:
+def map_pages(context: CallContext, request: FetchRequest) -> list[tuple[Page, list[Notice]]]:
+    """Return a page of links for each URL, with its warnings."""
+    outcomes = read_all(request.urls, context, partial(_map_site, request))
+    urls = [shown_url(context, with_scheme(typed)) for typed in request.urls]
+    return [
+        (Page(url, error=outcome), [])
+        if isinstance(outcome, WsearchError)
+        else (replace(outcome[0], url=url), outcome[1])
+        for url, outcome in zip(urls, outcomes, strict=True)
+    ]
+
+
+def _map_site(request: FetchRequest, url: str, context: CallContext) -> tuple[Page, list[Notice]]:
     url, queries = urldefrag(url).url, [text for text in request.query if text.strip()]
     wanted_words = re.findall(r"\w{3,}", " ".join([urlsplit(url).path, *queries]).lower())
     files = IndexFiles(context, Robots(context), wanted_words)
@@ -76,14 +91,8 @@ def _without_index(site: Site) -> str:
         return (
             f"{message} {plural(others, 'page')} of the site may be found by mapping a shorter URL."
         )
-    rendering = (
-        " If scripts build the page, try ",
-        Option("render"),
-        " without ",
-        Option("map"),
-        ".",
-    )
-    return Message(message, Advice(*rendering))
+    rendering = Message(Option("render"), " without ", Option("map"))
+    return Message(message, Advice(" If scripts build the page, try ", rendering, "."))
 
 
 def _matches(
@@ -104,9 +113,8 @@ def _matches(
         message = f"None of the {len(index.entries):,} entries listed matches the query."
         notices.append(Notice("no_match", message + way_on))
     elif absent:
-        notices.append(
-            Notice("terms_absent", Message("No entry holds ", quoted(absent), ".", way_on))
-        )
+        message = Message("No entry holds ", quoted(absent), ".", way_on)
+        notices.append(Notice("terms_absent", message))
     most = _MOST_PARTIAL_MATCHES if absent and not also else _MOST_MATCHES
     return _distinct(relevant, most, named)
 

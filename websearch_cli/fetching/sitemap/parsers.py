@@ -77,9 +77,8 @@ def parse_sitemap(body: bytes, url: str) -> SiteIndex | None:
     if body.startswith((b"http://", b"https://")):
         whole_lines = body.rpartition(b"\n")[0] if problem else body
         lines = re.finditer(rb"(?m)^https?://\S+", whole_lines)
-        return index_of(
-            (IndexEntry(line[0].decode(errors="replace")) for line in lines), url, problem
-        )
+        entries = (IndexEntry(line[0].decode(errors="replace")) for line in lines)
+        return index_of(entries, url, problem)
     sitemap = _SitemapParser()
     failure = sitemap.read(body)
     if sitemap.root is None:

@@ -47,8 +47,8 @@ class Robots:
             return self._rules[key]
 
     def _read(self, url: str) -> str | None:
-        file, deadline = CachedPage(url), self._context.deadline
-        context = self._context.with_deadline(deadline.within(deadline.left() / 2))
+        file = CachedPage(url)
+        context = self._context.with_deadline(self._context.deadline.share(0.5))
         try:
             text: str | None = file.read_if_exists(json_form("robots.txt", _text), context)
         except RefusedError:  # Some hosts answer 403 for a missing file.

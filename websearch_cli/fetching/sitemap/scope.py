@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from urllib.parse import urlsplit
 
-from ...urls import page_key
+from ...urls import page_key, place_key
 from .entries import IndexEntry
 
 _FILE_NAME = r"(?i).*\.(?:s?html?|php|aspx?|mdx?|txt)"
@@ -62,11 +62,6 @@ def is_anchor(url: str) -> bool:
 
 def may_be_page(url: str) -> bool:
     return not re.search(_NOT_A_PAGE, url)
-
-
-def place_key(url: str) -> tuple[str, str]:
-    """Return one spelling for the several URLs of a page, or of a place in it."""
-    return page_key(url), url.partition("#")[2]
 
 
 def pages_of(entries: Iterable[IndexEntry]) -> list[IndexEntry]:
