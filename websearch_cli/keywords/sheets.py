@@ -43,7 +43,9 @@ def open_sheets(
         # It warns of styles and extensions that it skips, and only the values are wanted.
         warnings.filterwarnings("ignore", module="openpyxl")
         with _reading(name):
-            reader = _Reader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            reader = _WorkbookReader(
+                io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+            )
             reader.read()
         with closing(reader.wb) as book:
             yield [
@@ -64,7 +66,7 @@ def named_sheet(sheets: Sequence["Sheet"], wanted: str, file: str) -> "Sheet":
     raise WsearchError("usage", message, hint)
 
 
-class _Reader(ExcelReader):
+class _WorkbookReader(ExcelReader):
     """Undoes Excel's escapes. openpyxl leaves `_x000D_` in the text, and deletes any `x005F_`."""
 
     def read_strings(self) -> None:

@@ -126,7 +126,7 @@ class Provider(ABC):
         return None
 
     def without_token(self) -> Self:
-        """This provider as a model gets it, when its key would open private data."""
+        """A copy without the key, for a tool call that may not read private data."""
         why = (
             "In tool calls, only public data is read. The user can change that with "
             f"`wsearch config set {account_name(self.name)}.private true`."
@@ -289,9 +289,9 @@ def try_again(wait: float | None) -> str:
         return "Try again later"
     if wait < 120:
         return f"Try again in {wait:.0f} s"
-    return "Try again in " + (
-        f"{wait / 60:.0f} minutes" if wait < 7200 else f"{wait / 3600:.0f} hours"
-    )
+    if wait < 7200:
+        return f"Try again in {wait / 60:.0f} minutes"
+    return f"Try again in {wait / 3600:.0f} hours"
 
 
 def present(fields: Json, refused: tuple[str, ...] = ()) -> Json:

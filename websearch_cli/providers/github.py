@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
-from ..models.responses import Notice, Result
+from ..models.responses import Result
 from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, one_line
@@ -83,15 +83,13 @@ class GithubApi(Source):
     def check_complete(self, data: Json, reply: Reply) -> Reply:
         """Report a search that saw only part of GitHub, which is not the same as no results."""
         if not reply.results and self.account.why_keyless:
-            reply = reply._replace(
-                notices=[*reply.notices, Notice("auth", self.account.why_keyless)]
-            )
+            reply = reply.with_notice("auth", self.account.why_keyless)
         if data.get("incomplete_results") is not True:
             return reply
         if not reply.results:
             raise ShapeError("its search timed out before it found anything")
-        notice = Notice("incomplete", f"{self.name}'s search timed out; better matches may exist.")
-        return reply._replace(notices=[*reply.notices, notice])
+        message = f"{self.name}'s search timed out; better matches may exist."
+        return reply.with_notice("incomplete", message)
 
     def pause(self, response: HttpResponse) -> float | None:
         headers = response.headers
@@ -137,8 +135,8 @@ class Github(GithubApi):
         reply = self.check_complete(data, self.keyword_reply(data.get("items"), _issue, query))
         if reply.results or _implied_kind(query.text) != "is:issue":
             return reply
-        notice = Notice("filter", "Only issues were searched. Add is:pr for pull requests.")
-        return reply._replace(notices=[*reply.notices, notice])
+        message = "Only issues were searched. Add is:pr for pull requests."
+        return reply.with_notice("filter", message)
 
 
 def issue_state(issue: Any) -> str:
@@ -175,12 +173,11 @@ def _issue(item: Json) -> Result | None:
     # Issue templates open with instructions inside HTML comments.
     start = string_at(item, "body")[: 20 * SNIPPET_CHARS]
     body = clip(one_line(re.sub(r"(?s)<!--.*?(?:-->|$)", " ", start)), SNIPPET_CHARS)
+    has_reactions = integer_at(item, "reactions.total_count")
     snippet = facts(
         f"{'pull request' if is_pull(item) else 'issue'}, {issue_state(item)}".rstrip(", "),
         count_at(item, "comments", "comment"),
-        count_at(item, "reactions.total_count", "reaction")
-        if integer_at(item, "reactions.total_count")
-        else "",
+        count_at(item, "reactions.total_count", "reaction") if has_reactions else "",
         body,
     )
     fragments = (

@@ -32,6 +32,9 @@ class Reply(NamedTuple):
     # What the provider has to say to wsearch's maintainers, for the log.
     remarks: Sequence[str] = ()
 
+    def with_notice(self, code: str, message: str) -> "Reply":
+        return self._replace(notices=[*self.notices, Notice(code, message)])
+
 
 def json_or_none(response: HttpResponse) -> Any:
     try:
@@ -116,13 +119,13 @@ def results(
 
 
 def plain_results(
-    items: object, now: datetime, *, url: str, snippet: str, date: str, title: str = "title"
+    items: object, now: datetime, *, url: str, snippet: str, date: str
 ) -> tuple[list[Result], list[Notice]]:
     """Read results that need no special care. Each keyword names the field that holds that part."""
 
     def read_item(item: Json) -> Result | None:
         published = iso_date(text_at(item, date), now)
-        return result(value_at(item, url), text_at(item, title), text_at(item, snippet), published)
+        return result(item.get(url), text_at(item, "title"), text_at(item, snippet), published)
 
     return results(items, read_item)
 

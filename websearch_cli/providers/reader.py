@@ -64,13 +64,9 @@ class PageProvider(Provider):
 
     def page_error(self, problem: str, cost: float | None = 0.0) -> PageError:
         """Its code is `unreadable`, so the page is not retried and the provider stays in use."""
-        error = PageError(
-            "unreadable",
-            f"{self.name} could not read the page: {clip(problem, 200).rstrip('.')}.",
-            "Check the URL, read it another way, or try another source.",
-        )
-        error.cost = cost
-        return error
+        message = f"{self.name} could not read the page: {clip(problem, 200).rstrip('.')}."
+        hint = "Check the URL, read it another way, or try another source."
+        return PageError("unreadable", message, hint).replace(cost=cost)
 
     def markdown_page(self, page: object, field: str, url: str, cost: float | None) -> PageReply:
         """Build the reply from an object with Markdown in `field`, and maybe a title and URL."""

@@ -37,15 +37,14 @@ class Scavio(PageProvider):
     question_source = "paa"
 
     @property
-    def _tutorial_form(self) -> bool:
+    def _uses_v1(self) -> bool:
         return self.account.options.get("api") == "v1"
 
     def request(self, query: ProviderQuery) -> HttpRequest:
-        if self._tutorial_form:
+        if self._uses_v1:
             body: Json = {"query": query.text, "country_code": query.country or "us"}
-            return HttpRequest(
-                self.url("/api/v1/search"), {"x-api-key": self.account.key or ""}, body
-            )
+            headers = {"x-api-key": self.account.key or ""}
+            return HttpRequest(self.url("/api/v1/search"), headers, body)
         body = {"query": query.text, "gl": query.country, "hl": base_language(query)}
         if not query.news:
             location = google_location(query)
@@ -61,7 +60,7 @@ class Scavio(PageProvider):
         return self.post("/api/v2/google/news" if query.news else "/api/v2/google", body)
 
     def unsupported(self, query: ProviderQuery) -> set[str]:
-        if self._tutorial_form:
+        if self._uses_v1:
             return set(FILTERS - {"country"})
         not_for_news = {"location", "period", "safe"} if query.news else set()
         return super().unsupported(query) | not_for_news
@@ -80,7 +79,7 @@ class Scavio(PageProvider):
         return [*notices, Notice("location", message)]
 
     def last_page(self, query: ProviderQuery) -> int:
-        return 1 if self._tutorial_form or query.news else 100
+        return 1 if self._uses_v1 or query.news else 100
 
     def page_size(self, query: ProviderQuery) -> int:
         return _PAGE_SIZE
@@ -98,9 +97,8 @@ class Scavio(PageProvider):
                 snippet, published = rest, published or dated
             return result(link, title, snippet, published, domain=domain)
 
-        items = data.get(
-            "news_results" if query.news and not self._tutorial_form else "organic_results"
-        )
+        is_news = query.news and not self._uses_v1
+        items = data.get("news_results" if is_news else "organic_results")
         if items is None and any(name in data for name in _SIGNATURE + _QUESTION_BLOCKS):
             items = []
         asked = [item for block in _QUESTION_BLOCKS for item in list_at(data, block)]

@@ -116,9 +116,8 @@ def _answer(data: Json, query: ProviderQuery) -> str:
     """The first relevant answer. For `ip route add`, a plugin answers with the user's IP."""
     for answer in list_at(data, "answers"):
         if engine := text_at(answer, "engine"):
-            relevant = engine in _RELEVANT_PLUGINS or not engine.startswith(
-                ("plugin:", "answerer:")
-            )
+            is_plugin = engine.startswith(("plugin:", "answerer:"))
+            relevant = engine in _RELEVANT_PLUGINS or not is_plugin
         else:  # Older servers do not say where an answer came from.
             relevant = not re.match(_PLUGIN_KEYWORD, query.text)
         if relevant and (text := strip_highlighting(answer) or text_at(answer, "answer")):
@@ -128,10 +127,8 @@ def _answer(data: Json, query: ProviderQuery) -> str:
 
 def _engine(failure: object) -> str:
     """A failed engine's name, with the reason if one is given."""
-    name, reason = (
-        text_at(failure, "0") or strip_highlighting(failure) or "unnamed",
-        text_at(failure, "1"),
-    )
+    name = text_at(failure, "0") or strip_highlighting(failure) or "unnamed"
+    reason = text_at(failure, "1")
     return f"{name} ({reason})" if reason else name
 
 

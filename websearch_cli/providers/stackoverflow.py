@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import WsearchError
 from ..messages import Message, Option
 from ..models.http import HttpRequest, HttpResponse, Json
-from ..models.responses import Notice, Result
+from ..models.responses import Result
 from ..models.service import ProviderQuery
 from ..net.retry import retry_after
 from ..text import clip, one_line
@@ -87,7 +87,7 @@ class StackOverflow(Source):
             Option("site"),
             ".",
         )
-        return reply._replace(notices=[*reply.notices, Notice("filter", message)])
+        return reply.with_notice("filter", message)
 
     def pause(self, response: HttpResponse) -> float | None:
         data = json_or_none(response)

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from urllib.parse import SplitResult, urlencode
 
-from ..extract.build.compose import Part
+from ..extract.build.compose import Part, text_part
 from ..models.http import Json
 from ..models.responses import Notice
 from ..providers.parsing import list_at, value_at
@@ -54,7 +54,7 @@ def _topic(address: str, linked: str | None) -> Steps[SitePage]:
         solution and f"the solution is at #post_{solution}",
         linked and f"the link is to #post_{linked}",
     )
-    parts = [Part("text", body=about, syntax="text"), *(_part(post, address) for post in ordered)]
+    parts = [text_part(about), *(_part(post, address) for post in ordered)]
     return SitePage(line_at(topic, "title"), parts, day_at(topic, "created_at"), notices)
 
 

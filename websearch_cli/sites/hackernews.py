@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import SplitResult
 
-from ..extract.build.compose import Part
+from ..extract.build.compose import Part, text_part
 from ..models.http import Json
 from ..providers.hackernews import ITEM_URL
 from ..providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
@@ -33,7 +33,7 @@ def _thread(item_id: str) -> Steps[SitePage]:
         "a poll, whose options are not included" if line_at(root, "type") == "poll" else "",
         plural(len(comments), "comment") + (", not in the site's ranking" if comments else ""),
     )
-    parts = [Part("text", body=about, syntax="text"), _post(root, 0), *comments]
+    parts = [text_part(about), _post(root, 0), *comments]
     return SitePage(title, parts, day_at(root, "created_at"))
 
 

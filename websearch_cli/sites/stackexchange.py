@@ -5,7 +5,7 @@ from functools import partial
 from urllib.parse import SplitResult
 
 from ..errors import WsearchError
-from ..extract.build.compose import Part
+from ..extract.build.compose import Part, text_part
 from ..messages import Advice, Message, Option
 from ..models.http import Json
 from ..models.responses import Notice
@@ -52,13 +52,9 @@ def _thread(site: str, question_id: int, linked_id: int) -> Steps[SitePage]:
         elif not question_id:
             question, linked_id = (yield from _post(site, "question", post_id)), 0
     if not question:
-        raise WsearchError(
-            "rejected",
-            f"{site} has no such post; it may have been deleted, merged or moved.",
-            Message(
-                "Search for its title", Advice(" with ", Option("provider", "stackoverflow")), "."
-            ),
-        )
+        message = f"{site} has no such post; it may have been deleted, merged or moved."
+        where = Advice(" with ", Option("provider", "stackoverflow"))
+        raise WsearchError("rejected", message, Message("Search for its title", where, "."))
     answers, notices = yield from _answers(site, question, linked_id)
     base_url = f"https://{site}/q/{question['question_id']}"
     posts = {question["question_id"]: question} | {each["answer_id"]: each for each in answers}
@@ -68,7 +64,7 @@ def _thread(site: str, question_id: int, linked_id: int) -> Steps[SitePage]:
     except (WsearchError, ShapeError) as error:
         notices.append(Notice("incomplete", f"The comments were not read: {error}"))
     about = facts(site, question_facts(question), "only the most upvoted comments are included")
-    parts = [Part("text", body=about, syntax="text")]
+    parts = [text_part(about)]
     for post_id, post in posts.items():
         kind = "Question" if post is question else "Answer"
         anchor = "question" if post is question else f"answer-{post_id}"

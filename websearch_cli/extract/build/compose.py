@@ -34,6 +34,11 @@ class Part(NamedTuple):
     root_url: str = ""
 
 
+def text_part(text: str) -> Part:
+    """A part that is shown as it is, with nothing in it taken for markup."""
+    return Part("text", body=text, syntax="text")
+
+
 def compose(
     title: str,
     parts: Sequence[Part],

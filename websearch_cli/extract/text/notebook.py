@@ -7,7 +7,7 @@ from typing import Any
 
 from ...models.document import Document
 from ...models.http import Json
-from ..build.compose import Part, compose
+from ..build.compose import Part, compose, text_part
 from ..file import File
 from .json_schema import mapping, sequence, string
 from .json_text import by_key, not_parsed
@@ -28,9 +28,8 @@ def convert(file: File) -> Document:
     if not any("cell_type" in cell for cell in cells):
         return by_key(file)
     metadata = mapping(notebook.get("metadata"))
-    language = string(mapping(metadata.get("language_info")).get("name")) or string(
-        mapping(metadata.get("kernelspec")).get("language")
-    )
+    info, kernel = mapping(metadata.get("language_info")), mapping(metadata.get("kernelspec"))
+    language = string(info.get("name")) or string(kernel.get("language"))
     parts = [
         part._replace(base_url=file.url, root_url=file.root_url)
         for cell in cells
@@ -71,7 +70,7 @@ def _output(output: Json) -> Part:
     if rich := _text(data.get("text/markdown")):
         return Part("text", body=rich)
     if any(kind.startswith(("image/", "png", "jpeg", "svg")) for kind in data) and is_placeholder:
-        return Part("text", body="[Image left out]", syntax="text")
+        return text_part("[Image left out]")
     if is_placeholder and (rich := _text(data.get("text/html", data.get("html")))):
         return Part("text", body=rich, syntax="html")
     if is_placeholder and (rich := _text(data.get("text/latex"))):

@@ -52,12 +52,12 @@ def from_text(text: str, check: Check) -> Document:
 
 
 def convert(file: File) -> Document:
-    reader = _Reader(file)
+    reader = _TextReader(file)
     reader.read()
     return Document(file.text, reader.tree.finish(), (), "text", syntax="text", is_verbatim=True)
 
 
-class _Reader:
+class _TextReader:
     """Finds headings, and puts indented text under the short line that labels it."""
 
     def __init__(self, file: File) -> None:
@@ -151,9 +151,8 @@ class _Reader:
             and not line.endswith(".")
         )
         if is_label:
-            self.tree.add(
-                "term", *lines.span(first, stop), label=" ".join(line.rstrip(":").split())
-            )
+            label = " ".join(line.rstrip(":").split())
+            self.tree.add("term", *lines.span(first, stop), label=label)
             self.tree.enter()
             self._open.append(indent)
         else:

@@ -39,12 +39,12 @@ def convert(file: File) -> Document:
 
 def from_rst(text: str, url: str, check: Check, versions: Container[int] = ()) -> Document:
     """`versions` numbers the lines that head a changelog's releases."""
-    reader = _Reader(text, check, versions)
+    reader = _RstReader(text, check, versions)
     reader.read()
     if reader.comments:  # Their lines are left blank, so that line numbers hold.
         lines = enumerate(text.split("\n"))
         text = "\n".join("" if number in reader.comments else line for number, line in lines)
-        reader = _Reader(text, check, versions)
+        reader = _RstReader(text, check, versions)
         reader.read()
     blocks = reader.tree.finish()
     links = [
@@ -75,7 +75,7 @@ def _identifier(name: str) -> str:
     return re.sub(r"[\W_]+", "-", name.lower()).strip("-")
 
 
-class _Reader:
+class _RstReader:
     def __init__(self, text: str, check: Check, versions: Container[int]) -> None:
         self.tree = BlockTree(check)
         # The numbers of the lines that comments take up.
@@ -132,9 +132,8 @@ class _Reader:
         title, underline = lines[first + has_overline].strip(), lines[first + has_overline + 1]
         if self._indents[first] or not title or not re.fullmatch(_ADORNMENT, underline):
             return None
-        if len(underline) < min(len(title), 4) or (
-            has_overline and underline[0] != lines[first][0]
-        ):
+        signs_differ = has_overline and underline[0] != lines[first][0]
+        if signs_differ or len(underline) < min(len(title), 4):
             return None
         style = (underline[0], has_overline)
         if style not in self._styles:
@@ -168,9 +167,8 @@ class _Reader:
         directive = re.match(r"\.\. +([\w:-]+?) ?:: *(.*)", line)
         name, argument = directive.groups() if directive else ("", "")
         if name in _CODE:
-            return self._add(
-                "code", first, self._end_of_indented(first + 1, indent, past_blanks=True)
-            )
+            stop = self._end_of_indented(first + 1, indent, past_blanks=True)
+            return self._add("code", first, stop)
         stop = self._end_of_indented(first + 1, indent, past_blanks=False)
         if name in ("list-table", "csv-table"):
             return self._table_directive(first, stop)
@@ -195,8 +193,6 @@ class _Reader:
         rules = [n for n in range(first + 1, stop) if lines[n].lstrip()[:2] in ("+=", "==", "+-")]
         header_ends = [n + 1 for n in rules if "=" in lines[n] and n + 1 < stop]
         body = header_ends[0] if header_ends else first + 1
-        self._add("table", first, body)
-        self.tree.enter()
         if is_grid:
             starts = [n + 1 for n in rules if body <= n < stop - 1]
         else:
@@ -204,11 +200,7 @@ class _Reader:
             starts = [
                 n for n in range(body + 1, stop) if self._indents[n] == own and n not in ruled
             ]
-        for start, end in zip([body, *starts], [*starts, stop], strict=True):
-            if start < end:
-                self._add("row", start, end)
-        self.tree.leave()
-        return stop
+        return self._add_table(first, [body, *starts, stop])
 
     def _table_directive(self, first: int, body: int) -> int:
         """A table whose rows are the items of a list, or lines of CSV."""
@@ -217,13 +209,18 @@ class _Reader:
         starts = [n for n in filled if self._indents[n] <= self._indents[filled[0]]]
         options = "\n".join(self._lines[n] for n in range(first, body))
         stated = re.search(r":header-rows: *([0-9]{1,2})", options)
-        starts = [*starts[int(stated[1]) if stated else 0 :], stop]
-        self._add("table", first, starts[0])
+        header_rows = int(stated[1]) if stated else 0
+        return self._add_table(first, [*starts[header_rows:], stop])
+
+    def _add_table(self, first: int, edges: list[int]) -> int:
+        """Add the header, which ends at the first edge, and a row between each two edges."""
+        self._add("table", first, edges[0])
         self.tree.enter()
-        for start, end in pairwise(starts):
-            self._add("row", start, end)
+        for start, end in pairwise(edges):
+            if start < end:
+                self._add("row", start, end)
         self.tree.leave()
-        return stop
+        return edges[-1]
 
     def _text(self, first: int) -> int:
         lines, indents = self._lines, self._indents
