@@ -96,7 +96,7 @@ def handle_tool_call(name: str, arguments: Mapping[str, Any] | str) -> str:
     return _client.handle_tool_call(name, arguments)
 
 
-def handle_markers(text: str) -> str | None:
+def handle_markers(text: str | None) -> str | None:
     """Run the markers in a model's text. Return the block to send back, or None if it has none."""
     return _client.handle_markers(text)
 

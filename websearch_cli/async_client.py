@@ -88,7 +88,7 @@ class AsyncClient:
         outcome = await run_cancellable(partial(self._client.run_tool, name, arguments))
         return to_compact_json(outcome)
 
-    async def handle_markers(self, text: str) -> str | None:
+    async def handle_markers(self, text: str | None) -> str | None:
         """Run the markers in a model's text. Return the block to send back, or None."""
         return await run_cancellable(partial(self._client.handle_markers, text))
 

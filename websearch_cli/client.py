@@ -100,7 +100,7 @@ class Client:
         """Run a model's tool call and return JSON text. It never raises."""
         return to_compact_json(self.run_tool(name, arguments))
 
-    def handle_markers(self, text: str, cancel: Event | None = None) -> str | None:
+    def handle_markers(self, text: str | None, cancel: Event | None = None) -> str | None:
         """Run the markers in a model's text. Return the block to send back, or None if it has none.
 
         It never raises: the block reports a call that failed.
@@ -108,7 +108,7 @@ class Client:
         from .output import text as plain
 
         try:
-            return self.run_markers(text, cancel=cancel)[0] or None
+            return self.run_markers(text or "", cancel=cancel)[0] or None
         except WsearchError as error:
             return plain.render(error)
 

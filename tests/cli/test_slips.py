@@ -101,3 +101,14 @@ def test_urls_from_a_file_that_windows_saved_are_read(wsearch, web):
     run = wsearch("fetch", "\ufeffhttp://a.example/a\r", "\r", "--json")
     assert [(p["url"], p["content"]) for p in run.json["pages"]] == [("http://a.example/a", "Text")]
     assert wsearch("fetch", "\r").code == 2
+
+
+def test_a_files_path_is_read_and_not_searched_for(after_a_search, wsearch, web):
+    Path("notes.md").write_text("Private plans.")
+    assert ("Private plans" in wsearch("./notes.md").out, searches(web)) == (True, ["first"])
+
+
+@pytest.mark.parametrize("urls", [[""], ["http://a.example/", "http://b.example/"]])
+def test_within_needs_exactly_one_url(wsearch, web, urls):
+    run = wsearch("private question", *(f"--within={url}" for url in urls))
+    assert (run.code, "--within" in run.err, web.seen) == (2, True, [])

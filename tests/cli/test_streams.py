@@ -91,7 +91,8 @@ def test_text_gives_the_age_of_a_stored_copy(seconds, age):
     then = datetime.fromtimestamp(time.time() - seconds, UTC).isoformat()
     fetched = FetchResponse([Page("https://a.org", content="Text", fetched_at=then)])
     found = SearchResponse("q", "brave", [Result(1, "", "", "", content="Text", fetched_at=then)])
-    for text in map(plain.render, (fetched, found)):
+    listed = SearchResponse("q", "site", [Result(n, "", "", "", fetched_at=then) for n in (1, 2)])
+    for text in map(plain.render, (fetched, found, listed)):
         assert re.findall(r"\d+ \w+ ago", text) == ([age] if age else [])
 
 

@@ -123,3 +123,12 @@ def test_a_cache_hit_imports_no_converter_and_no_http_library(fetch, web):
     command = [sys.executable, "-c", program, "fetch", "--allow-private", f"{web.url}/x"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert {"Text", "httpcore", "turbohtml", "webencodings"} & set(printed) == {"Text"}
+
+
+def test_a_file_that_no_cache_found_is_no_longer_taken_for_absent(wsearch, web):
+    web.pages["/docs/"] = page("<h1>Docs</h1><p>See <a href=a>the tides</a>.")
+    web.pages["/docs/a"] = page("<h1>Tides</h1><p>Spring tides are high.")
+    search = ("spring", "--within", "http://a.example/docs/", "--json")
+    assert wsearch(*search).json["count"] == 1
+    web.pages["/robots.txt"] = page("User-agent: *\nDisallow: /docs/a", "text/plain")
+    assert [wsearch(*search, *flag).json["count"] for flag in (["--no-cache"], [])] == [0, 0]

@@ -85,3 +85,21 @@ def test_the_skill_goes_where_claude_code_was_told_to_look(env, tmp_path):
     env(CLAUDE_CONFIG_DIR=tmp_path / "moved")
     assert tmp_path / "moved/skills/wsearch/SKILL.md" in skill.targets(project=False)
     assert tmp_path / ".claude/skills/wsearch/SKILL.md" in skill.targets(project=True)
+
+
+def test_a_marker_and_a_search_take_a_token_limit(web):
+    web.pages["/x"] = page("".join(f"<p>Paragraph number {n} of many." for n in range(400)))
+    assert len(api.handle_markers(f"CALL:fetch('{URL}', max_tokens=100)")) <= 400
+    assert len(api.handle_markers(f"CALL:fetch('{URL}')")) > 4000
+    assert parse_call("web_search", {"query": "a", "max_tokens": 800}, {}).max_tokens == 800
+
+
+def test_a_message_without_text_has_no_markers():
+    assert api.handle_markers(None) is None
+
+
+def test_within_passes_over_a_models_country_and_refuses_a_source():
+    given = {"query": "a", "within": URL}
+    assert parse_call("web_search", given | {"country": "us"}, {}).country is None
+    refusal = json.loads(api.handle_tool_call("web_search", given | {"source": "github"}))
+    assert refusal["error"] == "`source` cannot be used with `within`."

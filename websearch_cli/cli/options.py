@@ -13,6 +13,8 @@ from ..text import decode_saved, safe_to_quote
 
 SAFE_FORM = 'wsearch search [OPTIONS] -- "QUERY"'
 MAX_INPUT_BYTES = 20 * 1024 * 1024
+# A path says that it is one, so `example.org/a.md` is never read from the disk.
+PATH = r"-$|\.{1,2}[/\\]|~/|/(?!/)|[A-Za-z]:\\"
 
 
 def search_hint(words: Sequence[str]) -> str:

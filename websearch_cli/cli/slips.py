@@ -1,11 +1,12 @@
 """Catch mistyped commands at a terminal, before they are paid for as searches."""
 
+import os
 import re
 from collections.abc import Sequence
 
 from ..errors import WsearchError
 from ..urls import http_url
-from .options import SAFE_FORM, search_hint
+from .options import PATH, SAFE_FORM, search_hint
 from .routing import COMMANDS, are_result_numbers, build, command_at, words_in
 
 # How alike a word and a command must be: `confg` and `cahce` are, `pool` and `tool` are not.
@@ -24,7 +25,7 @@ def intended(arguments: list[str]) -> list[str]:
         case ["help", command] if command in COMMANDS:
             return [command, "--help"]
     _refuse_result_numbers(words)
-    if words and is_url(words[0]) and _suits_fetch(arguments):
+    if words and (is_url(words[0]) or _is_file(words[0])) and _suits_fetch(arguments):
         return ["fetch", *arguments]
     if len(words) > 1 and words[0] not in COMMANDS and (name := _near_miss(*words[:2])):
         # The rest is not quoted: after `confg set`, it is likely to be a key.
@@ -59,6 +60,10 @@ def _refuse_result_numbers(words: Sequence[str]) -> None:
 def is_url(word: str) -> bool:
     """Return True for a whole URL. `node.js` and `https://example.org is down` are queries."""
     return len(word.split()) == 1 and http_url(word) is not None
+
+
+def _is_file(word: str) -> bool:
+    return bool(re.match(PATH, word)) and os.path.isfile(os.path.expanduser(word))
 
 
 def _suits_fetch(arguments: Sequence[str]) -> bool:

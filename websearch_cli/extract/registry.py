@@ -98,7 +98,7 @@ def binary_error(file: File) -> WsearchError:
     return WsearchError(
         "unreadable",
         f"The file holds binary data ({kind}), not text.",
-        "wsearch reads HTML, PDF, office files and text. Download the file with curl.",
+        "wsearch reads HTML, PDF, office files and text. Unpack or convert it first.",
     )
 
 

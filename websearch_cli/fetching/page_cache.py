@@ -117,6 +117,8 @@ class CachedPage:
         key = self._key(context, "absent")
         if (absent := load_stamped(context, key)) and absent[0].is_fresh(context):
             return None
+        if context.no_cache and context.settings.page_ttl:
+            context.cache.delete(key)
         try:
             return self.read(form, context)
         except WsearchError as error:

@@ -9,6 +9,8 @@ from datetime import date
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
 
 from .. import validate
+from ..errors import WsearchError
+from ..messages import Message, Option
 from ..validate import Parser
 
 if TYPE_CHECKING:
@@ -62,7 +64,7 @@ Safe = Annotated[str | None, Declaration(validate.choice(*validate.SAFE_LEVELS),
 Sanitize = Annotated[str | None, Declaration(validate.sanitize_level, "sanitize")]
 Keep = Annotated[tuple[str, ...], Declaration(validate.texts)]
 AllowPrivate = Annotated[bool | None, Declaration(validate.boolean, "fetch.allow_private")]
-MaxTokens = Annotated[int | None, Declaration(validate.integer(0, 100_000_000), "max_tokens")]
+MaxTokens = Annotated[int | None, _integer("", 0, 100_000_000, "max_tokens")]
 NoCache = Annotated[bool, _switch()]
 Also = Annotated[
     tuple[str, ...],
@@ -120,7 +122,7 @@ class QuestionsRequest(NamedTuple):
     safe: Safe = None
     sanitize: Sanitize = None
     keep: Keep = ()
-    max_tokens: MaxTokens = None
+    max_tokens: Annotated[int | None, Declaration(validate.integer(0, 10**8), "max_tokens")] = None
     dry_run: Flag = False
     no_cache: Flag = False
     timeout: Timeout = None
@@ -143,7 +145,7 @@ class FetchRequest(NamedTuple):
     allow_private: AllowPrivate = None
     sanitize: Sanitize = None
     keep: Keep = ()
-    max_tokens: Annotated[int | None, _integer("", 0, 100_000_000, "max_tokens")] = None
+    max_tokens: MaxTokens = None
     no_cache: NoCache = False
     timeout: Timeout = None
     also: Also = ()
@@ -175,6 +177,8 @@ def parse_request(kind: type[R], /, **given: object) -> R:
     options = options_of(kind)
     if unknown := given.keys() - options.keys():
         raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+    if given.get("within") == "":  # As from an unset variable. The query must not go elsewhere.
+        raise WsearchError("usage", Message(Option("within"), " is empty."), "Give it a URL.")
     values = {
         name: validate.checked(options[name].parse, value, name)
         for name, value in given.items()

@@ -68,7 +68,7 @@ def too_small(needed_bytes: int, what: str = "one result", *paid_for: object) ->
             found += [result.url for result in response.results]
         elif isinstance(response, QuestionsResponse) and response.cost_usd:
             found += [question.question for question in response.questions]
-    hint = f"Allow at least {tokens_in(needed_bytes)}, or 0 for no limit."
+    hint = f"Allow at least {tokens_in(needed_bytes)}."
     message = Message(Option("max_tokens"), f" is too small for {what}.")
     return WsearchError("usage", message, hint).replace(paid_for=found)
 

@@ -85,6 +85,10 @@ def closing_line(response: SearchResponse | QuestionsResponse, *, with_query: bo
         facts.append(f"read {response.coverage.read} of {response.coverage.known} pages")
     if response.cached:
         facts.append("cached")
+    if isinstance(response, SearchResponse):  # A result with content gives its own age.
+        stamps = [r.fetched_at for r in response.results if r.fetched_at and not r.content]
+        if age := age_of(min(stamps, default=None)):
+            facts.append(f"fetched up to {age}")
     facts.append(dollars(response.cost_usd))
     if response.redacted:
         facts.append(f"redacted: {' '.join(response.redacted)}")
@@ -156,7 +160,7 @@ def _result(result: Result) -> Iterator[str]:
     if summary := " - ".join(filter(None, (result.published, result.snippet))):
         yield f"   {summary}"
     yield from (f"   + {extra}" for extra in result.extra_snippets)
-    if age := age_of(result.fetched_at):
+    if result.content and (age := age_of(result.fetched_at)):
         yield f"   (fetched {age})"
     if result.content:
         yield quoted(result.content)

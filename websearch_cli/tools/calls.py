@@ -50,6 +50,11 @@ def parse_call(
     if "source" in given:
         source = validate.checked(validate.choice(*SOURCE_NAMES), given.pop("source"), "source")
         given["provider"] = None if source == "web" else source
+    if "within" in given:
+        if given.get("provider"):
+            raise WsearchError("usage", "`source` cannot be used with `within`.", "Leave one out.")
+        # Models add these by habit, and one site's pages are the same everywhere.
+        given |= {"country": None, "language": None}
     asked = given.pop("max_tokens", None)
     request = parse_request(TOOLS[name].request, **given | dict(user_options))  # type: ignore[type-var]
     if asked is None:

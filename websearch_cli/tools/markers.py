@@ -89,7 +89,7 @@ def run_markers(
         tasks = [BackgroundTask(partial(_run, run, marker, timeout, cancel)) for marker in chosen]
         # Each call has its own deadline, so only cancelling ends this wait.
         until_cancelled = Deadline(inf, cancel_flags=deadline.cancel_flags)
-        outcomes = [task.result(until_cancelled) for task in tasks]
+        outcomes, own_limits = zip(*(task.result(until_cancelled) for task in tasks), strict=True)
     finally:
         cancel.set()
     text = ""
@@ -97,7 +97,8 @@ def run_markers(
     for done, outcome in enumerate(outcomes):
         # What one block leaves unused goes to the next.
         left = (limit.bytes - size_of(text + ending)) // (len(chosen) - done) // BYTES_PER_TOKEN
-        share = limit._replace(tokens=max(1, left) if limit.tokens else 0)
+        limits = (max(1, left) if limit.tokens else 0, own_limits[done])
+        share = limit._replace(tokens=min(filter(None, limits), default=0))
         render = partial(_block, chosen[done].kind, done + 1)
         try:
             text += render(fit(outcome, render, share))
@@ -109,20 +110,22 @@ def run_markers(
     return text + ending, error
 
 
-def _run(run: Run, marker: Marker, timeout: object, cancel: Event) -> Response | WsearchError:
+def _run(
+    run: Run, marker: Marker, timeout: object, cancel: Event
+) -> tuple[Response | WsearchError, int | None]:
+    """Return the whole outcome, and the marker's own limit on tokens."""
     tool, main, _ = _KINDS[marker.kind]
-    # The calls share one limit, so none has a limit of its own.
-    names = TOOLS[tool].arguments.keys() - {"max_tokens"}
-    known = {name: value for name, value in marker.options if name in names}
+    known = {name: value for name, value in marker.options if name in TOOLS[tool].arguments}
     notices = []
     if unknown := [name for name, _ in marker.options if name not in known]:
         message = f"Ignored, as {marker.kind} has no such option: {', '.join(unknown)}."
         notices.append(Notice("ignored", message))
     try:
         request = parse_call(tool, known | {main: marker.argument}, {"timeout": timeout})
-        return run(request, cancel, Display("tool", render=None, notices=notices))
+        response = run(request, cancel, Display("tool", render=None, notices=notices))
+        return response, request.max_tokens
     except Exception as error:  # One call must not take the others down.
-        return redact_error(as_failure(error), (), "tool")
+        return redact_error(as_failure(error), (), "tool"), None
 
 
 def _block(kind: str, number: int, outcome: Response | WsearchError) -> str:

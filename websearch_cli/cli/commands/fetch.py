@@ -17,8 +17,6 @@ from ..printing import NoPager, Printer, chosen_format
 from ..routing import are_result_numbers
 from ..showing import show_pages
 
-# A path says that it is one, so `example.org/a.md` is never read from the disk.
-_PATH = r"-$|\.{1,2}[/\\]|~/|/(?!/)|[A-Za-z]:\\"
 _FORMATS = ("table", "text", "json", "markdown")
 
 app = o.new_app()
@@ -103,7 +101,7 @@ def fetch(
     gc.enable()
     # `$(cat urls.txt)` passes on a saved file's BOM and carriage returns.
     urls = [url for word in urls if (url := word.strip("\ufeff\r\n \t"))]
-    files = {word: _read(word) for word in dict.fromkeys(urls) if re.match(_PATH, word)}
+    files = {word: _read(word) for word in dict.fromkeys(urls) if re.match(o.PATH, word)}
     urls = _with_results(urls)
     _check_urls([word for word in urls if word not in files])
     request = parse_request(

@@ -62,7 +62,8 @@ def search(
     ] = False,
     also: o.Also = None,
     within: Annotated[
-        str | None, o.value_option("URL", "Search the pages under this URL, with no provider.")
+        list[str] | None,
+        o.value_option("URL", "Search the pages under this URL, with no provider."),
     ] = None,
     max_requests: Annotated[
         str | None, o.value_option("N", "Most pages that --within downloads. Default 100.")
@@ -96,6 +97,8 @@ def search(
       wsearch search --within https://docs.python.org/3/ --also "wait_for" -- "time limit"
       wsearch search --batch keywords.csv --format csv > results.csv
     """
+    if within and len(within) > 1:
+        raise WsearchError("usage", "--within takes one URL.", "Search each site in turn.")
     request = parse_request(
         SearchRequest,
         query=o.query_text(words),
@@ -113,7 +116,7 @@ def search(
         page=page,
         content=content,
         also=also,
-        within=within,
+        within=within[0] if within else None,
         max_requests=max_requests,
         allow_private=allow_private,
         sanitize=sanitize,

@@ -127,8 +127,8 @@ def _facts(page: Page) -> Iterator[str]:
     if page.links is not None:
         yield f"Site map of {plural(len(page.links), 'page')}"
     if page.outline is not None:
-        yield "Outline with sizes in tokens; --section ID reads a part"
-    if page.via and page.via != "http":
+        yield "Outline (sizes in tokens; read a part with --section)"
+    if page.via and page.via not in ("http", "file"):
         yield f"Read through {page.via}"
 
 

@@ -111,7 +111,7 @@ def _cell(
         _highlighted(row, words, "bold") for row in _clipped(result.title, width, spacing.title)
     ]
     rows += [link(result.url, part) for part in wrap(result.url, width)]
-    age = plain.age_of(result.fetched_at)
+    age = result.content and plain.age_of(result.fetched_at)
     known = (result.published, "+".join(result.providers or ()), age and f"fetched {age}")
     facts = " ".join(filter(None, known))
     if spacing.snippet and (summary := " · ".join(filter(None, (facts, result.snippet)))):
