@@ -55,12 +55,12 @@ def overview(doc: DocumentIndex, scopes: Sequence[Scope]) -> Passages:
     """What to show when nothing matches: a short outline, or else how the text starts."""
     outline = outline_of(doc, scopes)
     if len(outline.entries) > 1:
-        header, text = "[No match. The outline:]\n\n", fit_outline(outline, _OVERVIEW_BYTES).content
+        header = "[No match. The outline:]\n\n"
+        lines = fit_outline(outline, _OVERVIEW_BYTES).content.splitlines(keepends=True)
     else:
         opening = read(doc.document, Reading((scopes[0],), links=False), _OPENING_CHARS)
-        header, text = "[No match. The text starts:]\n\n", opening.content.rstrip()
-        text += f"\n\n{GAP}" if opening.truncated else ""
-    lines = text.splitlines(keepends=True) if len(outline.entries) > 1 else [text]
+        header = "[No match. The text starts:]\n\n"
+        lines = [opening.content.rstrip() + (f"\n\n{GAP}" if opening.truncated else "")]
     steps = (Step(number, ((number, line),), len(line)) for number, line in enumerate(lines))
     return Passages(tuple(steps), header)
 
@@ -73,13 +73,11 @@ def fit_outline(outline: Outline, allowance: int | None) -> Excerpt:
     lines = list(map(_line, entries))
     order = sorted(range(len(entries)), key=lambda index: entries[index].level)
     sizes = list(accumulate(size_of(lines[index]) + 1 for index in order))
-    if allowance is None or sizes[-1] - 1 <= allowance:
+    if allowance is None or sizes[-1] - 1 <= allowance or len(entries) == 1:
         return Excerpt("\n".join(lines), outline=list(entries))
     # The longest note is reserved, so that a larger allowance never gives a shorter outline.
     room = allowance - len(_note(len(entries)))
     count = max(bisect_right(sizes, room), 1)
-    if count == len(entries):
-        return Excerpt("\n".join(lines), outline=list(entries))
     level = entries[order[count]].level
     above = sum(entry.level < level for entry in entries)
     if above >= _FEWEST_USEFUL:

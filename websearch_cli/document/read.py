@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from math import inf
 
-from ..models.document import Block, Document, Link
+from ..models.document import Block, Document
 from ..models.selection import Excerpt, Reading, Scope
 from .excerpt.split import sentence_ends
 from .index import GAP, LABELS, by_start, link_around
@@ -123,15 +123,11 @@ def _inner_cut(text: str, floor: int, ceiling: int, *, by_lines: bool) -> int | 
     return None
 
 
-def _links_from(document: Document, start: int) -> Iterator[Link]:
-    links = document.links
-    first = max(bisect_right(links, start, key=by_start) - 1, 0)
-    return (links[index] for index in range(first, len(links)))
-
-
 def _targets(document: Document, start: int) -> Iterator[tuple[int, int]]:
     """The stretches after `start` that are link syntax, in order."""
-    for link in _links_from(document, start):
+    links = document.links
+    for index in range(max(bisect_right(links, start, key=by_start) - 1, 0), len(links)):
+        link = links[index]
         for first, last in ((link.start, link.label_start), (link.label_end, link.end)):
             if last > start:
                 yield max(first, start), last

@@ -77,10 +77,10 @@ def _sections(doc: DocumentIndex, view: View) -> Scoped:
         message = Message(*(part for error in errors for part in (error.message, " ")))
         raise errors[0].replace(message=message)
     notices += [Notice("section_missing", Message(e.message, " ", e.hint)) for e in errors]
-    return Scoped(_joined(doc, scopes), notices)
+    return Scoped(_joined(scopes), notices)
 
 
-def _joined(doc: DocumentIndex, scopes: Iterable[Scope]) -> tuple[Scope, ...]:
+def _joined(scopes: Iterable[Scope]) -> tuple[Scope, ...]:
     """The same text in page order, with nothing twice."""
     joined: list[Scope] = []
     for scope in sorted(scopes):

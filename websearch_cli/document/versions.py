@@ -135,13 +135,11 @@ def _named_in(label: str) -> re.Match[str] | None:
     label = re.sub(_DATE, " ", label[:200].lower())
     found = []
     for match in re.finditer(rf"(?:(?<![\w.])|(?<=\bv)|(?<=\bv\.)){_VERSION}", label):
-        before = label[: match.start()]
+        before, after = label[: match.start()], label[match.end() :]
         has_cue = bool(re.search(_CUE, before))
         if match[2] != ".x" and (has_cue or "." in match[1] or label.strip(" []():") == match[0]):
-            is_numbering = not before and label.startswith(". ", match.end())
-            is_older = re.search(_BEFORE_OLDER, before) or re.match(
-                _AFTER_OLDER, label[match.end() :]
-            )
+            is_numbering = not before and after.startswith(". ")
+            is_older = re.search(_BEFORE_OLDER, before) or re.match(_AFTER_OLDER, after)
             is_remark = before.count("(") > before.count(")")
             found.append(((is_numbering, bool(is_older), is_remark), match))
     return min(found, key=lambda pair: pair[0])[1] if found else None

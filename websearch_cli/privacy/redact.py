@@ -11,7 +11,7 @@ from .keys import find_key
 from .plain import is_plain, is_plain_url
 
 if TYPE_CHECKING:
-    from .rule import Finding, Rule, Rules, Scanner
+    from .rule import Finding, FunctionRule, Rule, Rules
 
 MAX_QUERY_BYTES = 100_000
 _MAX_PASSES = 20
@@ -68,7 +68,7 @@ def redact(
     return Redaction("", list(kinds))
 
 
-def rule_applies(rule: "Rule | Scanner", lowered: str) -> bool:
+def rule_applies(rule: "Rule | FunctionRule", lowered: str) -> bool:
     """Return False if the rule can find nothing, so that its pattern need not be compiled."""
     has_cue = any(map(lowered.__contains__, rule.cues))
     return has_cue and (not rule.precheck or rule.precheck(lowered))
@@ -85,7 +85,7 @@ def took_most(original: str, redacted: Redaction) -> bool:
     return 2 * count_words(redacted.text) < count_words(original)
 
 
-def _rules(text: str, level: str, language: str | None) -> Iterator["Rule | Scanner"]:
+def _rules(text: str, level: str, language: str | None) -> Iterator["Rule | FunctionRule"]:
     """Yield the rules of the level, importing only those that the text may need."""
     if level == "off" or (level == "credentials" and is_plain_url(text)):
         return

@@ -66,7 +66,7 @@ class Rule(NamedTuple):
                 yield Finding(start, end, start)
 
 
-class Scanner(NamedTuple):
+class FunctionRule(NamedTuple):
     """A rule that needs a function, not a single pattern, to find its values."""
 
     kind: str
@@ -76,7 +76,7 @@ class Scanner(NamedTuple):
     precheck: Callable[[str], bool] | None = None
 
 
-Rules = tuple[Rule | Scanner, ...]
+Rules = tuple[Rule | FunctionRule, ...]
 
 ALWAYS = ("",)
 QUOTES = ('"', "'", "`")

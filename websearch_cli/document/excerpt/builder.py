@@ -142,9 +142,8 @@ class ExcerptBuilder:
         if not left or opener.block == previous.block or self._ends(opener, left):
             return path[shared:], ""
         # With nothing left out, the page's own indentation shows where they end.
-        if self._adjacent(previous, opener) and not any(
-            self._kind(context) in ("heading", "post") for context in left
-        ):
+        leaves_section = any(self._kind(context) in ("heading", "post") for context in left)
+        if self._adjacent(previous, opener) and not leaves_section:
             return path[shared:], ""
         # Without a repeated label, the span would be read as part of what came before it.
         kinds = {"heading"} if any(self._kind(each) == "heading" for each in left) else LABELS
@@ -225,11 +224,8 @@ class ExcerptBuilder:
         rest = bisect_left(ending, last if last > first else inf) - bisect_right(ending, first)
         if starting is ending:
             return rest
-        return (
-            rest
-            + bisect_left(starting, last)
-            - bisect_right(starting, first if last > first else -1)
-        )
+        above = bisect_left(starting, last) - bisect_right(starting, first if last > first else -1)
+        return rest + above
 
     def _opening(self, span: Span, gap: str, space: str = "\n\n") -> str:
         """The gap mark, then the indentation or fence that the span needs after a gap."""

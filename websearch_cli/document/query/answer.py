@@ -41,7 +41,7 @@ class Passage(NamedTuple):
     steps: list[list[Span]]
 
 
-class Answer(NamedTuple):
+class QueryOutcome(NamedTuple):
     # In the order that they deserve the space.
     passages: list[Passage]
     questions: list[str]
@@ -86,12 +86,14 @@ class _Ranking:
         return any(match.defines >= DEFINES for match, _ in self.best()[:1])
 
 
-def answer(scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[str] = ()) -> Answer:
+def answer(
+    scanners: Sequence[Scanner], queries: Sequence[str], also: Sequence[str] = ()
+) -> QueryOutcome:
     """The passages for each question in the queries, which get equal shares of any budget."""
     asked = dict.fromkeys(text for query in queries for text in questions_in(query))
     questions = list(asked or queries)
     wordings = list(map(parse_query, also))
-    found = Answer([], questions, [], [], [])
+    found = QueryOutcome([], questions, [], [], [])
     turns: list[tuple[float, Iterator[Passage]]] = []
     for question in questions:
         terms = parse_query(question)

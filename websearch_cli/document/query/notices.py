@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...messages import Advice, Message, Option, Quote
 from ...models.responses import Notice
 from ...text import clip, one_line
-from .answer import Answer
+from .answer import QueryOutcome
 
 _MOST_NAMED = 8
 
@@ -18,7 +18,7 @@ def absent_notices(absent: Sequence[str], place: str, nearest: str | None = None
     return [Notice("terms_absent", message)] if absent else []
 
 
-def match_notices(found: Answer, place: str, *, has_also: bool) -> Iterator[Notice]:
+def match_notices(found: QueryOutcome, place: str, *, has_also: bool) -> Iterator[Notice]:
     """The warnings for the questions that `place` answers poorly or not at all."""
 
     def named(questions: Sequence[str]) -> str:

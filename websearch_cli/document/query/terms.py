@@ -9,6 +9,7 @@ from .words import STOP_WORDS, UNSPACED, words_of
 
 _MOST_TERMS = 48
 _LONGEST_TERM = 200
+_WIDE_TOKEN = rf"[{UNSPACED}]+|[^\s{UNSPACED}\u3000-\u303f\uff01\uff0c\uff1f]+"
 # Common in what people ask and rare in manuals, where their rarity would make them look telling.
 _FILLER_WORDS = (
     "again already also anymore get give got happen happens just keep let like make many mean "
@@ -64,12 +65,7 @@ def parse_query(query: str) -> list[Term]:
     """The query's terms in order, each followed by its parts."""
     query = " ".join(questions_in(query)) or query
     query = re.sub(r"(?<!\S)-?(?:site|filetype|inurl):\S+", " ", query).replace("’", "'")
-    tokens = re.findall(
-        rf"[{UNSPACED}]+|[^\s{UNSPACED}\u3000-\u303f\uff01\uff0c\uff1f]+"
-        if _is_wide(query)
-        else r"\S+",
-        query,
-    )
+    tokens = re.findall(_WIDE_TOKEN if _is_wide(query) else r"\S+", query)
     tokens = [token[:_LONGEST_TERM] for token in tokens if token not in ("OR", "AND")] or tokens
     terms = [term for token in tokens for term in _terms(token, in_sentence=len(tokens) > 3)]
     if len(tokens) == 1 and re.match(r"[(\[{<*]", tokens[0]):

@@ -42,12 +42,8 @@ def read(parts: Parts, check: Check) -> Document:
         page = parse(re.sub(_SELF_CLOSED, rb"<\1\2></\1>", parts[path]), "utf-8")
         own_title = page.select_one("title")
         chapter = visible_part(page, check).body
-        if (
-            own_title
-            and own_title.text != title
-            and not chapter.select_one(HEADINGS)
-            and chapter.text.strip()
-        ):
+        needs_heading = not chapter.select_one(HEADINGS) and chapter.text.strip()
+        if own_title and own_title.text != title and needs_heading:
             own_title.tag = "h2"
             chapter.insert(0, own_title.extract())
         chapter.tag = "div"

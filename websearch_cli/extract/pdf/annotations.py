@@ -87,10 +87,7 @@ class _LinesByHeight:
     def words_in(self, box: Box) -> Iterator[Word]:
         left, bottom, right, top = box
         for line in self.between(bottom - 2, top - 2):
-            line.split_words()
-            yield from (
-                word for word in line.words if left <= (word.left + word.right) / 2 <= right
-            )
+            yield from line.words_between(left, right)
 
     def insert(self, text: str, box: Box, name: str = "") -> None:
         """Put text in the line at its height, or else on a line of its own, after its name."""
@@ -123,9 +120,7 @@ def _strike_under_rule(lines: _LinesByHeight, left: float, right: float, height:
     for line in lines.between(height - 15, height):
         if not 0.15 < (height - line.baseline) / line.size < 0.45:
             continue
-        line.split_words()
-        words = [word for word in line.words if left <= (word.left + word.right) / 2 <= right]
-        if words:
+        if words := line.words_between(left, right):
             slack = line.size + (right - left) / 10
             if abs(words[0].left - left) < slack and abs(words[-1].right - right) < slack:
                 for word in words:

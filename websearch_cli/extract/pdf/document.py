@@ -22,7 +22,7 @@ from .characters import Characters
 from .damage import is_damaged
 from .headings import Bookmark, Heading, find_headings, read_bookmarks
 from .layout import drop_running_heads, in_column_order, with_numbers_in_rows
-from .lines import UNREADABLE, Box, Line, Page, turned
+from .lines import UNREADABLE, Box, Line, PdfPage, turned
 from .paragraphs import code_of, join_hyphenated, paragraph_of, split_paragraphs
 from .words import read_lines
 
@@ -52,9 +52,8 @@ def read_pdf(body: bytes, check: Check) -> Document:
     document = writer.document("pdf", title, _date_of(created))
     notices = list(_notices(pages, document.text))
     if is_damaged(body, check):
-        notices.append(
-            Notice("pages_unread", "The PDF is damaged in places, so text may be missing.")
-        )
+        message = "The PDF is damaged in places, so text may be missing."
+        notices.append(Notice("pages_unread", message))
     return document._replace(notices=tuple(notices))
 
 
@@ -73,7 +72,7 @@ def _open(body: bytes) -> Any:
     return pdf
 
 
-def _read_page(pdf: Any, number: int, check: Check) -> Page:
+def _read_page(pdf: Any, number: int, check: Check) -> PdfPage:
     check()
     try:
         with closing(pdf[number]) as page, closing(page.get_textpage()) as text_page:
@@ -83,14 +82,14 @@ def _read_page(pdf: Any, number: int, check: Check) -> Page:
             rules, pictured = _drawings(page, turns, check)
             lines = annotated_lines(page, drawn, rules, turns, check)
     except pypdfium2.PdfiumError:
-        return Page([], is_damaged=True)
+        return PdfPage([], is_damaged=True)
     is_scan = pictured > (right - left) * (top - bottom) / 2 and (
         sum(len(line.text.split()) for line in lines) <= _MOST_WORDS_ON_SCAN
     )
     for line in lines:
         line.join_words()
     lines = in_column_order(with_numbers_in_rows(lines))
-    return Page(lines, bottom, top, is_scan, characters.is_read_by_codes)
+    return PdfPage(lines, bottom, top, is_scan, characters.is_read_by_codes)
 
 
 def _drawings(page: Any, quarter_turns: int, check: Check) -> tuple[list[Box], float]:
@@ -114,7 +113,7 @@ def _drawings(page: Any, quarter_turns: int, check: Check) -> tuple[list[Box], f
     return rules, pictured
 
 
-def _require_text(pages: list[Page]) -> None:
+def _require_text(pages: list[PdfPage]) -> None:
     text = "".join(line.text for page in pages for line in page.lines)
     if not text and any(page.is_damaged for page in pages):
         message = "The PDF cannot be read: its pages are damaged."
@@ -126,25 +125,21 @@ def _require_text(pages: list[Page]) -> None:
         raise WsearchError("unreadable", message, _USE_OCR)
 
 
-def _notices(pages: list[Page], text: str) -> Iterator[Notice]:
-    if scans := sum(page.is_scan for page in pages):
-        yield Notice(
-            "pages_unread",
-            f"Scanned or pictured, so not read: {plural(scans, 'page')} of {len(pages)}.",
-        )
-    if damaged := sum(page.is_damaged for page in pages):
-        yield Notice(
-            "pages_unread", f"Damaged, so not read: {plural(damaged, 'page')} of {len(pages)}."
-        )
+def _notices(pages: list[PdfPage], text: str) -> Iterator[Notice]:
+    unread = {
+        "Scanned or pictured": sum(page.is_scan for page in pages),
+        "Damaged": sum(page.is_damaged for page in pages),
+    }
+    for reason, count in unread.items():
+        if count:
+            message = f"{reason}, so not read: {plural(count, 'page')} of {len(pages)}."
+            yield Notice("pages_unread", message)
     if places := text.count(UNREADABLE):
-        yield Notice(
-            "undecoded",
-            f"The PDF's fonts cannot be read in {plural(places, 'place')}, shown as {UNREADABLE}.",
-        )
+        where = f"in {plural(places, 'place')}, shown as {UNREADABLE}"
+        yield Notice("undecoded", f"The PDF's fonts cannot be read {where}.")
     if any(page.is_read_by_codes for page in pages):
-        yield Notice(
-            "undecoded", "The PDF's fonts do not name their characters, so symbols may be wrong."
-        )
+        message = "The PDF's fonts do not name their characters, so symbols may be wrong."
+        yield Notice("undecoded", message)
 
 
 def _date_of(stamp: str) -> str | None:
@@ -154,7 +149,9 @@ def _date_of(stamp: str) -> str | None:
         return None
 
 
-def _write_page(writer: MarkdownWriter, number: int, page: Page, headings: list[Heading]) -> None:
+def _write_page(
+    writer: MarkdownWriter, number: int, page: PdfPage, headings: list[Heading]
+) -> None:
     writer.start_page()
     if page.is_damaged:
         writer.block("paragraph", inline_of(f"[Page {number} is damaged]"))

@@ -67,9 +67,8 @@ def _button(form: Any, widget: Any, is_radio: bool) -> str:
     if not state:
         # The buttons of a group share one value, which names the chosen one.
         state = entry(widget, "V") or string_from(pdfium.FPDFAnnot_GetFormFieldValue, form, widget)
-        if is_radio and state != string_from(
-            pdfium.FPDFAnnot_GetFormFieldExportValue, form, widget
-        ):
+        export_value = pdfium.FPDFAnnot_GetFormFieldExportValue
+        if is_radio and state != string_from(export_value, form, widget):
             state = ""
     mark = " " if state in ("", "Off") else "x"
     return f"({mark})" if is_radio else f"[{mark}]"

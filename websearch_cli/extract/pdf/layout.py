@@ -9,7 +9,7 @@ from functools import partial
 from itertools import groupby, pairwise
 from statistics import median
 
-from .lines import COLUMN_GAP, Line, Page
+from .lines import COLUMN_GAP, Line, PdfPage
 from .right_to_left import RIGHT_TO_LEFT
 
 _FEWEST_COLUMN_LINES = 3
@@ -98,7 +98,7 @@ def _is_prose(lines: list[Line]) -> bool:
     )
 
 
-def drop_running_heads(pages: list[Page]) -> None:
+def drop_running_heads(pages: list[PdfPage]) -> None:
     """Drop the lines in the margins that count the pages, or that an earlier page has too."""
     margins = [
         (page, line, list(_signs(line, number, is_far_out)))
@@ -116,7 +116,7 @@ def drop_running_heads(pages: list[Page]) -> None:
         seen.add(line.text)
 
 
-def _margin_lines(page: Page) -> Iterator[tuple[Line, bool]]:
+def _margin_lines(page: PdfPage) -> Iterator[tuple[Line, bool]]:
     """Yield the outermost lines that stand apart from the text, and whether they are far out."""
     if len(page.lines) < 2:
         return

@@ -20,6 +20,10 @@ class Word:
     struck: bool = False
     url: str = ""
 
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
 
 @dataclass(slots=True)
 class Line:
@@ -37,6 +41,10 @@ class Line:
     def split_words(self) -> None:
         if self.split:
             self.words, self.split = self.split() or self.words, None
+
+    def words_between(self, left: float, right: float) -> list[Word]:
+        self.split_words()
+        return [word for word in self.words if left <= word.middle <= right]
 
     def join_words(self) -> None:
         """Join neighbours that only a space parts, so that later steps have little to go over."""
@@ -65,7 +73,7 @@ def _joined(words: list[Word]) -> Word:
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     lines: list[Line]
     bottom: float = 0.0
     top: float = 0.0

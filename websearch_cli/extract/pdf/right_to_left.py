@@ -22,11 +22,8 @@ def words_in_reading_order(characters: Characters, start: int, end: int, size: f
     kinds = "".join(map(_kind, glyphs))
     # Within the line's main direction, a stretch of the other direction reads the other way.
     if kinds.count("R") >= kinds.count("L") / 2:
-        glyphs, kinds, inner = (
-            glyphs[::-1],
-            kinds[::-1],
-            r"(?:D+(?:\.D+)* ?)?L(?:[^R]*L)?|D+(?:\.D+)*",
-        )
+        glyphs, kinds = glyphs[::-1], kinds[::-1]
+        inner = r"(?:D+(?:\.D+)* ?)?L(?:[^R]*L)?|D+(?:\.D+)*"
     else:
         inner = r"R[^L]*R"
     for stretch in re.finditer(inner, kinds):
@@ -53,15 +50,11 @@ def _glyphs(characters: Characters, start: int, end: int) -> list[Word]:
         is_backwards = re.match(RIGHT_TO_LEFT, text) and text[0] != _LAM
         glyph = Word(text[::-1] if is_backwards else text, left, right)
         (marks if all(map(combining, text)) else glyphs).append(glyph)
-    glyphs.sort(key=_middle)
+    glyphs.sort(key=lambda it: it.middle)
     for mark in marks if glyphs else ():
-        after = bisect_left(glyphs, _middle(mark), key=lambda it: it.right)
+        after = bisect_left(glyphs, mark.middle, key=lambda it: it.right)
         glyphs[min(after, len(glyphs) - 1)].text += mark.text
     return glyphs
-
-
-def _middle(glyph: Word) -> float:
-    return (glyph.left + glyph.right) / 2
 
 
 def _with_spaces(glyphs: list[Word], size: float) -> list[Word]:

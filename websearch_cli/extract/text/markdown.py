@@ -58,7 +58,7 @@ def _document(
 ) -> Document:
     """`body` is what is parsed. It has the same lines as `text`."""
     tokens, references = parse_blocks(body, check, versions)
-    reader = _Reader(text, check, versions)
+    reader = _MarkdownReader(text, check, versions)
     reader.read(tokens)
     blocks = reader.tree.finish()
     targets = {name: reference["href"] for name, reference in references.items()}
@@ -71,7 +71,7 @@ def _document(
     return Document(text, blocks, tuple(links), "markdown", is_verbatim=True)
 
 
-class _Reader:
+class _MarkdownReader:
     def __init__(self, text: str, check: Check, versions: Container[int]) -> None:
         self.tree = BlockTree(check)
         self._versions = versions
@@ -221,7 +221,6 @@ class _Reader:
         is_paragraph = inside[0].type == "paragraph_open"
         found = re.match(_QUOTED_CALLOUT, inside[1].content) if is_paragraph else None
         label = (found[1] or found[2]).capitalize() if found else ""
-        self._enter(
-            "blockquote", bool(found) and self._add("callout", first, first + 1, label=label)
-        )
+        has_block = bool(found) and self._add("callout", first, first + 1, label=label)
+        self._enter("blockquote", has_block)
         self._quotes += 1

@@ -81,11 +81,8 @@ def _table(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
         enders = state.md.block.ruler.getRules("blockquote")
         for row in range(first + 2, stop):
             is_inside = state.sCount[row] >= state.blkIndent and not state.is_code_block(row)
-            if (
-                not is_inside
-                or state.isEmpty(row)
-                or any(e(state, row, stop, True) for e in enders)
-            ):
+            is_blank = state.isEmpty(row)
+            if not is_inside or is_blank or any(ends(state, row, stop, True) for ends in enders):
                 break
             _take(state, "row", row, row + 1)
         state.push("table_close", "", 0)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ..rule import ALWAYS, Finding, Match, Scanner, before
+from ..rule import ALWAYS, Finding, FunctionRule, Match, before
 from .common_names import CAPITAL, GIVEN_NAMES, PARTICLE, PROPER_WORD, SURNAMES
 
 _LABELS = {
@@ -84,4 +84,4 @@ def _find_names(language: str, text: str) -> Iterator[Finding]:
         yield Finding(start, end, lead.start() if takes_title else start)
 
 
-RULES = tuple(Scanner("name", ALWAYS, partial(_find_names, code), code) for code in _LABELS)
+RULES = tuple(FunctionRule("name", ALWAYS, partial(_find_names, code), code) for code in _LABELS)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..plain import PASSWORD_CUES
-from ..rule import ARGUMENT, Finding, Match, Rule, Scanner, argument_finding, contains_any
+from ..rule import ARGUMENT, Finding, FunctionRule, Match, Rule, argument_finding, contains_any
 from .programs import OTHER_PROGRAMS, PASSWORD_OPTIONS
 from .values import is_password_argument, is_placeholder, looks_like_password
 
@@ -109,7 +109,7 @@ def _is_named_option_value(match: Match) -> bool:
 
 
 RULES = (
-    Scanner(
+    FunctionRule(
         "password",
         tuple(PASSWORD_OPTIONS),
         _find_program_options,

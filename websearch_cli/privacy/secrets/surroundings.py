@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..plain import LABEL_CUES, SHORTEST_PASSWORD, SHORTEST_TOKEN
-from ..rule import ALWAYS, Finding, Scanner, has_long_word
+from ..rule import ALWAYS, Finding, FunctionRule, has_long_word
 from .values import (
     OTHER_PASS,
     count_rare_pairs,
@@ -147,14 +147,11 @@ def _find_passwords(text: str) -> Iterator[Finding]:
                 r"(?:[$({\[-]*(?:[a-zA-Z_.-]{3,60}\d?\w?|[A-Z\d_]{3,60}|pw)(?:=|:-?|/))*[(\[]?",
                 word[0],
             )
-            start, end = (
-                start + (head.end() if head else 0),
-                start + len(word[0].rstrip(".,;:?)]}")),
-            )
-        value, lead = text[start:end], text[max(start - _REACH, 0) : start]
-        if looks_like_password(value) and _is_password(
-            value, lead, text[end : end + 60], is_quoted
-        ):
+            end = start + len(word[0].rstrip(".,;:?)]}"))
+            start += head.end() if head else 0
+        value = text[start:end]
+        lead, rest = text[max(start - _REACH, 0) : start], text[end : end + 60]
+        if looks_like_password(value) and _is_password(value, lead, rest, is_quoted):
             yield Finding(start, end, start)
 
 
@@ -258,8 +255,8 @@ def _has_odd_word(text: str) -> bool:
 
 
 RULES = (
-    Scanner(
+    FunctionRule(
         "password", (*map(str.lower, _CUES), *_SYNTAX_CUES), _find_passwords, precheck=_has_odd_word
     ),
-    Scanner("api_key", ALWAYS, _find_keys, precheck=has_long_word),
+    FunctionRule("api_key", ALWAYS, _find_keys, precheck=has_long_word),
 )

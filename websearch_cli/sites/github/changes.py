@@ -4,14 +4,13 @@ from hashlib import sha256
 from typing import Any
 from urllib.parse import quote
 
-from ...extract.build.compose import Part
+from ...extract.build.compose import Part, text_part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.parsing import list_at
 from ...providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
 from ...text import one_line
 from ..base import Get, SitePage, Steps, require_object, require_objects
-from .common import plain_text
 
 # One reply holds no more files than this.
 _MAX_FILES = 300
@@ -30,7 +29,7 @@ def commit(repo: str, sha: str) -> Steps[SitePage]:
     files, notices = _changes(item, change_size(item.get("stats")))
     subject = one_line(string_at(item, "commit.message").partition("\n")[0])
     title = f"{subject} ({repo} commit {line_at(item, 'sha')[:_SHORT_SHA]})"
-    parts = [plain_text(about), _commit_post(item), *files]
+    parts = [text_part(about), _commit_post(item), *files]
     return SitePage(title, parts, day_at(item, "commit.author.date"), notices)
 
 
@@ -44,13 +43,17 @@ def comparison(repo: str, revisions: str) -> Steps[SitePage]:
         notices.append(Notice("incomplete", message))
     behind = integer_at(item, "behind_by")
     about = facts(count_at(item, "total_commits", "commit"), f"{behind} behind" if behind else "")
-    parts = [plain_text(about), *map(_commit_post, commits), *files]
+    parts = [text_part(about), *map(_commit_post, commits), *files]
     return SitePage(f"{repo}: {revisions}", parts, notices=notices)
 
 
 def change_size(item: Any) -> str:
     added, removed = integer_at(item, "additions"), integer_at(item, "deletions")
     return "" if added is None or removed is None else f"+{added} -{removed}"
+
+
+def changes_heading(summary: str) -> Part:
+    return Part("heading", f"Changes: {summary}" if summary else "Changes", anchors=("files",))
 
 
 def file_parts(files: list[Json]) -> list[Part]:
@@ -68,18 +71,15 @@ def file_parts(files: list[Json]) -> list[Part]:
         if patch := string_at(file, "patch"):
             parts.append(Part("text", body=patch, syntax="code", language="diff"))
         elif not previous or file.get("changes"):
-            parts.append(
-                plain_text("GitHub gives no diff: the file is binary, empty or too large.")
-            )
+            parts.append(text_part("GitHub gives no diff: the file is binary, empty or too large."))
     return parts
 
 
 def _changes(item: Json, size: str = "") -> tuple[list[Part], list[Notice]]:
     files = require_objects(item.get("files") or [], filename=str)
-    heading = Part("heading", f"Changes: {size}" if size else "Changes", anchors=("files",))
     message = f"Only the first {_MAX_FILES} changed files were read; there may be more."
     notices = [Notice("incomplete", message)] if len(files) >= _MAX_FILES else []
-    return [heading, *file_parts(files)], notices
+    return [changes_heading(size), *file_parts(files)], notices
 
 
 def _commit_post(item: Json) -> Part:

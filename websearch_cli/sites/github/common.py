@@ -3,7 +3,7 @@
 from math import ceil
 from typing import NamedTuple
 
-from ...extract.build.compose import Part
+from ...extract.build.compose import Part, text_part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.source_base import day_at, facts, integer_at, line_at, string_at
@@ -16,7 +16,7 @@ _FIRST_PAGES = 2
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
-class Listing(NamedTuple):
+class PagedList(NamedTuple):
     start: list[Json]
     end: list[Json]
     # What was left out after `start`, as a sentence, or "".
@@ -32,10 +32,10 @@ class Listing(NamedTuple):
 
     @property
     def gap_parts(self) -> list[Part]:
-        return [plain_text(f"[{self.gap}]")] if self.gap else []
+        return [text_part(f"[{self.gap}]")] if self.gap else []
 
 
-def read_list(path: str, count: int | None, noun: str, **fields: type) -> Steps[Listing]:
+def read_list(path: str, count: int | None, noun: str, **fields: type) -> Steps[PagedList]:
     """Read a list of `count` items. If the count is unknown, read until a page is not full."""
     last = MAX_PAGES if count is None else ceil(count / PAGE_SIZE)
     skipped = max(last - MAX_PAGES, 0)
@@ -54,11 +54,7 @@ def read_list(path: str, count: int | None, noun: str, **fields: type) -> Steps[
         gap = f"{noun.capitalize()} {which} were not read, to stay within {MAX_PAGES} requests."
     elif count is None and len(start) >= MAX_PAGES * PAGE_SIZE:
         gap = f"Only the first {len(start)} {noun} were read, to stay within {MAX_PAGES} requests."
-    return Listing(start, end, gap)
-
-
-def plain_text(text: str) -> Part:
-    return Part("text", body=text, syntax="text")
+    return PagedList(start, end, gap)
 
 
 def post(item: Json, *anchors: str, action: str = "", depth: int = 0) -> Part:

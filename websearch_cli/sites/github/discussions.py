@@ -1,10 +1,11 @@
 """Discussions. These endpoints are undocumented; if they fail, the page's HTML is read."""
 
+from ...extract.build.compose import text_part
 from ...models.responses import Notice
 from ...providers.source_base import day_at, facts, integer_at, line_at, string_at
 from ...text import plural
 from ..base import Get, SitePage, Steps, require_object
-from .common import plain_text, post, read_list
+from .common import post, read_list
 
 
 def discussion(repo: str, number: str) -> Steps[SitePage]:
@@ -38,4 +39,4 @@ def discussion(repo: str, number: str) -> Steps[SitePage]:
     )
     state = "answered" if answer else line_at(item, "state") or "open"
     title = f"{line_at(item, 'title')} ({repo} discussion #{number}, {state})"
-    return SitePage(title, [plain_text(about), *parts], day_at(item, "created_at"), notices)
+    return SitePage(title, [text_part(about), *parts], day_at(item, "created_at"), notices)

@@ -5,14 +5,14 @@ from base64 import b64decode
 from urllib.parse import quote
 
 from ...errors import WsearchError
-from ...extract.build.compose import Part
+from ...extract.build.compose import Part, text_part
 from ...models.http import Download, Json
 from ...models.responses import Notice
 from ...providers.parsing import ShapeError
 from ...providers.source_base import day_at, facts, integer_at, line_at, string_at
 from ...text import decode_saved
 from ..base import Get, Neighbours, SitePage, Steps, require_object, require_objects
-from .common import plain_text, post, read_list
+from .common import post, read_list
 
 # A ref may hold slashes, so a URL does not say where it ends. Each guess costs a request.
 _MAX_REF_GUESSES = 3
@@ -80,7 +80,7 @@ def gist(gist_id: str) -> Steps[SitePage]:
     comments = yield from read_list(f"/gists/{gist_id}/comments", count, "comments", id=int)
     updated = day_at(item, "updated_at")
     owner = line_at(item, "owner.login") or "an anonymous user"
-    parts = [plain_text(facts(f"Gist by {owner}", updated and f"updated {updated}"))]
+    parts = [text_part(facts(f"Gist by {owner}", updated and f"updated {updated}"))]
     notices = comments.notices
     if item.get("truncated") is True:
         notices.append(Notice("incomplete", f"GitHub lists only {len(files)} of the gist's files."))
@@ -118,10 +118,9 @@ def _bytes(file: Json, request: Get) -> Steps[bytes]:
         raw = request._replace(optional=False, media_type="application/vnd.github.raw+json")
         body: bytes = yield raw
         return body
+    content = require_object(file, content=str)["content"]
     try:
-        return b64decode(
-            "".join(require_object(file, content=str)["content"].split()), validate=True
-        )
+        return b64decode("".join(content.split()), validate=True)
     except ValueError:
         raise ShapeError("a file's content is not base64") from None
 
@@ -133,7 +132,7 @@ def _folder(repo: str, ref: str, path: str, entries: list[Json]) -> Steps[SitePa
         lines.append(f"{name}/" if entry["type"] == "dir" else facts(name, f"{size or 0} bytes"))
     root = f"https://github.com/{repo}/blob/{quote(f'{ref}/{path}'.rstrip('/'))}"
     parts = [
-        plain_text(f"Each file is at {root}/NAME"),
+        text_part(f"Each file is at {root}/NAME"),
         Part("text", body="\n".join(lines), syntax="code"),
     ]
     if any(entry["name"].lower().startswith("readme") for entry in entries):

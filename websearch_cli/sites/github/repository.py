@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from ...extract.build.compose import Part
+from ...extract.build.compose import Part, text_part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.github_repos import repository_facts
@@ -10,7 +10,7 @@ from ...providers.parsing import list_at, texts_at, value_at
 from ...providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
 from ...urls import http_url
 from ..base import Get, SitePage, Steps, require_object, require_objects
-from .common import plain_text, read_list
+from .common import read_list
 from .files import readme
 
 _SITE_PAGE_SIZE = 10
@@ -33,8 +33,8 @@ def overview(repo: str) -> Steps[SitePage]:
         topics and f"topics: {topics}",
         http_url(item.get("homepage")),
     )
-    parts = [plain_text(text) for text in (line_at(item, "description"), about) if text]
-    parts += (yield from readme(repo)) or [plain_text("This repository has no README.")]
+    parts = [text_part(text) for text in (line_at(item, "description"), about) if text]
+    parts += (yield from readme(repo)) or [text_part("This repository has no README.")]
     title = line_at(item, "full_name") + (" (archived)" if item.get("archived") is True else "")
     return SitePage(title, parts)
 
@@ -50,15 +50,14 @@ def releases(repo: str, page: int) -> Steps[SitePage]:
         items = require_objects(reply, tag_name=str)
         has_more = len(items) >= _SITE_PAGE_SIZE
     # Only a token shows drafts. They are private, even in a public repository.
-    parts = [
-        part for item in items if item.get("draft") is not True for part in _release_parts(item)
-    ]
+    published = (item for item in items if item.get("draft") is not True)
+    parts = [part for item in published for part in _release_parts(item)]
     older = f"https://github.com/{repo}/releases?page={page + len(items) // _SITE_PAGE_SIZE}"
     message = f"These are {len(items)} releases. Any older ones are at {older}"
     notices = [Notice("incomplete", message)] if has_more else []
     if not parts:
         missing = "There are no releases" if page == 1 else "There are no more releases"
-        parts = [plain_text(f"{missing}. Any tags are at https://github.com/{repo}/tags")]
+        parts = [text_part(f"{missing}. Any tags are at https://github.com/{repo}/tags")]
     return SitePage(f"{repo}: releases", parts, notices=notices)
 
 
@@ -77,11 +76,8 @@ def release(repo: str, tag: str | None) -> Steps[SitePage]:
 
 def _release_parts(item: Json) -> tuple[Part, Part]:
     tag, name = line_at(item, "tag_name"), line_at(item, "name")
-    label = facts(
-        tag,
-        name if name != tag else "",
-        "pre-release" if item.get("prerelease") is True else "",
-    )
+    stage = "pre-release" if item.get("prerelease") is True else ""
+    label = facts(tag, name if name != tag else "", stage)
     notes = Part(
         "post",
         facts(line_at(item, "author.login") or "ghost", day_at(item, "published_at")),

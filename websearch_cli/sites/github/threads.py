@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from ...extract.build.compose import Part
+from ...extract.build.compose import Part, text_part
 from ...models.http import Json
 from ...models.responses import Notice
 from ...providers.github import is_pull, issue_state
 from ...providers.parsing import list_at
 from ...providers.source_base import count_at, day_at, facts, integer_at, line_at, string_at
 from ..base import Get, SitePage, Steps, require_object
-from .changes import change_size, file_parts
-from .common import Listing, plain_text, post, read_list
+from .changes import change_size, changes_heading, file_parts
+from .common import PagedList, post, read_list
 
 # GitHub lists no more of a pull request's files than this.
 _MAX_FILES = 3000
@@ -72,7 +72,7 @@ def _page(repo: str, number: str, item: Json, parts: list[Part], notices: list[N
     # The title is shown with every passage, so it carries the state.
     kind = "pull request" if is_pull(item) else "issue"
     title = f"{line_at(item, 'title')} ({repo} {kind} #{number}, {issue_state(item)})"
-    parts = [plain_text(about), *parts] if (about := _about(item)) else parts
+    parts = [text_part(about), *parts] if (about := _about(item)) else parts
     return SitePage(title, parts, day_at(item, "created_at"), notices)
 
 
@@ -125,13 +125,13 @@ def _comments(
     return events, listing.notices
 
 
-def _gap(listing: Listing, time_field: str) -> list[Event]:
+def _gap(listing: PagedList, time_field: str) -> list[Event]:
     if not listing.gap:
         return []
     return [Event(string_at(listing.start[-1], time_field), listing.gap_parts)]
 
 
-def _reviews(reviews: Listing) -> list[Event]:
+def _reviews(reviews: PagedList) -> list[Event]:
     events = []
     for review in reviews.items:
         state = string_at(review, "state")
@@ -143,7 +143,7 @@ def _reviews(reviews: Listing) -> list[Event]:
     return events + _gap(reviews, "submitted_at")
 
 
-def _line_threads(remarks: Listing) -> list[Event]:
+def _line_threads(remarks: PagedList) -> list[Event]:
     """Group line comments into threads, each under the lines that it is about."""
     threads: dict[int, Event] = {}
     for remark in remarks.items:
@@ -170,6 +170,5 @@ def _files(path: str, item: Json) -> Steps[tuple[list[Part], list[Notice]]]:
     notices = files.notices
     if count != listed:
         notices.append(Notice("incomplete", f"GitHub lists only {listed} of the {count} files."))
-    summary = facts(count_at(item, "changed_files", "file"), change_size(item))
-    heading = Part("heading", f"Changes: {summary}" if summary else "Changes", anchors=("files",))
+    heading = changes_heading(facts(count_at(item, "changed_files", "file"), change_size(item)))
     return [heading, *file_parts(files.start), *files.gap_parts, *file_parts(files.end)], notices
