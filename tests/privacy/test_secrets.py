@@ -385,6 +385,21 @@ def test_a_password_is_removed_where_it_is_taken(template):
         assert redact(redacted).text == redacted
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        "ValueError: invalid literal for int() with base 10: '{}'",
+        "curl: (6) Could not resolve host: {}",
+        'FATAL: database "{}" does not exist',
+        "java.net.UnknownHostException: {}",
+    ],
+)
+def test_a_key_that_an_error_echoes_in_place_of_a_name_is_removed(error):
+    key = "MTX6T5bC6O3hDpHJanr4VjXi"
+    assert key not in redact(error.format(key)).text
+    assert key in redact(f"request id {key} not found").text
+
+
 def test_secrets_in_their_real_context_are_removed():
     templates = Path(__file__).with_name("secrets_in_context.txt").read_text("utf-8").splitlines()
     cases = [(template, *fill(template)) for template in templates if template[:2] != "##"]

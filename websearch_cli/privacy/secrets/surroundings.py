@@ -26,6 +26,11 @@ _SECRET_WORDS = ("bearer", "unseal", "appid", "jwt", "hmac")
 _HINT_WORDS = ("login", "logon", "signin", "sig", "signature", "salt", "cookie", "header")
 # Parts of the names of functions that take a secret. In a sentence they prove nothing.
 _CALL_STEMS = ("client", "connect", "init", "bind", "crypt", "cipher", "aes", "fernet", "redis")
+# Public, unless an error rejects the value as such a thing: then it was put in the wrong place.
+_NAMED = (
+    r"file|path|(?:user)?name|user|role|host|(?:data)?base|table|column|model|symbol|function|class"
+)
+_REJECTION = r"(?i)\b(?:not|no such|cannot|\w+n't|unable|denied)\b|unknown|invalid"
 # Whole words, also as parts of a name such as `dbPassword`.
 _LABELS = (
     r"(?P<password>\w*pass(?:word|wd|phrase|code|wort)s?|(?:db|key|store|user|root)?(?:pass|pwd?)"
@@ -39,10 +44,9 @@ _LABELS = (
     r"|fingerprint|thumbprint|serial|nonce|commit|rev\w*|ref|tree|version|build|trace\w*|span|ray"
     r"|request|req|correlation|tenant|subscription|account|identifier|application|project|job|task"
     r"|order|tx|transaction|address|contract|wallet|peer|node|pod|container|image|volume|device"
-    r"|file|path|name|user(?:name)?|role|host|database|table|column|model|symbol|function|class"
     r"|(?:public|pub|cache|primary|foreign|partition|idempotency|gpg|kms|host|socket|same|duplicate"
     r"|page|next|continuation|sync|recv|site|publishable|by) (?:keys?|token)|pubkey|sitekey|cursor"
-    rf"|rsa|ed|ssh|base|boundary|accept|mint|{OTHER_PASS})"
+    rf"|rsa|ed|ssh|boundary|accept|mint|{_NAMED}|{OTHER_PASS})"
 )
 _REACH = 120
 # How many words may stand between a label and a short random string.
@@ -210,6 +214,8 @@ def _is_opaque(value: str) -> bool:
 
 
 def _is_key(value: str, lead: str, rest: str) -> bool:
+    if re.search(_REJECTION, f"{lead} {rest}"):
+        lead = re.sub(rf"(?:\b|(?=[A-Z]))(?i:{_NAMED})(?![a-z])", "", lead)
     kind, distance = _label_of(lead, rest)
     if (kind == "public" and distance <= 2) or re.match(r"\(|\.[a-z]{2,4}\b", rest):
         return False
