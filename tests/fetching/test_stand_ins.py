@@ -121,6 +121,11 @@ def test_markdown_may_be_a_stand_in_but_a_file_may_not():
         ("<p>All good. JavaScript is a language.</p><script></script>", "/a", None),
         ("<p>All good.</p><iframe src=https://www.youtube.com/embed/x></iframe>", "/a", None),
         (f"{PROSE}{SHELL}", "/a", None),
+        (
+            "<p>All good.</p><object data=/logo.svg></object><embed src=/a type=video/mp4>",
+            "/a",
+            None,
+        ),
         (f"<h1>Demo</h1>{PROSE}<iframe src=/demo></iframe>", "/a", None),
         ("<p>All good.</p><noscript><iframe src=/ns.html></iframe></noscript>", "/a", None),
     ],
@@ -144,6 +149,9 @@ def test_a_stand_in_is_not_stored_and_is_no_results_content(wsearch, web):
     "outer",
     [
         '<h1>API</h1><iframe src="/inner"></iframe>',
+        "<h1>API</h1><iframe data-src=/inner src=about:blank></iframe>",
+        "<h1>Datasheet</h1><embed src=/inner type=application/pdf>",
+        "<h1>Spec</h1><object data=/inner>Your browser cannot show this.</object>",
         "<frameset><frame name=body src=/inner><frame name=menu src=/menu></frameset>",
     ],
 )

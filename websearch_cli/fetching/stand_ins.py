@@ -267,7 +267,8 @@ def _is_bare(reply: Evidence) -> bool:
 def content_frames(reply: Evidence) -> tuple[str, ...]:
     """Return the addresses of the frames, the likeliest first, if the page has little else."""
     # Beside a sentence or two, a frame is an embed, and the document links to it.
-    return reply.markup.frames if _is_bare(reply) and reply.source_has(rb"(?i)<i?frame\b") else ()
+    has_frames = _is_bare(reply) and reply.source_has(rb"(?i)<(?:i?frame|embed|object)\b")
+    return reply.markup.frames if has_frames else ()
 
 
 def is_shell(reply: Evidence, via: str) -> bool:

@@ -115,10 +115,11 @@ def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
         ),
         ("<pre>a\U000e0101\U000e0102 1\ufe0f\u20e3</pre>", "```\na 1\ufe0f\u20e3\n```"),
         ("<iframe src=/in title=API>no</iframe>", f"[Frame: API]({SITE}/in)"),
+        ("<embed src=/a.pdf>", f"[Frame]({SITE}/a.pdf)"),
         ("<iframe src=/t width=0></iframe><iframe src=/t hidden></iframe>yes", "yes"),
         ("<iframe srcdoc='<style>p{display:none}</style>yes<p>no'></iframe>", "yes"),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_just_what_is_shown_or_can_be_opened_is_read(html, text):
     assert read(html) == f"Seen.\n\n{text}"

@@ -7,6 +7,7 @@ from turbohtml import Element, Text
 
 from ...urls import absolute_url
 from ..file import File
+from .clean.reveal import unify_frames
 from .clean.visible import visible_part
 from .dom import parse, words_of
 from .metadata import base_of, title_of
@@ -44,8 +45,9 @@ class Markup(NamedTuple):
 def read_markup(file: File) -> Markup:
     page = parse(file.body, file.charset)
     title, base = title_of(page), base_of(page, file.url)
+    unify_frames(page)
     # A frameset has its menu first.
-    frames = page.select("frame[src]")[::-1] or page.select("iframe[src]")
+    frames = page.select("frame[src]")[::-1] or page.select("iframe:not([src=''])")
     frames.sort(key=lambda frame: not re.search(r"(?i)main|content|body", frame.attr("name") or ""))
     sources = (absolute_url(base, f.attr("src")) for f in frames if not f.matches(_UNSEEN_FRAME))
     addresses = tuple(url for url in sources if url and not re.search(_WIDGET, url))

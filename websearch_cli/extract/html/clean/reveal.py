@@ -3,7 +3,7 @@
 import re
 from itertools import islice, takewhile
 
-from turbohtml import Comment, Element, Node
+from turbohtml import Comment, Document, Element, Node
 
 from ..dom import child_elements, drop, next_element, words_of
 from ..generators.table import selector_for
@@ -17,12 +17,26 @@ _CONTROLS = (
     "[data-toggle=modal], [data-bs-toggle=modal], "
     "[data-toggle=dropdown], [data-bs-toggle=dropdown])"
 )
+_MEDIA = (
+    r"(?i)^(?:image|audio|video|application/x-(?!.*pdf))|\.(?:svg|png|jpe?g|gif|swf|mp[34]|wav)\b"
+)
 _MOST_FALLBACK_NODES = 200
 _PANELS = selector_for("panel", "[role=tabpanel]")
 _TAB_BARS = selector_for("tab bar", "[role=tablist]")
 _POPUPS = (
     "nav, dialog, [role=dialog], [role=menu], [role=listbox], [role=navigation], [role=tooltip]"
 )
+
+
+def unify_frames(root: Element | Document) -> None:
+    """Make an empty `<iframe src>` of each element that shows another document."""
+    for frame in root.select("iframe, embed, object"):
+        names = ("data-src", "data-lazy-src", "src", "data")
+        address = next(filter(None, map(frame.attr, names)), "")
+        is_media = re.search(_MEDIA, f"{frame.attr('type')} {address}")
+        if frame.tag == "iframe" or (address and not is_media):
+            frame.tag, frame.attrs["src"] = "iframe", address
+            frame.clear()
 
 
 def attach_shadow_roots(body: Element) -> None:

@@ -15,7 +15,7 @@ from .hidden import find_hidden, remove_hidden
 from .icons import resolve_icons
 from .math import spell_out_math
 from .notation import STRIKE_STYLE
-from .reveal import attach_shadow_roots, open_panels, place_streamed_blocks
+from .reveal import attach_shadow_roots, open_panels, place_streamed_blocks, unify_frames
 
 _NEVER_SHOWN = (
     "script, style, template, link, meta, title, noembed, noframes, datalist, rp, "
@@ -80,8 +80,7 @@ def _remove_never_shown(body: Element) -> None:
         if isinstance(title.parent, Element) and not title.parent.attr("aria-label"):
             title.parent.attrs["aria-label"] = title.text
     body.remove(_NEVER_SHOWN)
-    for frame in body.select("iframe"):
-        frame.clear()
+    unify_frames(body)
     fallback = sum(len(words_of(e)) for e in body.select("noscript:not(noscript *)"))
     # A large fallback is the page itself, as Discourse serves it.
     if not fallback or fallback < len(words_of(body)) / 2:
