@@ -77,7 +77,7 @@ class WatchedFile:
 
     def replace(self, data: bytes) -> None:
         with self._writing():
-            self._make_way()
+            self._set_edits_aside()
             replace_file(self.path, data)
         self._content = bytearray(data)
 
@@ -104,7 +104,7 @@ class WatchedFile:
         with self._writing():
             self.path.unlink(missing_ok=True)
 
-    def _make_way(self) -> None:
+    def _set_edits_aside(self) -> None:
         path = self.path
         if self._content is None:
             return

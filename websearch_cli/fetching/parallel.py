@@ -76,6 +76,7 @@ def _prepare_to_convert(and_rank: bool) -> None:
 
 
 def with_grace(deadline: Deadline, seconds: float) -> Deadline:
+    """Return a deadline that ends this much later, and is cancelled with this one."""
     return Deadline(deadline.left() + seconds, cancel_flags=deadline.cancel_flags)
 
 

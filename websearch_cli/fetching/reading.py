@@ -1,4 +1,4 @@
-"""What a reply is read as: its document, or the address where its content really is."""
+"""A parsed reply: its document, or the URLs that hold its content."""
 
 import json
 from typing import NamedTuple

@@ -99,7 +99,7 @@ def named_header(rows: Sequence[TableRow], name: str | None) -> TableRow | None:
     """Return the first row that heads a column of queries, unless that row is only a title."""
     places = [i for i, row in enumerate(rows[:HEADER_WITHIN_ROWS]) if query_columns(row, name)]
     if not name:
-        places = [place for place in places if not _is_listed(rows, place)]
+        places = [place for place in places if not _is_query_in_list(rows, place)]
     if not places:
         return None
     first = rows[places[0]]
@@ -114,7 +114,7 @@ def named_header(rows: Sequence[TableRow], name: str | None) -> TableRow | None:
     return first
 
 
-def _is_listed(rows: Sequence[TableRow], place: int) -> bool:
+def _is_query_in_list(rows: Sequence[TableRow], place: int) -> bool:
     """Return True for the query `keyword` in a list. A title above a header has a capital."""
     if not place or rows[place].number != rows[place - 1].number + 1:
         return False
@@ -148,14 +148,14 @@ def unknown_column(file: str, row: TableRow, column: str | None) -> WsearchError
 def unknown_sheet(file: str, first_rows: dict[str, TableRow], column: str | None) -> WsearchError:
     """Return the error for a workbook in which any sheet could hold the queries."""
     sheets = [f"'{quotable(title)}': {_columns_of(row)}" for title, row in first_rows.items()]
-    columns = f"Its sheets and their columns: {listed(sheets, '; ')}."
+    columns = f"Its sheets and their columns: {short_list(sheets, '; ')}."
     hint = Message(
         "Choose by name or number, with ", Option("sheet"), " and ", Option("column"), "."
     )
     return WsearchError("usage", f"{file} has no column {_wanted(column)}. {columns}", hint)
 
 
-def listed(names: Sequence[str], separator: str = ", ") -> str:
+def short_list(names: Sequence[str], separator: str = ", ") -> str:
     return separator.join([*names[:_MOST_LISTED], "…"] if len(names) > _MOST_LISTED else names)
 
 
@@ -164,6 +164,5 @@ def _wanted(column: str | None) -> str:
 
 
 def _columns_of(row: TableRow) -> str:
-    return listed(
-        [f"{number} {quotable(cell)}" for number, cell in enumerate(row.cells, 1) if cell]
-    )
+    numbered = enumerate(row.cells, 1)
+    return short_list([f"{number} {quotable(cell)}" for number, cell in numbered if cell])

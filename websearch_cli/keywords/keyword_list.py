@@ -113,9 +113,8 @@ def _read_text(file: TextFile, choice: _Choice) -> KeywordList:
     has_columns = bool(choice.heading or choice.number)
     if choice.number != 0:
         separator = file.separator(choice.heading, has_columns=has_columns)
-        refuse_other_formats(
-            file.lines, file.name, has_separator=separator not in (None, ONE_COLUMN)
-        )
+        has_separator = separator not in (None, ONE_COLUMN)
+        refuse_other_formats(file.lines, file.name, has_separator=has_separator)
         if separator:
             rows_from = partial(file.rows, separator)
             return _read_table(file.sample(separator), rows_from, file.name, choice)
@@ -237,9 +236,8 @@ def _header_notices(
     if header.filled == 1 and not choice.heading:
         # In a plain list, the word could have been meant as a query.
         above = ", and the lines above it for titles" if header != sample[0] else ""
-        return [
-            Notice("header", f"Line {header.number}, '{heading}', is taken for the header{above}.")
-        ]
+        message = f"Line {header.number}, '{heading}', is taken for the header{above}."
+        return [Notice("header", message)]
     return []
 
 

@@ -27,9 +27,8 @@ def _format_of(sample: list[str], text: str) -> str | None:
     if text.startswith("{\\rtf"):
         return "rich text (RTF)"
     # Some tools export a web page or XML under the name .xls.
-    if re.match(r"(?i)<(?:\?xml|!doctype|html|table)\b", text) and re.search(
-        r"</\w+>$", text[-40:]
-    ):
+    starts_as_markup = re.match(r"(?i)<(?:\?xml|!doctype|html|table)\b", text)
+    if starts_as_markup and re.search(r"</\w+>$", text[-40:]):
         return "HTML or XML"
     return "JSON" if _is_json(text) or all(map(_is_json, sample)) else None
 

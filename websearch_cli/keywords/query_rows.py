@@ -60,7 +60,7 @@ class QueryRows:
     @property
     def notices(self) -> list[Notice]:
         return [
-            Notice("rows_left_out", f"Left out {_listed(sorted(numbers))}: {reason}.")
+            Notice("rows_left_out", f"Left out {_line_numbers(sorted(numbers))}: {reason}.")
             for reason, numbers in self._left_out.items()
             if numbers
         ]
@@ -100,7 +100,7 @@ def _whole_numbers(row: TableRow) -> dict[int, int]:
     return {i: int(cell) for i, cell in enumerate(digits) if cell.isdecimal() and len(cell) < 16}
 
 
-def _listed(numbers: list[int]) -> str:
+def _line_numbers(numbers: list[int]) -> str:
     shown = ", ".join(map(str, numbers[:_MOST_LINES_LISTED]))
     more = len(numbers) - _MOST_LINES_LISTED
     noun = "lines" if len(numbers) > 1 else "line"

@@ -16,7 +16,7 @@ from openpyxl.xml.functions import iterparse
 
 from ..errors import WsearchError
 from ..messages import Message, Option
-from .headings import TableRow, listed, normalize, quotable
+from .headings import TableRow, normalize, quotable, short_list
 
 MAX_UNPACKED_BYTES = 100 * 2**20
 # Blank cells count too: one cell in the last column makes a row 16,384 wide.
@@ -60,7 +60,7 @@ def named_sheet(sheets: Sequence["Sheet"], wanted: str, file: str) -> "Sheet":
     by_name |= {sheet.title: sheet for sheet in sheets}
     if sheet := by_name.get(wanted) or by_name.get(normalize(wanted)):
         return sheet
-    titles = listed([f"{number} {quotable(s.title)}" for number, s in enumerate(sheets, 1)])
+    titles = short_list([f"{number} {quotable(s.title)}" for number, s in enumerate(sheets, 1)])
     message = f"{file} has no sheet '{quotable(wanted)}'. Its visible sheets: {titles}."
     hint = Message("Choose one by name or number, with ", Option("sheet"), ".")
     raise WsearchError("usage", message, hint)

@@ -9,7 +9,7 @@ from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..text import clip
 from .base import reported_number
-from .filters import date_bounds
+from .filters import date_bounds, wants_safe_search
 from .parsing import Reply, result, results, text_at, texts_at, value_at
 from .reader import MAX_COPY_AGE_HOURS, PageProvider, PageReply
 
@@ -37,7 +37,7 @@ class Exa(PageProvider):
             "includeDomains": list(query.sites),
             "excludeDomains": list(query.excluded_sites),
             "category": "news" if query.news else None,
-            "moderation": query.safe in ("moderate", "strict") or None,
+            "moderation": wants_safe_search(query) or None,
         }
         return self.post("/search", body)
 

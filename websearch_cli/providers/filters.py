@@ -40,6 +40,10 @@ def date_bounds(query: ProviderQuery) -> tuple[date | None, date | None]:
     return query.dates or (None, None)
 
 
+def wants_safe_search(query: ProviderQuery) -> bool:
+    return query.safe in ("moderate", "strict")
+
+
 def base_language(query: ProviderQuery) -> str | None:
     """The language without its script or region: `pt` for `pt-BR`."""
     return query.language and query.language.partition("-")[0]

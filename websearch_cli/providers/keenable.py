@@ -14,6 +14,7 @@ from .filters import date_bounds
 from .parsing import Reply, result, results, text_at, texts_at, value_at
 from .reader import MAX_COPY_AGE_HOURS, PageError, PageProvider, PageReply
 
+_SITE_NEEDS_KEY = "public_domain_requires_api_key"
 _MAX_RESULTS = 50
 # By default a page is cut at 50,000 characters, and may be a stored copy of any age.
 _MAX_PAGE_CHARS = 1_000_000
@@ -122,7 +123,7 @@ class Keenable(PageProvider):
 
     def page_refusal(self, response: HttpResponse, data: object) -> WsearchError:
         error = super().page_refusal(response, data)
-        if text_at(data, "code") == "public_domain_requires_api_key":
+        if text_at(data, "code") == _SITE_NEEDS_KEY:
             return error.replace(code="unreadable")
         return error
 
@@ -145,7 +146,7 @@ class Keenable(PageProvider):
         if code == "search_failed_upstream":  # Its status is 422, but the request was fine.
             return "provider"
         # A query that is just a URL is fetched, so a search too can fail because of a page.
-        if _is_about_the_page(data) or code == "public_domain_requires_api_key":
+        if _is_about_the_page(data) or code == _SITE_NEEDS_KEY:
             return "rejected"
         return super().classify(status, data)
 
@@ -155,7 +156,7 @@ class Keenable(PageProvider):
         temporary = error.temporary and value_at(data, "retryable") is not False
         error = error.replace(retry_after=wait, temporary=temporary)
         code, status = text_at(data, "code"), f"HTTP {response.status}"
-        if code == "public_domain_requires_api_key":
+        if code == _SITE_NEEDS_KEY:
             return error.replace(
                 message=f"keenable serves this site only with a key ({status}).",
                 hint=f"Use another provider, or get a free key at keenable.ai. {self.key_hint()}",

@@ -10,7 +10,7 @@ from ..models.http import HttpRequest, Json
 from ..models.responses import Notice, Result
 from ..models.service import ProviderQuery
 from ..urls import http_url
-from .filters import FILTERS, base_language
+from .filters import FILTERS, base_language, wants_safe_search
 from .parsing import Reply, list_at, questions, result, results, text_at, texts_at, value_at
 from .places import google_location, location_country
 from .reader import PageProvider, PageReply
@@ -55,7 +55,7 @@ class Scavio(PageProvider):
                 "web_only": True if location and not query.wants_questions else None,
                 "start": ((query.page or 1) - 1) * _PAGE_SIZE or None,
                 "time_period": query.period and f"last_{query.period}",
-                "safe": "active" if query.safe in ("moderate", "strict") else None,
+                "safe": "active" if wants_safe_search(query) else None,
             }
         return self.post("/api/v2/google/news" if query.news else "/api/v2/google", body)
 

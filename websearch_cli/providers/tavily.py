@@ -8,7 +8,7 @@ from ..errors import WsearchError
 from ..models.http import HttpRequest, HttpResponse, Json
 from ..models.service import ProviderQuery
 from .base import stated_wait, try_again
-from .filters import FILTERS, base_language, is_traditional_chinese
+from .filters import FILTERS, base_language, is_traditional_chinese, wants_safe_search
 from .parsing import Reply, plain_results, text_at, value_at
 from .places import country_names
 from .reader import PageProvider, PageReply
@@ -65,7 +65,7 @@ class Tavily(PageProvider):
             "topic": "news" if query.news else None,
             "country": _country(query),
             "language": _language(query),
-            "safe_search": query.safe in ("moderate", "strict") or None,
+            "safe_search": wants_safe_search(query) or None,
             "time_range": query.period,
             "start_date": query.dates and str(query.dates[0]),
             "end_date": query.dates and str(_end_date(*query.dates)),

@@ -83,8 +83,7 @@ def filter_and_cut(
     if query.page and len(wanted) > query.limit:
         hidden = f" hides {len(wanted) - query.limit} of this page's {len(wanted)} results"
         limit = Option("num_results", query.limit)
-        notices.append(
-            Notice("page", Message(limit, hidden, ", and the next page starts after them."))
-        )
+        message = Message(limit, hidden, ", and the next page starts after them.")
+        notices.append(Notice("page", message))
     ranked = [replace(result, rank=rank) for rank, result in enumerate(wanted[: query.limit], 1)]
     return ranked, notices

@@ -110,9 +110,8 @@ def _conclude(
         lost = unasked + len(failures)
         message = Message(f"{lost} of the questions could not be followed: ", cause.message)
         error = WsearchError("partial", message, cause.hint, causes=[cause])
-        return replace(
-            response, error=error, warnings=[*response.warnings, Notice("partial", message)]
-        )
+        warnings = [*response.warnings, Notice("partial", message)]
+        return replace(response, error=error, warnings=warnings)
     if unasked:
         limit = Option("max_requests", request.max_requests)
         message = Message("Stopped at ", limit, f", with {unasked} more to follow.")

@@ -9,6 +9,7 @@ from ..messages import Message, Option
 from ..models.service import ProviderQuery
 from ..providers import PROVIDERS
 from ..providers.base import Provider
+from ..providers.filters import wants_safe_search
 from ..providers.registry import KEYLESS_DEFAULT, enabling_setting, with_role
 from ..settings.loading import ARGUMENT, Settings
 from ..storage.ledger import days_ago
@@ -28,7 +29,7 @@ def search_order(settings: Settings) -> list[Provider]:
 def missing_filters(provider: Provider, query: ProviderQuery) -> list[Option]:
     """Return the filters that the provider lacks, of those that make it be passed over."""
     unsupported, missing = provider.unsupported(query), []
-    if query.safe in ("moderate", "strict") and "safe" in unsupported:
+    if wants_safe_search(query) and "safe" in unsupported:
         missing.append(Option("safe"))
     if (query.period and "period" in unsupported) or (query.dates and "dates" in unsupported):
         missing.append(Option("freshness"))
@@ -65,9 +66,8 @@ def require_usual_provider(context: CallContext) -> None:
     with suppress(WsearchError):  # Without a budget, an unusable ledger stops no search.
         recent = context.ledger.since(days_ago(_DAYS_REMEMBERED))
     for row in reversed(recent):
-        if row.provider in with_role("web") and (
-            row.cost_usd or row.provider not in KEYLESS_DEFAULT
-        ):
+        was_set_up = row.cost_usd or row.provider not in KEYLESS_DEFAULT
+        if was_set_up and row.provider in with_role("web"):
             raise WsearchError(
                 "config",
                 f"Nothing was sent: the user last used {row.provider} on {row.day}, but this MCP "
@@ -79,6 +79,7 @@ def require_usual_provider(context: CallContext) -> None:
 
 
 def _giving(source: str, names: Sequence[str]) -> list[str]:
+    """Return those of the providers whose questions come from this source."""
     return [name for name in names if PROVIDERS[name].question_source == source]
 
 

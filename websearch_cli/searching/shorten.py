@@ -63,9 +63,8 @@ def fit_query(provider: Provider, query: ProviderQuery) -> Fitted:
     text = " ".join(query.text.split())
     if not room.take(text):
         text = _shorten(query.text, room, provider)
-        notices.append(
-            Notice("shortened", f"The query was shortened to fit {provider.name}'s limits.")
-        )
+        message = f"The query was shortened to fit {provider.name}'s limits."
+        notices.append(Notice("shortened", message))
     return Fitted(text, f"{text} {operators}".rstrip(), notices)
 
 

@@ -1,4 +1,4 @@
-"""Keeping what a post says from passing for the line that starts another post."""
+"""Stop a post's text from imitating the author line of another post."""
 
 import re
 from collections.abc import Sequence

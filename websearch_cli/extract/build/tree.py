@@ -1,4 +1,4 @@
-"""Collecting a document's blocks: who stands under whom, and which anchors lead where."""
+"""Collect a document's blocks, and give each its parent and its anchors."""
 
 import re
 from collections.abc import Callable, Iterable

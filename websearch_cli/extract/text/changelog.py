@@ -56,7 +56,7 @@ class _Candidate(NamedTuple):
 
 
 class ReleaseLevel:
-    """The level for a version that has none: that of other versions, or under the last heading."""
+    """The heading level for a plain version line: that of other versions, or else one deeper."""
 
     def __init__(self) -> None:
         self._level, self._is_settled = 1, False
