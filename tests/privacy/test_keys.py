@@ -17,6 +17,7 @@ KEY = "Zq3/v8+Lm pä0x=="
         quote(KEY, safe=""),
         quote_plus(KEY).replace("%2F", "%2f"),
         quote(quote(KEY)),
+        KEY.replace("/", "&#x2F;").replace("+", "&#43;").replace("=", "&equals;"),
         json.dumps(KEY)[1:-1].replace("/", "\\/"),
         KEY.replace("=", "\\u003d").replace("+", "\\u002B"),
     ],

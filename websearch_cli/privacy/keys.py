@@ -37,7 +37,7 @@ def _is_secret(name: str, value: str) -> bool:
 
 
 def find_key(text: str, key: str) -> list[tuple[int, int]]:
-    """Return where the key stands in the text: as it is, percent-encoded, or escaped for JSON."""
+    """Return where the key stands in the text: as it is, or escaped for a URL, JSON or HTML."""
     plain_runs = "".join(char if _is_plain(char) else " " for char in key).split()
     if not key or not all(run in text for run in plain_runs):
         return []
@@ -64,4 +64,5 @@ def _spellings(char: str) -> str:
         return char
     percent = "".join(f"%(?:25)?{byte:02x}" for byte in char.encode(errors="replace"))
     plus = r"|\+" if char == " " else ""
-    return rf"(?i:{percent}|\\{{1,2}}u{ord(char):04x}|\\{{0,3}}{re.escape(char)}{plus})"
+    entity = rf"&(?:amp;)?(?:#0*{ord(char)}|#x0*{ord(char):x}|[a-z]{{2,8}});"
+    return rf"(?i:{percent}|{entity}|\\{{1,2}}u{ord(char):04x}|\\{{0,3}}{re.escape(char)}{plus})"
