@@ -15,6 +15,7 @@ PROSE = "<p>" + "All good widgets are assembled from parts, which are checked fi
 FORM = "<form><label>Name <input name=user></label><input type=password><button>Go</button></form>"
 CONSENT = "<p>We use cookies to personalise ads.</p><button>Accept all</button>"
 MENU = "<ul>" + "".join(f"<li><a href=/{n}>Popular page {n}</a>" for n in range(30)) + "</ul>"
+DENIED = "You don't have permission to access /a on this server.<p>Reference #18.2f3b.1700.9c"
 SHELL = "<div id=root></div><script src=a.js></script>"
 
 
@@ -61,6 +62,22 @@ def read(body, asked="/docs/pool", final=None, content_type="text/html", link=""
         ("consent", "<h1>Acme</h1><p>We use cookies.</p><a href=/y>I agree</a>", "/a", "/consent"),
         ("consent", "<p>By going on you consent to our use of your data.", "/a", "/gate?to=%2Fa"),
         ("waiting room", "<h1>Acme</h1><p>You are now in line. Thanks for waiting.", "/a", None),
+        ("not found", "<h1>Diese Seite existiert nicht</h1>", "/a", None),
+        ("not found", "<h1>Whoops, that page is gone.</h1>", "/a", None),
+        (
+            "not found",
+            f"<h1>File not found</h1><p>The file you want doesn't exist.{PROSE}",
+            "/a",
+            None,
+        ),
+        ("refusal", f"<title>Access Denied</title><h1>Access Denied</h1>{DENIED}", "/a", None),
+        (
+            "maintenance",
+            "<title>Site Maintenance</title><h1>We will be back soon!</h1>",
+            "/a",
+            None,
+        ),
+        ("maintenance", f"<h1>We’ll be back soon!</h1>{PROSE}", "/a", None),
         ("JavaScript", SHELL, "/a", None),
         (
             "JavaScript",
@@ -96,6 +113,16 @@ def test_markdown_may_be_a_stand_in_but_a_file_may_not():
         (f"<header>{FORM}</header><h1>Status</h1><p>All good.</p>", "/status", None),
         ("<h1>Login</h1><p>All good: run <code>acme login</code>.</p>", "/cli/auth", None),
         (f"<h1>Single sign-on</h1>{PROSE}", "/docs/sso", "/docs/admin/sso"),
+        (f"<input><h1>Sign in with X</h1><p>Let users sign in to your account.{PROSE}", "/x", None),
+        (f"<h1>Sign in with X</h1><p>They choose Continue with SSO.{PROSE}", "/x", None),
+        (f"<h1>File not found</h1>{PROSE}", "/errors/E1002", None),
+        (f"<h1>Access denied</h1>{PROSE}", "/errors/E1003", None),
+        (
+            f"<h1>Maintenance</h1><p>We will be down for maintenance on Sunday.{PROSE}",
+            "/news/7",
+            None,
+        ),
+        ("<h1>Database maintenance</h1><p>All good.", "/manual/7", None),
         (f"<h1>Security check</h1>{PROSE}", "/docs/security", None),
         ("<h1>File not found</h1><p>All good once <code>HOME</code> is set.", "/kb/E1002", None),
         (f"<h1>Acme</h1>{PROSE}", "/old/name", "/1"),
@@ -208,6 +235,19 @@ def test_a_next_page_is_warned_of_but_a_next_chapter_is_not(url, following, warn
     for reading in (in_markup, in_header):
         told = [(notice.code, notice.message.split()[-1]) for notice in reading.notices]
         assert told == ([("next_page", address)] if warns else [])
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        '<feed xmlns="{}"><title>News</title><link {}/></feed>',
+        '<rss xmlns:a="{}"><channel><title>News</title><a:link {}/></channel></rss>',
+    ],
+)
+def test_a_feeds_next_page_is_warned_of(feed):
+    body = feed.format("http://www.w3.org/2005/Atom", 'href="/older?a=1&amp;b=2" rel="next"')
+    (notice,) = read(body, "/feed", content_type="application/xml").notices
+    assert (notice.code, notice.message.split()[-1]) == ("next_page", f"{SITE}/older?a=1&b=2")
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def interpret(
     if no_text and not site:
         raise no_text
     following = _announced(reply, "next")
-    if following and _is_same_series(page.url, following):
+    if following and (_is_feed(reply) or _is_same_series(page.url, following)):
         notice = Notice("next_page", f"This continues on another page: {shown(following)}")
         return Reading(document, (notice,), site=site)
     return Reading(document, site=site)
@@ -75,13 +75,19 @@ def _announced(reply: Evidence, relation: str, media_type: str = "") -> str:
             return absolute_url(reply.page.url, target) or ""
     in_markup = rb"rel=[\"']?(?:\w{1,20} ){0,3}%b\b" % relation.encode()
     ends = (found.end() for found in re.finditer(in_markup, reply.page.body))
-    if not reply.is_html or not (last := max(ends, default=0)):
+    if not (reply.is_html or _is_feed(reply)) or not (last := max(ends, default=0)):
         return ""
     from ..extract.html.metadata import related_url
 
     # Such links are mostly in the head, which is quick to parse.
-    start = reply.page._replace(body=reply.page.body[: last + _LONGEST_TAG])
-    return related_url(File(start), relation, media_type) or ""
+    start = reply.page.body[: last + _LONGEST_TAG]
+    if _is_feed(reply):  # Its links, whatever their prefix, are read as HTML's.
+        start = b"<link".join([b"", *re.findall(rb"<(?:\w+:)?link(\s[^<>]*+>)", start)])
+    return related_url(File(reply.page._replace(body=start)), relation, media_type) or ""
+
+
+def _is_feed(reply: Evidence) -> bool:
+    return reply.document is not None and reply.document.source == "feed"
 
 
 def _is_same_series(url: str, following: str) -> bool:

@@ -62,6 +62,8 @@ class StandIn(NamedTuple):
     hint: str = "Try another source."
     # How many signs the markup counts for.
     markup: Callable[[Evidence], int] = lambda _: 0
+    # An error status says the same, and more.
+    has_status: bool = False
 
     @property
     def own_path(self) -> str:
@@ -122,7 +124,8 @@ SIGN_IN = StandIn(
     rf"(?:please )?{_LOGIN}(?: (?:to|with|required|page)\b.*)?|\w+ login|single sign-on"
     r"|(?:authentication|password) required|password[- ]protected|anmeld\w+|connexion|se connecter"
     r"|iniciar sesión|ログイン|登录",
-    rf"{_LOGIN} to (?:continue|view|see|read|access|your account)|forgot(?:ten)? (?:your )?password"
+    rf"(?:{_SENTENCE_START}|please |must |need to |or ){_LOGIN}"
+    r" to (?:continue|view|see|read|access|your account)|forgot(?:ten)? (?:your )?password"
     r"|you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)? in|is password[- ]protected"
     r"|continue with (?:google|github|microsoft|sso)",
     rf"{_LOGIN}|sso|saml2?|authorize|sign[-_]?up|register|password",
@@ -133,13 +136,17 @@ SIGN_IN = StandIn(
 )
 NOT_FOUND = StandIn(
     'a "not found" page',
-    r"(?:(?:oops|sorry|error|http|404|410)\W*)*(?:404(?: error| page)?|nothing found(?: for .*)?"
+    r"(?:(?:(?:wh)?o+ps|uh.oh|sorry|error|http|404|410)\W*)*"
+    r"(?:404(?: error| page)?|nothing found(?: for .*)?"
     r"|(?:(?:this|that|the) )?(?:(?:page|file|document|article|content) )?"
-    r"(?:(?:was )?not found|(?:could ?n.?t|can.?t|cannot|could not) be found|does ?n.?t exist)"
-    r"(?: \W?404\W?)?|seite nicht gefunden|page (?:introuvable|non trouvée)"
+    r"(?:(?:was )?not found|(?:could ?n.?t|can.?t|cannot|could not) be found"
+    r"|does ?n.?t exist|does not exist|no longer exists|is (?:gone|missing))"
+    r"(?: \W?404\W?)?|(?:diese? )?seite (?:(?:wurde )?nicht gefunden|(?:existiert|gibt es) nicht)"
+    r"|page (?:introuvable|non trouvée)|(?:cette|esta) (?:page n.existe pas|página n\w+ existe)"
     r"|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)"
     r"|страница не найдена|ページが見つかりません|页面(?:不存在|未找到))",
-    _SENTENCE_START + r"(?:(?:the|this|that) (?:requested )?(?:page|url|article)"
+    _SENTENCE_START + r"(?:(?:the|this|that) (?:requested )?"
+    r"(?:page|url|article|(?<=requested )file|file(?= you))"
     r"(?: (?:that )?you.{0,30}?)? (?:does ?n.?t exist|no longer exists|was not found"
     r"|(?:could ?n.?t|can.?t|cannot) be found|is(?:n.t| not| no longer) available)"
     r"|we (?:could ?n.?t|can.?t|cannot) (?:seem to )?find (?:the page|th\w+ page|what you))",
@@ -147,6 +154,7 @@ NOT_FOUND = StandIn(
     (1000, _MOST_TEXT, _MOST_TEXT),
     MissingPageError,
     "Check the URL, or search for the page.",
+    has_status=True,
 )
 _KINDS = (
     ROBOT_CHECK,
@@ -173,6 +181,26 @@ _KINDS = (
         (_SHORT_TEXT, 1000, _MOST_TEXT),
         WsearchError,
         "Try again later.",
+    ),
+    StandIn(
+        "a refusal",
+        r"access (?:is )?denied|(?:403 )?forbidden|(?:sorry, )?you have been blocked",
+        r"you (?:don.t|do not) have (?:permission|access) to (?:access|view|this)|reference #\w+\.",
+        r"(?:access[-_]?)?denied|forbidden|403",
+        (_ONE_SENTENCE, _SHORT_TEXT, _SHORT_TEXT),
+        NeedsBrowserError,
+        has_status=True,
+    ),
+    StandIn(
+        "a maintenance notice",
+        r"(?:(?:web)?site|down for|under) maintenance|(?:service|temporarily) unavailable",
+        r"we(?:.ll| will) be (?:right back|back (?:\w+ )?(?:soon|shortly))"
+        r"|(?:is|are|.re) (?:\w+ly )?(?:down for|under(?:going)?|performing) (?:\w+ )?maintenance",
+        r"maintenance|503",
+        (_NEARLY_EMPTY, _SHORT_TEXT, _SHORT_TEXT),
+        WsearchError,
+        "Try again later.",
+        has_status=True,
     ),
     # Any other gate, in any language, is known by its redirect alone.
     StandIn(
@@ -212,8 +240,8 @@ def refuse_stand_in(reply: Evidence, status: int = 200) -> None:
 
 
 def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
-    # An error status says more than "not found" would, and a 404 more than any other kind.
-    if status != 200 and (kind is NOT_FOUND or status in (404, 410)):
+    # A 404 says more than any kind.
+    if status != 200 and (kind.has_status or status in (404, 410)):
         return 0
     markup = kind.markup(reply)
     is_proven = kind is ROBOT_CHECK and markup
@@ -226,9 +254,18 @@ def _signs(kind: StandIn, reply: Evidence, status: int) -> int:
     signs = markup + has_title + has_words + leads_to_it
     if reply.has_return_address:
         return signs + bool(signs)
+    # With nothing to fill in or press, a longer text is about signing in.
+    is_only_text = kind is SIGN_IN and not leads_to_it and reply.size > _NEARLY_EMPTY
+    if signs and is_only_text and not reply.source_has(rb"(?i)<(?:input|button|form)\b"):
+        return 0
     # Its name alone says little, as a page may be about such things.
-    is_only_named = signs == 1 and (leads_to_it or (has_title and kind is not NOT_FOUND))
+    is_only_named = signs == 1 and (leads_to_it or (has_title and not _names_no_topic(kind, reply)))
     return 0 if is_only_named and reply.size > _ONE_SENTENCE else signs
+
+
+def _names_no_topic(kind: StandIn, reply: Evidence) -> bool:
+    """True for "Page not found". Programs say "File not found" too, so manuals explain it."""
+    return kind is NOT_FOUND and not reply.has_title("(?:file|document) not found")
 
 
 def _was_asked_for(kind: StandIn, reply: Evidence) -> bool:
