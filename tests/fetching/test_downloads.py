@@ -3,6 +3,8 @@
 import gzip
 import socket
 import zlib
+from http import HTTPStatus
+from http.server import DEFAULT_ERROR_MESSAGE
 from types import SimpleNamespace
 
 import httpcore
@@ -111,6 +113,9 @@ def test_html_is_asked_for_at_doi_org_and_after_a_406(wsearch, env):
     assert len(server.seen) == 4
 
 
+MISSING_FILE = {"code": 404, "message": "File not found", "explain": HTTPStatus(404).description}
+
+
 @pytest.mark.parametrize(
     ("reply", "said", "offers_browser"),
     [
@@ -123,8 +128,15 @@ def test_html_is_asked_for_at_doi_org_and_after_a_406(wsearch, env):
         (page("Authentication required: token expired.", status=401), "token expired", False),
         (page("<h1>403 Forbidden</h1><hr>nginx/1.25", status=403), "HTTP 403.", True),
         (page("<p>" + "A long page of the site. " * 90, status=404), "HTTP 404.", False),
+        (page(DEFAULT_ERROR_MESSAGE % MISSING_FILE, status=404), "HTTP 404.", False),
+        (
+            page("The requested URL /x was not found on this server.", status=404),
+            "HTTP 404.",
+            False,
+        ),
+        (page("<h1>Access denied</h1><p>Your plan has ended.", status=403), "has ended.", False),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_an_error_quotes_a_short_explanation(fetch, web, reply, said, offers_browser):
     web.pages["/x"] = reply

@@ -21,7 +21,9 @@ _JSON_MESSAGES = ("message", "detail", "error_description", "error", "error.mess
 # What servers write by default. It adds nothing to the status.
 _STOCK_WORDS = (
     r"(?i)\b(?:[45][0-9][0-9]|http|error|status|code|page|access denied|(?:nginx|openresty)\S*"
-    r"|apache\b.*|the requested url was not found on this server"
+    r"|apache\b.*|the requested (?:url|resource)(?: \S+)? was not found on th\w+ server"
+    r"|if you entered the url manually.*|message|explanation|file|cannot get \S+"
+    r"|this page could not be found|httpstatus\S*"
     r"|you don't have permission to access.*)|\W"
 )
 _ABOUT_CLIENTS = r"(?i)\b(?:(?:ro)?bots?|browser|javascript|automated|crawl\w*|scrap\w*)\b"
@@ -85,8 +87,8 @@ def explanation(url: str, reply: HttpResponse, context: CallContext) -> str:
     texts = [value_at(data, path) for path in _JSON_MESSAGES]
     texts += [evidence.prose if evidence.is_html else "", evidence.text.lstrip("# ")]
     text = one_line(next((text for text in texts if text and isinstance(text, str)), ""))
-    phrase = next((known.phrase for known in HTTPStatus if known == reply.status), "")
-    is_stock = not re.sub(_STOCK_WORDS, "", text.lower().replace(phrase.lower(), ""))
+    names = [n for it in HTTPStatus if it == reply.status for n in (it.description, it.phrase) if n]
+    is_stock = not re.sub("|".join([_STOCK_WORDS, *map(re.escape, names)]), "", text)
     said = "" if is_stock or len(text) > _LONGEST_EXPLANATION else clip(text, _QUOTED)
     try:
         refuse_stand_in(evidence, reply.status)
