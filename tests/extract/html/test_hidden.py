@@ -69,6 +69,10 @@ def test_a_style_hides_text_from_a_sheet_or_an_attribute(declarations):
         ("@media print {a{top:0} .z{display:none}}", True),
         ("@keyframes out {p {display:none}}", True),
         ("/* .z{display:none} */ .z::before{display:none} .z:hover{display:none}", True),
+        (":root{--d:none} .z{display:var(--d)}", False),
+        (":root{--d:none} #box{--d:block} .z{display:var(--d)}", True),
+        ("body{background:#111} .z{color:#111}", False),
+        ("body{background:#111} #box{background:#fff} .z{color:#111}", True),
         (".z{opacity:0}", True),
         (".z{color:rgb(9, 9, 0)}", True),
         (".z{color:white} #box{background:navy}", True),
@@ -81,7 +85,7 @@ def test_a_style_hides_text_from_a_sheet_or_an_attribute(declarations):
         (".z{display:none} input:checked ~ .z{display:block}", True),
         (".z{max-height:0;overflow:hidden;transition:max-height 1s}", True),
     ],
-    ids=range(27),
+    ids=range(31),
 )
 def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
     assert ("zebra" in read("<div id=box><p class='z md:z' lang=en>zebra", sheet)) == is_shown
@@ -102,6 +106,10 @@ def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
         ("<p>A <svg><text>yes</text><text style='display:none'>no</text></svg>", "A ![yes]"),
         ("<section style='opacity:0'>yes</section>", "yes"),
         ("<code>yes<span style='opacity:0'>no</span></code>", "`yes`"),
+        ("<p>A <span style='opacity:0'>no</span> B", "A B"),
+        ("<p>A <span style='opacity:0;transition:1s'>yes</span>", "A yes"),
+        ("<p><span style='opacity:0'>A</span> <span style='opacity:0'>B</span>", "A B"),
+        ("<p>A <font color=White>no</font> <font color=red>B</font>", "A B"),
         ("<code>yes<span class=sr-only>no</span></code>", "`yes`"),
         ("<div class='p on-show'>A</div><div class=p style='display:none'>B</div>", "A\n\nB"),
         ("<button>A</button><div style='height:0;overflow:hidden'>B</div>", "A\n\nB"),
@@ -119,7 +127,7 @@ def test_the_cascade_for_a_desktop_screen_decides(sheet, is_shown):
         ("<iframe src=/t width=0></iframe><iframe src=/t hidden></iframe>yes", "yes"),
         ("<iframe srcdoc='<style>p{display:none}</style>yes<p>no'></iframe>", "yes"),
     ],
-    ids=range(25),
+    ids=range(29),
 )
 def test_just_what_is_shown_or_can_be_opened_is_read(html, text):
     assert read(html) == f"Seen.\n\n{text}"

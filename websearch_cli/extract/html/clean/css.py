@@ -22,6 +22,7 @@ _NOT_SYNTAX = r"""(?s)/\*.*?(?:\*/|\Z)|"[^"{}\n;]{0,80}[{}][^"\n;]{0,80}"(?=\s*[
 # Some text, and then a block with none inside it, the start of another block, or its end.
 _BLOCK = r"([^{}]*+)(?:\{([^{}]++)(?:\}|\Z)|(\{)|\}|\Z)"
 _SELECTOR = r"(?:\\.|\((?:[^()]|\([^()]*+\))*+\)|\[[^\]\[]*+\]|[^,])++"
+_VARIABLE = r"var\(\s*(--[\w-]+).*"
 _LONGEST_SELECTOR = 20_000
 # In tests of one selector on one element. The heaviest real pages stay under a tenth of this.
 _MOST_WORK = 30_000_000
@@ -63,9 +64,28 @@ class Styles:
 
     def of(self, element: Element) -> Style:
         """Return the properties that are set on the element itself, in lower case."""
+        style = self._declared(element)
+        for name in ("display", "visibility"):
+            if variable := re.fullmatch(_VARIABLE, style.get(name, "")):
+                around = (e for e in (element, *element.ancestors) if isinstance(e, Element))
+                values = (self._declared(each).get(variable[1]) for each in around)
+                style[name] = next(filter(None, values), "")
+        return style
+
+    @cached_property
+    def ground(self) -> str:
+        """The colour that a rule for the whole page puts behind it, or else white."""
+        blocks = [r.declarations for r in self._rules if r.selector in ("body", "html", ":root")]
+        style = parse_style(";".join([*blocks, (self._body.attr("style") or "").lower()]))
+        color = style.get("background-color", style.get("background", ""))
+        return color if re.fullmatch(r"#\w+|rgb\([\d, ]+\)|black", color) else "white"
+
+    def _declared(self, element: Element) -> Style:
         rules = [rule for rule in self.naming(element) if self.matches(element, rule.selector)]
         rules.sort(key=lambda rule: (css_specificity(rule.selector), rule.order))
         blocks = [*(rule.declarations for rule in rules), (element.attr("style") or "").lower()]
+        if element.tag == "font" and (color := element.attr("color")):
+            blocks.insert(0, f"color:{color.lower()}")
         self._spend(sum(map(len, blocks)))
         return parse_style(";".join(blocks))
 

@@ -5,7 +5,7 @@ import re
 from turbohtml import Element, Text
 
 from ...coverage import LEAST_MISSING
-from ..dom import BLOCK_TAGS, child_elements, drop, words_of
+from ..dom import BLOCK_TAGS, child_elements, drop, neighbours, words_of
 from ..generators.table import selector_for
 from .css import Style, Styles, parse_style, pixels
 from .icons import SCREEN_READER_ONLY
@@ -16,12 +16,15 @@ _HIDING_CLASSES = selector_for("hidden", ".hidden, .d-none, .hide, .is-hidden")
 # Tailwind's `hidden md:block` and Bootstrap's `d-none d-md-block` show on a desktop.
 _SHOWN_WHEN_WIDE = r"(?:\b(?:sm|md|lg|xl):!?|\bd-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)"
 _MAY_HIDE = (
-    r"(?:display:none|visibility:[hc]|font(?:-size)?:(?:[0.]|1p)|color:(?:transp|#(?:\w{3}|\w{6}0)0\b)"
+    r"(?:display:(?:none|var)|visibility:(?:[hc]|var)|font(?:-size)?:(?:[0.]|1p)"
+    r"|color:(?:transp|#(?:\w{3}|\w{6}0)0\b)"
     r"|color:\w+\([^)]*[,/]0[.0%]*\)|(?:height|width):[01](?:px)?(?:[;!]|$)|clip|scale[:(xy]|:matrix"
     r"|(?:left:|top:|right:|indent:|translate[xy]?\()-\d{3})"
 )
-_WHITE_TEXT = r"(?<!-)color\s*:\s*(?:white|#fff|#ffffff|rgb\(255, ?255, ?255\))(?!\w)"
+_WHITE = r"white|#fff|#ffffff|rgb\(255, ?255, ?255\)"
 _TRANSPARENT = r"transparent|\w+\((?:(?:[^,]*,){3}|.*/)\s*0\.?0*%?\)|#(?:\w{3}|\w{6}0)0"
+_NO_OPACITY = r"opacity\s*:\s*[0.]++(?![1-9])"
+_MOVES = r"transition|animation|transform|will-change"
 _CLIPPED = r"rect\((?:[01](?:px)?[\s,]*){4}\)|inset\((?:50|100)%\)|circle\(0\w*\)"
 _OUT_OF_SIGHT = r"0|scale[xy]?\(0(?:,\s*0)?\)|matrix\(0, 0, 0, 0,.*|translate[xy]?\(-\d{4,}px.*"
 _COLOR_NAMES = {"white": "#fff", "#ffffff": "#fff", "black": "#000", "#000000": "#000"}
@@ -43,7 +46,7 @@ _NOT_CONTENT = (
     "div:is([class*=modal i], [class*=menu i], [id*=cookie i], [id*=consent i])"
 )
 _WAITING = r"(?i)loading|wait|javascript"
-_MOST_WHITE_PARTS = 20
+_MOST_BLENDED_PARTS = 20
 _LONGEST_LABEL = 80
 _LEAST_VISIBLE_PAGE = 200
 
@@ -58,15 +61,19 @@ def find_hidden(body: Element, styles: Styles) -> set[Element]:
             hidden.update(_hidden_parts(element, styles))
     hidden.update(e for e in body.select(_HIDING_CLASSES) if not _is_shown_when_wide(e))
     if styles.is_final:
-        white = [e for e in body.select("[style]") if re.search(_WHITE_TEXT, _inline_style(e))]
-        white += styles.declaring(re.compile(_WHITE_TEXT).search)
-        hidden.update(e for e in white if _is_white_on_white(e, styles))
-    # Sections fade in from `opacity: 0`, but a part of a command does not.
-    in_code = body.select(":is(pre, code) [style*=opacity i]")
-    if body.select_one(":is(pre, code) [class]"):
-        faded = styles.declaring(lambda declarations: "opacity" in declarations)
-        in_code += [element for element in faded if element.matches(":is(pre, code) *")]
-    hidden.update(e for e in in_code if pixels(styles.of(e).get("opacity", "")) == 0)
+        ground = _WHITE if re.fullmatch(_WHITE, styles.ground) else re.escape(styles.ground)
+        is_alike = re.compile(rf"(?<!-)color\s*:\s*(?:{ground})(?!\w)").search
+        styled = body.select("[style], font[color]")
+        alike = [
+            e for e in styled if is_alike(f"color:{e.attr('color')};".lower() + _inline_style(e))
+        ]
+        alike += styles.declaring(is_alike)
+        hidden.update(e for e in alike if _blends_in(e, ground, styles))
+    is_clear = re.compile(_NO_OPACITY).search
+    clear = [e for e in body.select("[style*=opacity i]") if is_clear(_inline_style(e))]
+    if styles.is_final or body.select_one(":is(pre, code) [class]"):
+        clear += styles.declaring(is_clear)
+    hidden.update(e for e in clear if _stays_clear(e, styles))
     return hidden
 
 
@@ -166,17 +173,32 @@ def _hides_text(style: Style, name: str) -> bool:
     return bool(re.fullmatch(_TRANSPARENT, value) or (blends_in and is_color)) and not is_drawn
 
 
-def _is_white_on_white(element: Element, styles: Styles) -> bool:
-    """Return True if its words are all white, and nothing may put a colour behind them."""
-    inner = element.select("*")
-    if len(inner) > _MOST_WHITE_PARTS or element.closest(_PAINTED) or element.select_one(_COLORED):
+def _stays_clear(element: Element, styles: Styles) -> bool:
+    """Sections fade in from `opacity: 0`, but a part of a command or of a sentence does not."""
+    in_code = element.matches(":is(pre, code) *")
+    is_phrase = element.tag not in BLOCK_TAGS and element.text.strip()
+    if not (in_code or (is_phrase and any(isinstance(n, Text) for n in neighbours(element)))):
         return False
-    colors = {styles.of(e).get("color", "white") for e in (element, *inner)}
-    if not element.text.strip() or not all(re.match(_WHITE_TEXT, f"color:{c}") for c in colors):
+    style = styles.of(element)
+    is_animated = not in_code and re.search(_MOVES, " ".join(style))
+    return pixels(style.get("opacity", "")) == 0 and not is_animated
+
+
+def _blends_in(element: Element, ground: str, styles: Styles) -> bool:
+    """Return True if its words all have the page's colour, and nothing may put another behind."""
+    inner = element.select("*")
+    if (
+        len(inner) > _MOST_BLENDED_PARTS
+        or element.closest(_PAINTED)
+        or element.select_one(_COLORED)
+    ):
+        return False
+    colors = {styles.of(e).get("color", styles.ground) for e in (element, *inner)}
+    if not element.text.strip() or not all(re.fullmatch(ground, color) for color in colors):
         return False
     around = (e for e in (element, *inner, *element.ancestors) if isinstance(e, Element))
     return not any(
-        re.match(_PAINTS, name) and _COLOR_NAMES.get(value, value) not in ("#fff", "none")
+        re.match(_PAINTS, name) and not re.fullmatch(f"{ground}|none", value)
         for style in map(styles.of, around)
         for name, value in style.items()
     )
