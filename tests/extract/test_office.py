@@ -9,6 +9,7 @@ from html import escape
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
@@ -152,6 +153,18 @@ def test_each_sheet_is_a_section_whose_cells_read_as_they_are_shown():
         "| --- | --- | --- | --- | --- |\n| 3.53% | 2025-06-01 | 02134 | =B3*2 | a\\|b c |\n\n"
         "## Empty\n\n## Old (hidden)\n\n| 0.3 |\n| --- |"
     )
+
+
+def test_a_cells_link_and_comment_stand_beside_its_value():
+    workbook = xlsx(Parts=[[], [None, "Part", "Price"], [None, "Bolt", 3]])
+    sheet = workbook["Parts"]
+    sheet["B3"].hyperlink = "https://example.org/bolt?a=1&b=2"
+    sheet["C3"].comment = Comment("Without\ntax", "Ann")
+    sheet["B9"].comment = Comment("More to come", "Ann")
+    assert read(saved(workbook)).text.splitlines()[-2:] == [
+        "| Bolt (https://example.org/bolt?a=1&b=2) | 3 (Comment: Without tax) |",
+        "| (Comment: More to come) | |",
+    ]
 
 
 def test_a_book_is_its_chapters_in_order():

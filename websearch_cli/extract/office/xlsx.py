@@ -5,8 +5,12 @@ import warnings
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
+from urllib.parse import urljoin
+from xml.etree import ElementTree
 
 from openpyxl import load_workbook
+from openpyxl.packaging.relationship import get_rels_path
+from openpyxl.utils import coordinate_to_tuple
 
 from ...models.document import Document
 from ..build.check import Check, checked
@@ -19,6 +23,8 @@ Row = dict[int, str]
 
 # A formula that no program has worked out, as libraries write them.
 _NO_RESULT = rb"</f>(?:<v\s*/>|<v></v>)?</c>"
+# What Excel puts before the plain copy of a thread of comments.
+_THREAD_PREAMBLE = r"(?s)^\[Threaded comment\].*?\nComment:"
 
 
 def read(parts: Parts, check: Check) -> Document:
@@ -32,7 +38,7 @@ def read(parts: Parts, check: Check) -> Document:
     for sheet in workbook.worksheets:
         state = "" if sheet.sheet_state == "visible" else " (hidden)"
         writer.heading(2, inline_of(f"{sheet.title}{state}"))
-        _write_rows(writer, list(_rows(sheet, check)))
+        _write_rows(writer, _rows(sheet, _notes(parts, sheet._worksheet_path), check))
     return writer.document("xlsx", *title_and_date(parts))
 
 
@@ -41,14 +47,40 @@ def _formulas_as_text(sheet: bytes) -> bytes:
     return re.sub(cell, rb'<c \1 t="str"><v>=\2</v></c>', sheet)
 
 
-def _rows(sheet: Any, check: Check) -> Iterator[Row]:
+def _notes(parts: Parts, path: str) -> Iterator[tuple[str, str]]:
+    """Yield each link and comment with its cell's name. openpyxl skips them when it streams."""
+    relations = ElementTree.fromstring(parts.get(get_rels_path(path)) or b"<none/>")
+    targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
+    for tag in re.findall(rb"<(?:\w+:)?hyperlink\s[^<>]*+>", parts[path]) if targets else ():
+        link = dict(re.findall(r'(\w+)="([^"]*)"', tag.decode()))
+        if re.match("https?:|mailto:", url := targets.get(link.get("id"), "")):
+            yield link["ref"].partition(":")[0], url
+    for relation in relations:
+        if relation.get("Type", "").endswith("/comments"):
+            name = urljoin(f"/{path}", relation.get("Target")).lstrip("/")
+            for note in ElementTree.fromstring(parts.get(name, b"<none/>")).iterfind(
+                ".//{*}comment"
+            ):
+                text = "".join(run.text or "" for run in note.iterfind(".//{*}t"))
+                yield note.attrib["ref"], "Comment: " + re.sub(_THREAD_PREAMBLE, "", text)
+
+
+def _rows(sheet: Any, notes: Iterator[tuple[str, str]], check: Check) -> list[Row]:
     # The size that a sheet states may be wrong, and rows past it would be lost.
     sheet.reset_dimensions()
-    for cells in checked(sheet.iter_rows(), check):
+    rows: dict[int, Row] = {}
+    for number, cells in enumerate(checked(sheet.iter_rows(), check), 1):
         row = {n: text for n, c in enumerate(cells) if c.value is not None and (text := _shown(c))}
         if row:
             check.grow(sum(map(len, row.values())))
-            yield row
+            rows[number] = row
+    for name, note in checked(notes, check):
+        number, column = coordinate_to_tuple(name)
+        row = rows.setdefault(number, {})
+        if note != (text := row.get(column - 1, "")):
+            check.grow(len(note))
+            row[column - 1] = " ".join(f"{text} ({note})".split())
+    return [rows[number] for number in sorted(rows)]
 
 
 def _shown(cell: Any) -> str:
