@@ -7,7 +7,9 @@ from markdown_it import MarkdownIt
 
 from tests.support.extraction import assert_well_formed, convert
 from websearch_cli.extract.build.compose import Part, compose
+from websearch_cli.extract.convert import to_document
 from websearch_cli.extract.text.markdown_html import escape_tags
+from websearch_cli.models.http import Download
 
 BYLINE = "alice (maintainer) · 2026-01-02"
 
@@ -33,9 +35,11 @@ def post(body, syntax="markdown", author="mallory · 2026-01-01"):
         "<p align=center><!-- zebra\n\nzebra --></p>",
         "<pre>a <!-- zebra --></pre>",
         "[//]: # (zebra)",
+        "<div hidden>\n\n<div>a</div>\n\n```\nzebra\n```\n\n# zebra\n</div>",
+        'Use it <span class="a" style="color:red; display: none">zebra</span> so.',
         '[comment]: <> "zebra"',
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_markdown_comments_are_dropped_and_line_numbers_hold(hidden):
     body = f"first\n\n{hidden}\n\nlast"
@@ -125,3 +129,26 @@ def test_a_link_from_the_root_of_a_repository_stays_in_it():
     document = compose("T", [Part("text", body=body, base_url=f"{root}/sub/A.md", root_url=root)])
     urls = [f"{root}/docs/x.md", f"{root}/sub/y.md", "https://b.example/z"]
     assert [link.url for link in document.links] == urls
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write `<p hidden>a</p>` or\n\n```\n<p hidden>b</p>\n```",
+        '<p title="a hidden b" aria-hidden="true" style="opacity:0.5">c</p>',
+        '<div role="tabpanel" hidden>a</div>',
+        "A <div hidden> that is never closed.",
+    ],
+)
+def test_markdown_keeps_the_html_that_hides_nothing(text):
+    assert convert(text, "text/markdown").text == text
+
+
+def test_a_link_that_starts_with_a_slash_is_written_out_in_a_repositorys_file():
+    root = "https://github.com/o/r/blob/dev/"
+    text = '[a]({0}a.md) <a href="{0}b.md">b</a> `[c](/c)` [d](//d.example)\n\n[e]: {0}e.md'
+    file = Download(f"{root}docs/x.md", "text/markdown", text.format("/").encode(), root_url=root)
+    assert to_document(file).text == text.format(root)
+    assert to_document(file, full=True).text == text.format("/")
+    readme = compose("T", [Part("text", body=text.format("/"), base_url=file.url, root_url=root)])
+    assert f'href="{root}b.md"' in readme.text

@@ -1,4 +1,4 @@
-"""Markdown files. Their text is kept, but for comments, and blocks are spans of whole lines."""
+"""Markdown files. Their visible text is kept, and blocks are spans of whole lines."""
 
 import re
 from collections.abc import Container, Sequence
@@ -13,7 +13,7 @@ from ..build.tree import BlockTree
 from ..file import File
 from .changelog import ReleaseLevel, version_lines
 from .lines import Lines
-from .markdown_html import without_comments, without_embedded_files
+from .markdown_html import with_links_under, without_embedded_files, without_hidden
 from .markdown_links import Base, find_links, plain_text
 from .markdown_syntax import parse_blocks
 from .plain import comment_notices, paragraphs
@@ -29,11 +29,13 @@ _LONGEST_TERM = 200
 
 def convert(file: File) -> Document:
     source = file.text if file.full else without_embedded_files(file.text)
+    is_abridged = source != file.text
+    source = source if file.full else with_links_under(file.root_url, source, file.check)
     front = re.match(_FRONT_MATTER, source)
     head = front[0] if front else ""
     # Blank lines stand in for the front matter, so that line numbers hold.
     margin = "\n" * head.count("\n")
-    body = without_comments(margin + source[len(head) :], file.check, keep_lines=True)
+    body = without_hidden(margin + source[len(head) :], file.check, keep_lines=True)
     text = head + body[len(margin) :]
     versions = version_lines(file.name, body, file.check)
     document = _document(text, body, Base(file.url, file.root_url), file.check, versions)
@@ -42,14 +44,14 @@ def convert(file: File) -> Document:
     return document._replace(
         title=fields.get("title") or next(headings, None),
         published=iso_date(fields.get("date", "")),
-        is_abridged=source != file.text,
+        is_abridged=is_abridged,
         notices=comment_notices(source, text),
     )
 
 
 def from_markdown(text: str, base: Base, check: Check) -> Document:
     """A piece of Markdown, such as the body of a post."""
-    text = without_comments(text, check, keep_lines=False)
+    text = without_hidden(with_links_under(base.root_url, text, check), check, keep_lines=False)
     return _document(text, text, base, check)
 
 

@@ -1,6 +1,7 @@
-"""The HTML within Markdown: dropping comments and embedded files, and disarming tags."""
+"""The HTML within Markdown: dropping what is hidden or embedded, and disarming tags."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from markdown_it import MarkdownIt
@@ -17,11 +18,22 @@ _COMMENT = r"<!(?=--).*?(?P<closed>-->|\Z)"
 _EMPTY_DEFINITION = r"""(?m)^ {0,3}\[[^\[\]\n]*+\]: *+(?:#|<>) ++["'(].*+$"""
 _TAG_START = r"<(?=[a-zA-Z/!?])(?!https?://[^\s<>]*+>)"
 _DATA_URL = r"data:[\w/+.-]{1,60};base64,[A-Za-z0-9+/=]{400,}+"
+# A tag's attributes, if they hide it. A reader can open a closed tab.
+_HIDING = (
+    r"(?![^<>]*tabpanel)"
+    r"""(?:[^<>"']|"[^<>"]*+"|'[^<>']*+')*?\s(?i:hidden(?=[\s/>]|=["'](?!until))|style=["']?[^<>"'=]*?"""
+    r"(?<![\w-])(?:display: *none|visibility: *hidden|(?:font-size|opacity): *0(?![.\d])))"
+)
+_ROOT_RELATIVE = r"""(?P<lead>\]\(|\b(?:href|src)=["']|\]: +)/(?!/)"""
 _CODE = ("fence", "code_block")
 
 
-def without_comments(text: str, check: Check, *, keep_lines: bool) -> str:
-    """The text without the comments outside its code, which no reader of the page sees."""
+def without_hidden(text: str, check: Check, *, keep_lines: bool) -> str:
+    """The text without the comments and hidden elements outside its code, which no reader sees."""
+    return _without_hidden_elements(_without_comments(text, check, keep_lines), check, keep_lines)
+
+
+def _without_comments(text: str, check: Check, keep_lines: bool) -> str:
     if "<!--" not in text and not re.search(_EMPTY_DEFINITION, text):
         return text
 
@@ -39,6 +51,37 @@ def without_comments(text: str, check: Check, *, keep_lines: bool) -> str:
         return re.sub(f"(?s){literal}|{_COMMENT}", shown, source)
 
     return _edit_prose(text, parse_blocks(text, check)[0], drop)
+
+
+def _without_hidden_elements(text: str, check: Check, keep_lines: bool) -> str:
+    if not re.search(rf"<[a-z]\w*+{_HIDING}", text):
+        return text
+    # An element may span blocks, so the tags outside code are marked first, and paired after.
+    marked = _sub_in_prose("<", lambda _: "\0", text.replace("\0", " "), check)
+    opened: dict[str, list[re.Match[str]]] = defaultdict(list)
+    spans = []
+    for tag in re.finditer(r"\0(/?)([a-z]\w*+)([^\0<>]*+>)", marked):
+        if not tag[1]:
+            opened[tag[2]].append(tag)
+        elif opened[tag[2]] and re.match(_HIDING, (start := opened[tag[2]].pop())[3]):
+            spans.append((start.start(), tag.end()))
+    parts, position = [], 0
+    for first, end in sorted(spans):
+        if first >= position:
+            parts += [text[position:first], "\n" * text.count("\n", first, end) * keep_lines]
+            position = end
+    return "".join([*parts, text[position:]])
+
+
+def with_links_under(root_url: str, text: str, check: Check) -> str:
+    """The text with each link that starts with a slash written out, as a repository's page does."""
+    if not root_url or not re.search(_ROOT_RELATIVE, text):
+        return text
+
+    def written_out(match: re.Match[str]) -> str:
+        return f"{match['lead']}{root_url.rstrip('/')}/"
+
+    return _sub_in_prose(_ROOT_RELATIVE, written_out, text, check)
 
 
 def without_embedded_files(text: str) -> str:
@@ -66,6 +109,16 @@ def escape_tags(text: str) -> str:
 
 def _has_html(tokens: Iterable[Token]) -> bool:
     return any(t.type.startswith("html") or _has_html(t.children or ()) for t in tokens)
+
+
+def _sub_in_prose(
+    pattern: str, replace: Callable[[re.Match[str]], str], text: str, check: Check
+) -> str:
+    def edit(kind: str, source: str) -> str:
+        wanted = f"(?s){_LITERAL}|(?P<wanted>{pattern})"
+        return re.sub(wanted, lambda match: replace(match) if match["wanted"] else match[0], source)
+
+    return _edit_prose(text, parse_blocks(text, check)[0], edit)
 
 
 def _edit_prose(text: str, tokens: Iterable[Token], edit: Callable[[str, str], str]) -> str:
