@@ -9,7 +9,6 @@ from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 from openpyxl import load_workbook
-from openpyxl.packaging.relationship import get_rels_path
 from openpyxl.utils import coordinate_to_tuple
 
 from ...models.document import Document
@@ -38,7 +37,7 @@ def read(parts: Parts, check: Check) -> Document:
     for sheet in workbook.worksheets:
         state = "" if sheet.sheet_state == "visible" else " (hidden)"
         writer.heading(2, inline_of(f"{sheet.title}{state}"))
-        _write_rows(writer, _rows(sheet, _notes(parts, sheet._worksheet_path), check))
+        _write_rows(writer, _rows(sheet, _notes(parts, sheet), check))
     return writer.document("xlsx", *title_and_date(parts))
 
 
@@ -47,9 +46,12 @@ def _formulas_as_text(sheet: bytes) -> bytes:
     return re.sub(cell, rb'<c \1 t="str"><v>=\2</v></c>', sheet)
 
 
-def _notes(parts: Parts, path: str) -> Iterator[tuple[str, str]]:
+def _notes(parts: Parts, sheet: Any) -> Iterator[tuple[str, str]]:
     """Yield each link and comment with its cell's name. openpyxl skips them when it streams."""
-    relations = ElementTree.fromstring(parts.get(get_rels_path(path)) or b"<none/>")
+    path = sheet._worksheet_path
+    relations = ElementTree.fromstring(
+        parts.get("/_rels/".join(path.rsplit("/", 1)) + ".rels") or b"<none/>"
+    )
     targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
     for tag in re.findall(rb"<(?:\w+:)?hyperlink\s[^<>]*+>", parts[path]) if targets else ():
         link = dict(re.findall(r'(\w+)="([^"]*)"', tag.decode()))
