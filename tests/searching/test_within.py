@@ -6,6 +6,7 @@ import threading
 import pytest
 
 import websearch_cli
+from tests.support.extraction import pdf_bytes, pdf_text, pdf_writer
 from tests.support.indexes import SITE, inventory, redirect, search_index, serving, sitemap
 from tests.support.server import Reply, Server, page
 from websearch_cli.models.requests import SearchRequest
@@ -323,3 +324,28 @@ def test_an_option_for_providers_is_refused(site, ask, option):
 def test_a_dry_run_requests_nothing(site, ask):
     plan = ask("backoff", "--dry-run", "--max-requests", "7")
     assert (plan["provider"], plan["cost_usd"], plan["requests"], site.seen) == ("site", 0, 7, [])
+
+
+def test_a_wording_that_names_a_definition_earns_a_result(site, ask):
+    topics = "".join(
+        f"<h2 id=s{n}>Slow queries {n}</h2><p>Avoid slow queries.</p>" for n in range(4)
+    )
+    term = "<dl><dt id=join>select_related()</dt><dd>Follows keys.</dd></dl>"
+    site.files["/docs/"] = page(f"<main><h1>Manual</h1>{topics}<h2>API</h2>{term}</main>")
+    found = ask("avoid slow queries", "--also", "slow SQL", "--also", "select_related", "-n", "2")
+    assert found["paths"] == ["/docs/#s0", "/docs/#join"]
+
+
+def test_a_dotted_name_is_absent_though_the_index_has_its_parts(site, ask):
+    site.files["/docs/searchindex.js"] = SPHINX
+    assert '"attempt.backoff"' in ask("attempt.backoff")["warnings"]["terms_absent"]
+
+
+def test_a_pdf_s_first_chapter_is_not_its_title(site, ask):
+    pdf = pdf_writer(
+        *(pdf_text(t, size=20) + pdf_text(s, y=650) for t, s in [("Intro", "Hi."), ("Net", ANSWER)])
+    )
+    for number, title in enumerate(["Intro", "Net"]):
+        pdf.add_outline_item(title=title, page_number=number)
+    site.files["/docs/a.pdf"] = Reply(pdf_bytes(pdf), headers={"Content-Type": "application/pdf"})
+    assert [result["title"] for result in ask(url="/docs/a.pdf")["results"]] == ["Net"]

@@ -21,6 +21,7 @@ from .query.words import words_of
 # Each page's best passage comes no later than this, so that one page cannot crowd out the others.
 _LATEST_FIRST_RANK = 10
 _OPENING_CHARS = 300
+_DEFINITION_CHUNKS = 3
 _PAGES_READ = "the main text of any page read"
 
 
@@ -106,10 +107,9 @@ def rank_sections(
     """The best sections of all the documents. Their selections share a budget."""
     scanners = [scan(document, [], check) for document in documents]
     found = answer(scanners, [query], also)
-    originals = _originals(scanners, found.passages)
-    passages = [
-        p for p, source in zip(found.passages, originals, strict=True) if source == p.source
-    ]
+    ranked = [*found.passages[:1], *_definitions(scanners, also), *found.passages[1:]]
+    originals = _originals(scanners, ranked)
+    passages = [p for p, source in zip(ranked, originals, strict=True) if source == p.source]
     chosen: dict[tuple[int, int | None], list[Passage]] = {}
     builders: dict[tuple[int, int | None], ExcerptBuilder] = {}
     for rank, passage in enumerate(passages):
@@ -131,6 +131,15 @@ def rank_sections(
         sections.append(Section(source, anchor, title, snippet, own[0].piece.worth, selection))
     is_weak = bool(found.weak or found.unanswered)
     return RankedSections(sections, [term.text for term in found.absent], is_weak)
+
+
+def _definitions(scanners: Sequence[Scanner], wordings: Sequence[str]) -> Iterator[Passage]:
+    """The start of the definition of each wording that is a name, however the others match."""
+    for name in (wording for wording in wordings if len(wording.split()) == 1):
+        best = answer(scanners, [name]).passages[:_DEFINITION_CHUNKS]
+        for passage in best:
+            if passage.source == best[0].source and passage.piece.group == 0:
+                yield passage
 
 
 def _snippet(doc: DocumentIndex, spans: Sequence[Span]) -> str:

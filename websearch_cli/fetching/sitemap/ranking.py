@@ -53,12 +53,12 @@ def rank_entries(
         for number, score in scores.items():
             votes[number] += (score / best) ** _VOTE_POWER
     total = Scores(float, {number: vote ** (1 / _VOTE_POWER) for number, vote in votes.items()})
-    closeness = _named_entries(entries, query)
+    closeness = named_entries(entries, query)
     significant = (term for term in parse_query(query) if term.is_significant)
     absent = [] if closeness else [t.text for t in significant if not scorer.holds(t)]
     # rustdoc lists types, but not their methods.
     if not closeness and (method := re.search(r"(?<![\w:])([\w:]+)::\w", query)):
-        closeness = _named_entries(entries, method[1])
+        closeness = named_entries(entries, method[1])
     order = sorted(
         total.keys() | closeness.keys(),
         key=lambda n: (-closeness.get(n, 0), -total[n], len(entries[n].url), n),
@@ -197,7 +197,7 @@ def _keys_of(word: str, index: WordIndex) -> list[str]:
     return [start for start in starts if start in index.words][:1]
 
 
-def _named_entries(entries: Sequence[IndexEntry], query: str) -> dict[int, int]:
+def named_entries(entries: Sequence[IndexEntry], query: str) -> dict[int, int]:
     """Return how closely the query names each entry that it names at all."""
     words = [word.strip("`'\"@?,").partition("(")[0] for word in query.split()]
     code = [word for word in words if re.search(r"\w[._:]++\w|[a-z][A-Z]", word)]

@@ -130,7 +130,8 @@ def _result(rank: int, section: Section, page: Loaded, with_content: bool) -> Re
 def _page_title(document: Document) -> str:
     """Return the title without the site's name, which the first heading tells apart."""
     heading = next((block.label for block in document.blocks if block.kind == "heading"), "")
-    title = document.title or heading
+    # A PDF's first heading is that of its first chapter.
+    title = document.title or ("" if document.pages else heading)
     return heading if heading and title.startswith(heading) else title
 
 

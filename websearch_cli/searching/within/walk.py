@@ -11,6 +11,7 @@ from ...fetching.parallel import read_all, with_grace
 from ...fetching.sitemap.discovery import discover
 from ...fetching.sitemap.entries import IndexEntry
 from ...fetching.sitemap.files import IndexFiles
+from ...fetching.sitemap.ranking import named_entries
 from ...fetching.sitemap.robots import Robots
 from ...fetching.sitemap.scope import with_login_of
 from ...gateway.context import CallContext
@@ -79,7 +80,14 @@ class Walk:
     def absent(self) -> list[str]:
         """The query's words that neither the pages read nor the index holds."""
         listed = self.frontier.ranking.absent
-        return [word for word in listed if self._absent is None or word in self._absent]
+        if self._absent is None:
+            return listed
+        return [word for word in self._absent if word in listed or self._is_unlisted_name(word)]
+
+    def _is_unlisted_name(self, word: str) -> bool:
+        """An index of words may have each part of a dotted name, so only its names can tell."""
+        index = self.site.listed
+        return bool(index.words) and "." in word and not named_entries(index.entries, word)
 
     @property
     def is_out_of_time(self) -> bool:
