@@ -79,6 +79,10 @@ def test_it_is_an_error_if_no_section_is_found():
         ("Extract: timeout, pool size", ["timeout", "pool size"]),
         ("Get the auth methods, limits, and paging", ["auth methods", "limits", "paging"]),
         ("1) install 2) uninstall", ["install", "uninstall"]),
+        ("Which port? Return as a bullet list.", ["Which port?"]),
+        ("Which port? Answer in one sentence. Use Markdown.", ["Which port?"]),
+        ("Extract the limits as a numbered list", ["limits"]),
+        ("Extract the limits. Return the JSON schema.", ["limits.", "JSON schema."]),
         ("Summarize this page", []),
         ("summarize the page", []),
         ("Return the full content of the page", []),
@@ -146,3 +150,16 @@ def test_a_fragment_ends_with_its_definition_and_says_where_to_read_on():
     assert (shown.content, shown.truncated) == ("- alpha\n\n  First.", False)
     rest = show(page, fragment="a", offset=shown.next_offset).content
     assert shown.content + rest == page.text
+
+
+def test_a_plain_miss_has_one_warning():
+    assert list(show(PAGE, query="kubernetes ingress").warnings) == ["no_match"]
+
+
+def test_other_wordings_without_a_query_get_a_warning(wsearch, tmp_path):
+    (path := tmp_path / "a.md").write_text("# Guide\n\nText.")
+    assert "ignored" in wsearch("fetch", str(path), "--json", "--also", "words").warnings
+    assert (
+        "ignored"
+        not in wsearch("fetch", str(path), "--json", "--also", "words", "--outline").warnings
+    )

@@ -62,3 +62,8 @@ def test_the_outline_s_path_leads_through_any_key(key):
     document = text_file("a.json", json.dumps({"top": {"x": {"y": 1}, key: {"x": {"y": "own"}}}}))
     content = show(document, section=show(document, outline=True).outline[-1].id).content
     assert content == '"x": {"y": "own"}'
+
+
+def test_a_dotted_path_through_a_dotted_key_is_told_the_other_form(document):
+    shown = show(document, section=["name", "versions.1.2.0.dependencies"])
+    assert '"a > b.c > d"' in shown.warnings["section_missing"]

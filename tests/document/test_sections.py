@@ -57,7 +57,7 @@ def test_a_fragment_reads_on_but_limits_a_query_to_its_section():
         content = show(GUIDE, query="zebra", **view).content
         assert ("Run pip" in content, "Encodes" in content) == (True, False)
     warnings = show(GUIDE, query="encodes", section="setup").warnings
-    assert warnings["terms_absent"] == 'Not in the part of the page that was searched: "encodes".'
+    assert warnings["no_match"].startswith("Nothing in the part of the page that was searched")
 
 
 @pytest.mark.parametrize("fragment", ["gone", "L3", "page=1"])
@@ -199,3 +199,37 @@ def test_a_long_fence_does_not_break_the_limit(document):
         content, _, offset, *_ = show(document, 2000, offset=offset)
         sizes.append(len(content))
     assert max(sizes) < 2200
+
+
+def paged(*pages):
+    page = text_file("a.md", "\n\n".join(pages))
+    return page._replace(pages=tuple(map(page.text.index, pages)))
+
+
+MANUAL = paged("# Manual\n\nA zebra.", "Two.\n\n## Herds\n\nGnus.", "Three.\n\n## Pods\n\nOrcas.")
+
+
+@pytest.mark.parametrize(
+    "view", [{"find": "Orcas"}, {"section": "Pods"}, {"section": ["Herds", "Pods"]}]
+)
+def test_text_right_under_a_pdf_s_heading_names_its_page(view):
+    assert "[…] {#page=3}\n\n## Pods" in show(MANUAL, **view).content
+
+
+def test_a_pdf_has_ranges_of_pages_and_tells_its_length():
+    assert show(MANUAL, section="page=1-2").content.strip().endswith("Gnus.")
+    assert "It has 3 pages." in show(MANUAL, fragment="page=9").warnings["fragment"]
+
+
+def test_a_name_that_is_only_in_the_text_leads_to_find():
+    warnings = [show(GUIDE, section=["API", name]).warnings for name in ("zebra", "gnu")]
+    assert ["--find" in each["section_missing"] for each in warnings] == [True, False]
+
+
+def test_a_fragment_may_be_the_last_parts_of_one_anchor():
+    names = ["lib.Path.glob", "lib.Path.open", "lib.File.open"]
+    page = html("<dl>" + "".join(f"<dt id={n}>{n}()</dt><dd>About {n}.</dd>" for n in names))
+    shown = show(page, fragment="Path.open")
+    assert (shown.content.count("About"), shown.warnings) == (1, {})
+    assert "About lib.Path.open" in shown.content
+    assert "(#lib.File.open)" in show(page, fragment="open").warnings["fragment"]

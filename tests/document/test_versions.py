@@ -97,3 +97,10 @@ def test_a_range_that_the_page_holds_only_in_part_says_so():
 
 def test_a_range_limits_a_search():
     assert "occurs 2 times" in show(changelog(), section="1.10..2.0", find="Note").content
+
+
+def test_an_open_range_says_that_it_leaves_out_what_is_unreleased():
+    document = changelog(heading="## [{}]", versions=["Unreleased", *VERSIONS])
+    assert notes(document, "1.10..latest") == notes(document, "1.10..") == ["2.0.0", "2.0.0rc1"]
+    assert "--section unreleased" in show(document, section="1.10..").warnings["versions_missing"]
+    assert not show(document, section="1.10..2.0").warnings

@@ -189,6 +189,11 @@ class DocumentIndex:
         return start if start == 0 or self.text[start - 1] == "\n" else position
 
 
+def page_mark(document: Document, position: int) -> str:
+    """The anchor of the PDF's page at this position, to follow a gap mark."""
+    return f" {{#page={bisect_right(document.pages, position)}}}" if document.pages else ""
+
+
 def link_around(links: Sequence[Link], position: int) -> Link | None:
     """The link that a cut at this position would break."""
     index = bisect_left(links, position, key=by_start) - 1

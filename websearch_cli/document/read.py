@@ -7,9 +7,8 @@ from math import inf
 from ..models.document import Block, Document
 from ..models.selection import Excerpt, Reading, Scope
 from .excerpt.split import sentence_ends
-from .index import GAP, LABELS, by_start, link_around
+from .index import GAP, LABELS, by_start, link_around, page_mark
 
-_BETWEEN = f"\n\n{GAP}\n\n"
 # Longer fences are cut like any text, since repeating them in each part would break the limit.
 _LONGEST_FENCES = 200
 
@@ -17,28 +16,31 @@ _LONGEST_FENCES = 200
 def read(document: Document, reading: Reading, allowance: int | None) -> Excerpt:
     """The first `allowance` characters or fewer. The next part starts where the first cut is."""
     left = inf if allowance is None else allowance - len(reading.header)
-    share = _fair_share(reading.scopes, left) if reading.shares_budget else inf
+    gaps = [f"\n\n{GAP}{page_mark(document, start)}\n\n" for start, _ in reading.scopes[1:]]
+    share = (
+        _fair_share(reading.scopes, left - sum(map(len, gaps))) if reading.shares_budget else inf
+    )
     texts, cuts = list[str](), list[int]()
-    for scope in reading.scopes:
+    for scope, gap in zip(reading.scopes, [*gaps, ""], strict=True):
         if texts and left <= 0 and not reading.shares_budget:
             cuts.append(scope.start)
             break
         text, end = _read_scope(document, scope, max(min(left, share), 1), links=reading.links)
         texts.append(text)
-        left -= 0 if reading.shares_budget else len(text) + len(_BETWEEN)
+        left -= 0 if reading.shares_budget else len(text) + len(gap)
         if end < scope.end:
             cuts.append(end)
             if not reading.shares_budget:
                 break
     *first, last = texts
-    content = reading.header + _BETWEEN.join([*(text.rstrip() for text in first), last])
+    closed = (text.rstrip() + gap for text, gap in zip(first, gaps, strict=False))
+    content = "".join([reading.header, *closed, last])
     return Excerpt(content, bool(cuts), cuts[0] if cuts else reading.next_offset)
 
 
 def _fair_share(scopes: Sequence[Scope], allowance: float) -> float:
     """The most that each may take, if the short ones leave the rest of their shares to others."""
     sizes = sorted(scope.end - scope.start for scope in scopes)
-    allowance -= len(_BETWEEN) * (len(sizes) - 1)
     for count, size in enumerate(sizes):
         if size > (share := allowance / (len(sizes) - count)):
             return share

@@ -9,7 +9,7 @@ from ..models.responses import Notice
 from ..models.selection import Scope, View
 from ..text import clip, one_line
 from .index import DocumentIndex
-from .sections import OUTLINE_ADVICE, Target, at_anchor, by_name, unknown_section
+from .sections import Target, at_anchor, by_name, section_hint, unknown_section
 
 _MOST_NAMED = 8
 
@@ -47,8 +47,8 @@ def _fragment(doc: DocumentIndex, view: View) -> Scoped:
         if fragment.lower() in ("", "top"):
             return Scoped((doc.whole,), [])
         outcome = "all of it was searched" if is_search else "it is shown from the top"
-        message = f"The page has no section #{clip(one_line(fragment), 80)}; {outcome}."
-        return Scoped((doc.whole,), [Notice("fragment", Message(message, OUTLINE_ADVICE))])
+        message = f"The page has no section #{clip(one_line(fragment), 80)}; {outcome}. "
+        return Scoped((doc.whole,), [Notice("fragment", message + section_hint(doc, fragment))])
     (scope,) = target.scopes
     if is_search or view.outline or target.kind == "lines":
         return Scoped((scope,), [])

@@ -9,14 +9,12 @@ from ..messages import Advice, Message, Option, Quote
 from ..models.document import Block
 from ..models.responses import Notice
 from ..models.selection import Scope
-from ..text import clip, one_line
+from ..text import clip, one_line, plural
 from .index import LABELS, DocumentIndex
-
-OUTLINE_ADVICE = Advice(" ", Option("outline"), " lists the sections.")
 
 _LINES = r"L([1-9]\d{0,8})(?:C\d+)?(?:-L?([1-9]\d{0,8})(?:C\d+)?)?"
 _NUMBERING = r"^(?:\d+|[A-Z](?=\.\d))(?:\.\d+)*\.?\s+"
-_PAGE = r"(?:.*&)?page=([1-9]\d{0,8})(?:&.*)?"
+_PAGE = r"(?:.*&)?page=([1-9]\d{0,8})(?:-([1-9]\d{0,8}))?(?:&.*)?"
 _TITLED = ("heading", "term", "post")
 
 
@@ -26,7 +24,7 @@ class Target(NamedTuple):
     scopes: Sequence[Scope]
     # The blocks that the name fits. The first is the one that was taken.
     blocks: Sequence[int] = ()
-    # A definition and a range of lines say where they end. From any other place one reads on.
+    # A definition and a range say where they end. From any other place one reads on.
     kind: Literal["definition", "lines", "other"] = "other"
     notices: Sequence[Notice] = ()
 
@@ -35,7 +33,15 @@ def at_anchor(doc: DocumentIndex, fragment: str) -> Target | None:
     """The place that a URL's fragment names: an anchor, lines, a page or a JSON pointer."""
     if doc.is_data and fragment.startswith("/"):
         return _first(doc, _by_keys(doc, fragment))
-    return _by_number(doc, fragment) or _first(doc, _candidates(doc, fragment, by_title=False))
+    found = _by_number(doc, fragment) or _first(doc, _candidates(doc, fragment, by_title=False))
+    return found or _by_last_parts(doc, fragment)
+
+
+def _by_last_parts(doc: DocumentIndex, name: str) -> Target | None:
+    """The one anchor that ends in the name, as `pathlib.Path.glob` does in `Path.glob`."""
+    anchors = ((index, each) for index, block in enumerate(doc.blocks) for each in block.anchors)
+    found = list({index for index, anchor in anchors if anchor.endswith(f".{name}")})
+    return _first(doc, iter([found])) if len(found) == 1 and not name[0].isdigit() else None
 
 
 def by_name(doc: DocumentIndex, name: str) -> Target | None:
@@ -66,10 +72,10 @@ def _by_version(doc: DocumentIndex, name: str) -> Target | None:
 
 
 def _by_number(doc: DocumentIndex, name: str) -> Target | None:
-    """A page of a PDF, or lines of a text file."""
+    """Pages of a PDF, or lines of a text file."""
     if doc.document.pages and (page := re.fullmatch(_PAGE, name[:200])):
-        starts, first, last = doc.document.pages, int(page[1]), int(page[1])
-        is_range = False
+        starts, is_range = doc.document.pages, bool(page[2])
+        first, last = sorted(map(int, page.groups(page[1])))
     elif doc.document.is_verbatim and (lines := re.fullmatch(_LINES, name)):
         starts, is_range = tuple(doc.line_starts), bool(lines[2])
         first, last = sorted(map(int, lines.groups())) if is_range else (int(lines[1]), len(starts))
@@ -82,10 +88,21 @@ def _by_number(doc: DocumentIndex, name: str) -> Target | None:
 
 
 def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
+    message = Message("The page has no section ", Quote(clip(one_line(name), 80)), ".")
+    whole = (
+        Advice(" ", Option("full"), " reads the file by key.") if doc.document.is_abridged else ""
+    )
+    return WsearchError("usage", message, Message(section_hint(doc, name), whole))
+
+
+def section_hint(doc: DocumentIndex, name: str) -> str:
+    """How to get at what a name that is no section may have meant."""
     from difflib import get_close_matches
 
     from .versions import nearest_releases
 
+    if doc.document.pages and re.fullmatch(_PAGE, name[:200]):
+        return f"It has {plural(len(doc.document.pages), 'page')}."
     titled = {
         block.label[:80].lower(): block
         for block in reversed(doc.blocks)
@@ -93,15 +110,14 @@ def unknown_section(doc: DocumentIndex, name: str) -> WsearchError:
     }
     wanted = name[:80].lower()
     holding = sorted((title for title in titled if wanted in title), key=len)
-    nearest = [*holding[:3], *get_close_matches(wanted, list(titled)[-5000:], cutoff=0.4)]
+    nearest = [*holding[:3], *get_close_matches(wanted, list(titled)[-5000:], cutoff=0.5)]
     titles = [_describe(titled[title]) for title in list(dict.fromkeys(nearest))[:3]]
     titles = [_describe(doc.blocks[index]) for index in nearest_releases(doc, name)] or titles
     hint = f"Nearest: {'; '.join(titles)}." if titles else ""
-    message = Message("The page has no section ", Quote(clip(one_line(name), 80)), ".")
-    whole = (
-        Advice(" ", Option("full"), " reads the file by key.") if doc.document.is_abridged else ""
-    )
-    return WsearchError("usage", message, Message(hint, OUTLINE_ADVICE, whole))
+    if doc.is_data and "." in name and " > " not in name:
+        hint += ' If a key holds a dot, write the path as "a > b.c > d".'
+    find = Advice(" ", Option("find"), " shows where the text has it.") if name in doc.text else ""
+    return Message(hint, find, Advice(" ", Option("outline"), " lists the sections."))
 
 
 def nearest_name(doc: DocumentIndex, name: str) -> str | None:

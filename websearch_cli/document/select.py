@@ -8,7 +8,7 @@ from ..models.responses import Notice
 from ..models.selection import Passages, Reading, Scope, Selection, View
 from ..text import clip
 from .excerpt.builder import ExcerptBuilder
-from .index import DID_NOT_FIT, GAP, Check, DocumentIndex
+from .index import DID_NOT_FIT, GAP, Check, DocumentIndex, page_mark
 from .outline import outline_of, overview
 from .scopes import Scoped, scopes_for
 
@@ -52,11 +52,14 @@ def _given(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 def _read(doc: DocumentIndex, view: View, scoped: Scoped) -> Chosen:
-    header, notices = _table_header(doc, scoped.scopes[0].start), scoped.notices
+    start = scoped.scopes[0].start
+    header, notices = _table_header(doc, start), scoped.notices
     if view.offset and header:
         # The parts of a page must join into it exactly, so the header goes beside this one.
         columns = clip(header.partition("\n")[0].strip(), 300)
         notices.append(Notice("mid_table", f"This continues a table headed {columns}"))
+    if start and start not in doc.document.pages and (page := page_mark(doc.document, start)):
+        header = f"{GAP}{page}\n\n{header}"
     reading = Reading(
         scoped.scopes,
         links=view.links is not False,
@@ -133,7 +136,8 @@ def _query(
         else:
             found = found._replace(absent=absent)
     nearest = next((nearest_name(doc, term.text) for term in found.absent if term.is_name), None)
-    notices += absent_notices([term.text for term in found.absent], place, nearest)
+    if found.passages or nearest:  # Otherwise no_match says it all.
+        notices += absent_notices([term.text for term in found.absent], place, nearest)
     notices += match_notices(found, place, has_also=bool(view.also))
     if not found.passages:
         return Selection(doc.document, overview(doc, scopes)), notices

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..errors import WsearchError
+from ..messages import Advice, Message, Option
 from ..models.responses import Notice
 from ..models.selection import Scope
 from .index import DocumentIndex
@@ -75,7 +76,7 @@ def release_blocks(doc: DocumentIndex, name: str) -> tuple[list[int], list[Scope
 
 def release_range(doc: DocumentIndex, name: str) -> tuple[list[Scope], list[Notice]] | None:
     """For `A..B`, the releases after A, up to and including B. Either end may be left out."""
-    ends = [end.strip() for end in re.split(r"\.{2,3}", name)]
+    ends = [end.strip() for end in re.split(r"\.{2,3}", re.sub(r"(?i)latest$", "", name))]
     if len(ends) != 2 or not any(ends) or not all(parse_version(end) for end in ends if end):
         return None
     low, high = map(parse_version, ends)
@@ -91,14 +92,25 @@ def release_range(doc: DocumentIndex, name: str) -> tuple[list[Scope], list[Noti
         and (not high or each.version.to_precision_of(high) <= high)
     ]
     oldest, newest = min(releases), max(releases)
+    unreleased = "" if high else _unreleased(doc, releases)
     covered = f"The page covers {oldest.name} to {newest.name}"
     if not chosen:
         message = f"No release is after {ends[0] or 'the start'} and up to {ends[1] or 'the end'}."
-        raise WsearchError("usage", message, f"{covered}.")
-    notices = []
+        raise WsearchError("usage", message, Message(f"{covered}. ", unreleased))
+    notices = [Notice("versions_missing", unreleased)] if unreleased else []
     if (low and low < oldest.version.to_precision_of(low)) or (high and high > newest.version):
         notices.append(Notice("versions_missing", f"{covered}, which is only part of the range."))
     return _scopes(doc, releases, chosen), notices
+
+
+def _unreleased(doc: DocumentIndex, releases: Sequence[Release]) -> str:
+    """A note on the changes that have no version yet, if there are any."""
+    for index, block in enumerate(doc.blocks[: releases[0].block]):
+        is_unreleased = block.kind == "heading" and "unreleased" in block.label.lower()
+        if is_unreleased and doc.has_children(index):
+            section = Option("section", block.anchors[0] if block.anchors else block.label)
+            return Message("Unreleased changes are left out", Advice("; see ", section), ".")
+    return ""
 
 
 def nearest_releases(doc: DocumentIndex, name: str) -> list[int]:

@@ -7,6 +7,7 @@ from ..document import select
 from ..errors import WsearchError
 from ..extract.coverage import coverage_notices
 from ..gateway.context import CallContext
+from ..messages import Message, Option
 from ..models.document import Document
 from ..models.requests import FetchRequest
 from ..models.responses import Notice, Page
@@ -45,6 +46,9 @@ def view_page(
         return Page(url, error=too_slow(context.settings.timeout, len(request.urls) == 1)), []
     except WsearchError as error:
         return Page(url, error=error), []
+    if view.also and not (view.query or view.find or view.section or view.outline):
+        message = Message(Option("also"), " does nothing without ", Option("query"), ".")
+        notices.append(Notice("ignored", message))
     page = Page(
         url,
         outcome.final_url,

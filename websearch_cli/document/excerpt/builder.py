@@ -6,7 +6,7 @@ from math import inf
 
 from ...models.selection import Step
 from ...text import plural
-from ..index import GAP, LABELS, MOST_ALIASES, DocumentIndex, Span
+from ..index import GAP, LABELS, MOST_ALIASES, DocumentIndex, Span, page_mark
 from .labels import head
 
 # Closes a section, term or table when what follows stands under no heading that could be repeated.
@@ -194,25 +194,23 @@ class ExcerptBuilder:
         previous_kind = self.doc.blocks[previous.block].kind
         in_table = block.kind == "row" and previous_kind in ("table", "row")
         space = "\n" if in_table else "\n\n"
-        gap = note or self._gap(previous, span)
+        gap = note + self._place(span) if note else self._gap(previous, span)
         return anchor + self._closing(previous) + space + self._opening(span, gap, space)
 
     def _gap(self, previous: Span | None, span: Span | None) -> str:
         """A gap mark. It counts what a list has lost, and says where the next span is."""
         count = self._items_between(previous, span)
         mark = f"[… {plural(count, 'more item')}]" if count else GAP
-        place = self._place(span) if span else ""
-        return f"{mark} {{#{place}}}" if place else mark
+        return mark + self._place(span) if span else mark
 
     def _place(self, span: Span) -> str:
         """The span's key path, page or line, in a document that may have no headings."""
-        doc, block = self.doc, self.doc.blocks[span.block]
+        doc = self.doc
         if doc.is_data and (path := doc.path(span.block)):
-            return path
-        if doc.document.pages:
-            is_heading = block.kind == "heading"
-            return "" if is_heading else f"page={bisect_right(doc.document.pages, span.start)}"
-        return f"L{doc.line_at(span.start)}" if doc.is_plain and doc.document.is_verbatim else ""
+            return f" {{#{path}}}"
+        if doc.is_plain and doc.document.is_verbatim:
+            return f" {{#L{doc.line_at(span.start)}}}"
+        return page_mark(doc.document, span.start)
 
     def _items_between(self, previous: Span | None, span: Span | None) -> int:
         """How many items the gap leaves out of the lists that the spans beside it are in."""

@@ -26,8 +26,16 @@ _MANNER = (
     r"(?i)(?<![\w-])(?:verbatim|word for word|exactly(?: as written)?|as written|in (?:full|detail)"
     r"|please|briefly|concisely|be (?:specific|brief|concise|thorough)|including|summari[sz]e"
     r"|if (?:any|available|present)|(?:do not|don't) (?:summari[sz]e|paraphrase|omit anything)"
-    r"|(?:as|in) (?:a list|a table|bullet points)|(?:code )?(?:examples|snippets)"
+    r"|(?:as|in) (?:a (?:bullet(?:ed)? |numbered |markdown )?(?:list|table)|bullet points)"
+    r"|(?:code )?(?:examples|snippets)"
     r"|(?:this|the) (?:page|article|docs|documentation)(?: says?)?)(?![\w-])"
+)
+# A sentence of nothing but these, such as "Return as a bullet list.", is about the answer's form.
+_FORM_VERBS = "answer be format give keep output present provide reply respond return use write"
+_FORM_WORDS = (
+    "answers brief briefly bullet bulleted bullets concise concisely csv few json line lines list "
+    "markdown numbered one only paragraph paragraphs plain please points response result results "
+    "sentence sentences short single table text three two under words yaml your"
 )
 # By themselves, these ask for the page and not for a part of it.
 _NO_TOPIC = (
@@ -50,6 +58,8 @@ def questions_in(query: str) -> list[str]:
     is_listed = re.search(_FIRST_ITEM, query) and re.search(r"\s\(?2[.)] ", query)
     if not (instructs or is_listed or sum(map(_is_question, sentences))):
         return [query]
+    while len(sentences) > 1 and _is_about_form(sentences[-1]):
+        sentences.pop()
     questions: list[str] = []
     # What is only stated, such as a pasted error, belongs to the question beside it.
     stated = ""
@@ -73,6 +83,12 @@ def questions_in(query: str) -> list[str]:
 def _is_question(sentence: str) -> bool:
     """True if it ends in a question mark that is no operator, as in `$?`."""
     return bool(re.search(r"[\w)`'\"][?？]$", sentence))
+
+
+def _is_about_form(sentence: str) -> bool:
+    words, verbs = set(re.findall(r"[^\W\d]+", sentence.lower())), set(_FORM_VERBS.split())
+    has_topic = words - verbs - STOP_WORDS - set(_FORM_WORDS.split())
+    return bool(words & verbs) and not has_topic and not _is_question(sentence)
 
 
 def _parts(sentence: str, *, instructs: bool) -> list[str]:
