@@ -112,3 +112,11 @@ def test_a_files_path_is_read_and_not_searched_for(after_a_search, wsearch, web)
 def test_within_needs_exactly_one_url(wsearch, web, urls):
     run = wsearch("private question", *(f"--within={url}" for url in urls))
     assert (run.code, "--within" in run.err, web.seen) == (2, True, [])
+
+
+def test_the_prompt_goes_back_from_the_last_screen_that_had_results(
+    after_a_search, wsearch, monkeypatch
+):
+    lines = ["n", "p", "q"]
+    monkeypatch.setattr(builtins, "input", lambda _: lines.pop(0))
+    assert "no earlier results" in wsearch("-i", "second").err

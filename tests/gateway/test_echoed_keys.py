@@ -19,3 +19,10 @@ def test_in_any_spelling(wsearch, web, env, home, echo, status):
     run = wsearch("q", "--json")
     assert ("***" in run.out, "second2half" in run.out + run.err) == (True, False)
     assert b"second2half" not in stored_bytes(home)
+
+
+def test_a_placeholder_for_a_key_does_not_mask_ordinary_words(wsearch, web, env):
+    env(SERPER_API_KEY="test")
+    found = {"link": "https://a.example/", "title": "The latest tests"}
+    web.pages["/serper/search"] = Reply({"organic": [found]})
+    assert wsearch("q", "--json").json["results"][0]["title"] == "The latest tests"

@@ -487,6 +487,12 @@ def test_the_accepted_answer_is_read_even_beyond_the_first_300(read, sites):
     assert "Only 301 answers" in page["warnings"]
 
 
+def test_a_linked_answer_among_the_first_300_is_not_asked_for_again(read, sites):
+    sites.answers += [data.answer(number, 100) for number in range(1000, 1400)]
+    read(f"{QUESTION}/1000")
+    assert not [seen.path for seen in sites.seen if seen.path.endswith("/answers/1000")]
+
+
 def test_a_reply_on_hacker_news_stands_under_its_parent(read):
     page = read(THREAD)
     assert page["title"] == "Widgets considered useful"

@@ -28,7 +28,7 @@ def post(number):
     }
 
 
-def forum(count, at_once):
+def forum(count, at_once, first_page=FIRST_PAGE):
     """A forum in the folder /talk, which gives `at_once` posts for a request at most."""
 
     def answer(seen):
@@ -41,7 +41,7 @@ def forum(count, at_once):
         if seen.path == "/talk/t/42/posts.json":
             ids = parse_qs(urlsplit(seen.target).query)["post_ids[]"][:at_once]
             return Reply({"post_stream": {"posts": [post(int(each) - 5000) for each in ids]}})
-        return page(FIRST_PAGE) if not seen.path.endswith(".json") else Reply({}, 404)
+        return page(first_page) if not seen.path.endswith(".json") else Reply({}, 404)
 
     return Server(answer)
 
@@ -68,6 +68,11 @@ def test_a_discourse_topic_is_read_to_its_last_post(fetch, wsearch, path, at_onc
         assert "user130" in fetch(url, "--find", "Remark 130 on").json["pages"][0]["content"]
         assert wsearch("fetch", url).code == 1
         assert len(server.seen) == requests
+
+
+def test_a_topic_is_read_though_its_html_has_no_text(fetch):
+    with forum(20, 20, FIRST_PAGE.partition("<h1>")[0]) as server:
+        assert "Remark 20" in fetch(f"{server.url}/talk/t/a/42").json["pages"][0]["content"]
 
 
 def test_a_topic_that_is_not_given_whole_says_so(fetch):

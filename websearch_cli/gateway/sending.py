@@ -6,7 +6,7 @@ from math import inf
 from ..errors import TransferError, WsearchError
 from ..models.http import HttpResponse
 from ..models.responses import Notice
-from ..net.deadline import POLL_SECONDS, Transfer
+from ..net.deadline import POLL_SECONDS, RETRY_WITH_MORE_TIME, Transfer
 from ..net.retry import pause_before_retry
 from ..privacy import mask_keys
 from ..providers.base import Provider
@@ -18,7 +18,7 @@ from ..urls import without_login
 from .checks import spending_error
 from .context import CallContext
 from .operation import Operation, Outcome, T
-from .waiting import RETRY_WITH_MORE_TIME, max_wait, wait_for_breaker, wait_for_slot
+from .waiting import max_wait, wait_for_breaker, wait_for_slot
 
 # A failure after this long counts as a stall, not as this caller's short timeout.
 _STALL_SECONDS = 9.0

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
 from ..errors import WsearchError
-from ..messages import Advice, Message, Option
+from ..net.deadline import RETRY_WITH_MORE_TIME
 from ..storage.pacing import Limits, Slot
 from .checks import spending_error
 from .context import CallContext
 from .operation import Operation, T
 
-RETRY_WITH_MORE_TIME = Message("Try again", Advice(", or raise ", Option("timeout")), ".")
 # As many as a browser opens to one host.
 _PAGE_LIMITS = Limits(concurrency=6)
 # With another provider to turn to, a longer wait is not worth it.

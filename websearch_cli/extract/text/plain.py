@@ -33,7 +33,7 @@ def comment_notices(text: str, shown: str) -> tuple[Notice, ...]:
     size = len(text) - len(shown)
     if size < min(_LEAST_HIDDEN, len(text) / 3) or not size:
         return ()
-    left_out = f"About {plural(tokens_in(size), 'token')} of comments were left out"
+    left_out = f"About {plural(tokens_in(size), 'token')} of comments or hidden text were left out"
     return (Notice("hidden_text", f"{left_out}, as a reader of the page does not see them."),)
 
 

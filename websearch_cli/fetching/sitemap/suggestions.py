@@ -28,9 +28,7 @@ _USUAL_FILES = ("objects.inv", "search/search_index.json", "sitemap.xml")
 def suggest_pages(url: str, context: CallContext) -> list[Suggestion]:
     """Return up to five pages of the URL's site, the likeliest first. A failure gives none."""
     deadline = context.deadline.within(MAX_SECONDS)
-    reading = context.with_own_notices().with_deadline(
-        deadline.within(deadline.left() * _FOR_DOWNLOADS)
-    )
+    reading = context.with_own_notices().with_deadline(deadline.share(_FOR_DOWNLOADS))
     with suppress(WsearchError, TimeoutError):
         return BackgroundTask(partial(_suggest, urldefrag(url).url, reading)).result(deadline)
     return []

@@ -51,8 +51,7 @@ class Walk:
 
     def __init__(self, url: str, question: Question, context: CallContext) -> None:
         self._url, self._question, self._context = url, question, context
-        deadline = context.deadline.within(context.deadline.left() * _FOR_READING)
-        self._reading = context.with_deadline(deadline)
+        self._reading = context.with_deadline(context.deadline.share(_FOR_READING))
         self.robots = Robots(self._reading)
         self.files = IndexFiles(self._reading, self.robots, may_request=self._may_read_index)
         self.site = discover(url, self.files, narrow=True)
