@@ -2,8 +2,10 @@
 
 import json
 import sqlite3
+import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from tests.scripts.benchmarks.harness import (
@@ -12,6 +14,7 @@ from tests.scripts.benchmarks.harness import (
     installed_wsearch,
     interleaved,
     peak_megabytes,
+    released_wsearch,
     run,
 )
 from tests.support.searx import DOCS
@@ -80,16 +83,18 @@ def content(names, wsearch, web, home, env):
     baseline = baseline_command(f"{web.url}/brave/res/v1/web/search?q=x", key_of("brave"))
     direct = {name: value for name, value in env.items() if "PROXY" not in name}
 
-    def search(_):
+    def search(command, _):
         flags = ("--content", "--allow-private", "--no-cache", "--json")
-        results = json.loads(run([wsearch, "asyncio gather timeout", *flags], env))["results"]
+        results = json.loads(run([command, "asyncio gather timeout", *flags], env))["results"]
         assert [result["content_error"] for result in results] == [None] * 5
 
-    seconds = interleaved({"baseline": lambda _: run(baseline, direct), "content": search}, 15)
+    commands = {"wsearch": wsearch} | {commit: released_wsearch(commit) for commit in sys.argv[1:]}
+    cases = {name: partial(search, command) for name, command in commands.items()}
+    seconds = interleaved({"baseline": lambda _: run(baseline, direct), **cases}, 15)
     size = sum(len(reply.bytes) for reply in web.pages.values()) // 1000
-    print(
-        f"--content on {size} KB, over the baseline: {seconds['content'] / seconds['baseline']:.2f}"
-    )
+    for name in commands:
+        ratio, took = seconds[name] / seconds["baseline"], seconds[name] * 1000
+        print(f"{name} --content on {size} KB: {took:.0f} ms, {ratio:.2f} times the baseline")
 
 
 def large_pages(wsearch, web, home, env):
