@@ -23,7 +23,7 @@ from .frontier import Frontier
 _BEST_PAGES, _FEWEST_BEST_PAGES = 8, 4
 _REQUESTS_WITH_TEXT_INDEX = 25
 # A large manual's pages are long, so after the first few only close seconds are worth the time.
-_LARGE_MANUAL_PAGES, _CLOSE_SHARE = 100, 0.7
+_LARGE_MANUAL_PAGES, _CLOSE_SHARE = 100, 0.8
 # A walk reads this many pages and then chooses again. Some are the nearest, not the best.
 _ROUND, _NEAREST_IN_ROUND = 12, 4
 # A walk that cannot read every page ends when this many rounds bring no better answer.
