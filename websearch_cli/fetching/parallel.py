@@ -1,9 +1,9 @@
 """Read several URLs at once, inside one deadline."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from math import ceil, inf
 from typing import TypeVar
 
@@ -64,15 +64,16 @@ def read_all(
 
 def _prepare_to_convert(and_rank: bool) -> None:
     """Load the modules and the model that an HTML page needs, and those that rank passages."""
-    with suppress(WsearchError):  # If the HTML parser is missing, reading a page will say so.
-        from ..extract.html.content.scoring import shipped_model
-        from .stand_ins import compile_patterns
+    if not find_spec("turbohtml"):  # Reading a page will say that it is missing.
+        return
+    from ..extract.html.content.scoring import shipped_model
+    from .stand_ins import compile_patterns
 
-        ranking = ("..document.across", ".page_view", "snowballstemmer") if and_rank else ()
-        for name in ("..extract.html.page", ".interpret", "..privacy.secrets", *ranking):
-            import_module(name, __package__)
-        shipped_model()
-        compile_patterns()
+    ranking = ("..document.across", ".page_view", "snowballstemmer") if and_rank else ()
+    for name in ("..extract.html.page", ".interpret", "..privacy.secrets", *ranking):
+        import_module(name, __package__)
+    shipped_model()
+    compile_patterns()
 
 
 def with_grace(deadline: Deadline, seconds: float) -> Deadline:
