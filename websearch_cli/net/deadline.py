@@ -88,3 +88,4 @@ class Transfer:
         # True while it is certain that no byte of the request has left.
         self.unsent = False
         self.sent_at = time.time()
+        self.has_ended = False

@@ -99,6 +99,7 @@ class Connections:
             message = f"The reply from {host} broke off: {_cause(error)}."
             raise TransferError("network", message, "Try again.", temporary=True) from None
         finally:
+            transfer.has_ended = True
             current_transfer.reset(previous)
 
     def _pool(

@@ -4,6 +4,7 @@ httpcore's own timeouts apply to each read, so a server that drips bytes could o
 nothing could interrupt a wait.
 """
 
+import selectors
 import socket
 import ssl
 import time
@@ -80,12 +81,13 @@ class _Stream(httpcore.NetworkStream):
 class _TcpStream(_Stream):
     def __init__(self, connection: socket.socket) -> None:
         self._socket = connection
+        self._last_transfer: Transfer | None = None
 
     def _wait_for(self, operation: Callable[[], T]) -> T:
-        deadline = current_transfer.get().deadline
+        transfer = self._last_transfer = current_transfer.get()
         self._socket.settimeout(POLL_SECONDS)
         while True:
-            deadline.check()
+            transfer.deadline.check()
             with suppress(TimeoutError):
                 return operation()
 
@@ -104,11 +106,12 @@ class _TcpStream(_Stream):
         """httpcore asks whether an idle connection is readable, which means that it was closed."""
         if info != "is_readable":
             return None
-        try:
-            self._socket.setblocking(False)
-            self._socket.recv(1, socket.MSG_PEEK)
-        except OSError as error:
-            return not isinstance(error, BlockingIOError)
+        with suppress(OSError, ValueError), selectors.DefaultSelector() as selector:
+            selector.register(self._socket, selectors.EVENT_READ)
+            is_readable = bool(selector.select(0))
+            # Another thread may have taken the connection since httpcore saw it idle. To close it
+            # for that thread's reply would have the request sent, and paid for, twice.
+            return is_readable and (not self._last_transfer or self._last_transfer.has_ended)
         return True
 
 
