@@ -120,3 +120,11 @@ def test_the_prompt_goes_back_from_the_last_screen_that_had_results(
     lines = ["n", "p", "q"]
     monkeypatch.setattr(builtins, "input", lambda _: lines.pop(0))
     assert "no earlier results" in wsearch("-i", "second").err
+
+
+@pytest.mark.parametrize("typed", ["./C#/intro.md", "./C#/intro.md#setup"])
+def test_a_file_with_a_hash_in_its_path_is_not_replaced_by_its_own_output(wsearch, typed):
+    Path("C#").mkdir()
+    Path("C#/intro.md").write_text(text := "Words.\n\n## Setup\n\nSteps.\n")
+    run = wsearch("fetch", typed, "-o", "C#/intro.md", "--force")
+    assert (run.code, Path("C#/intro.md").read_text()) == (2, text)

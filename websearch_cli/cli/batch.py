@@ -104,7 +104,7 @@ def _refuse_own_input(
 ) -> None:
     inputs = [source.path] if source else []
     if isinstance(request, FetchRequest):
-        inputs = [name for typed, _ in request.files for name in (typed, typed.partition("#")[0])]
+        inputs = [file.path for file in request.files]
     for path in map(os.path.expanduser, inputs):
         with suppress(OSError):
             # Not by name: on macOS and Windows, list.csv is also List.csv.

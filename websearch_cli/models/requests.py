@@ -52,6 +52,7 @@ class LocalFile(NamedTuple):
     """A file or standard input that the command line has read. `name` stands for its URL."""
 
     name: str
+    path: str
     body: bytes
 
 

@@ -139,7 +139,7 @@ def _read(typed: str) -> LocalFile:
     is_whole_name = "#" not in typed or os.path.exists(os.path.expanduser(typed))
     path, mark, fragment = (typed, "", "") if is_whole_name else typed.rpartition("#")
     name = path.replace("#", "%23") + mark + fragment
-    return LocalFile(name, o.read_bytes(os.path.expanduser(path)))
+    return LocalFile(name, path, o.read_bytes(os.path.expanduser(path)))
 
 
 def _check_urls(words: list[str]) -> None:
